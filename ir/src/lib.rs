@@ -1,1 +1,9 @@
+//! What go2cs emits for a Go program: the rules, the plan that they lead to, and the IR that shows it.
 
+pub mod layout;
+pub mod mir;
+mod module;
+pub mod rules;
+
+pub use module::Module;
+pub use rules::{Preset, Rule, RuleSet};

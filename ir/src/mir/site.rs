@@ -1,0 +1,54 @@
+//! Allocation sites: which CLR object converted code makes, in terms of Go types. The cost model
+//! turns these into sizes.
+
+use zhbox_frontend::{ObjectId, Span, TypeId};
+
+use super::Func;
+
+/// One place where C# allocates.
+#[derive(Clone, Debug)]
+pub struct SiteData {
+    pub object: Object,
+    pub span: Span,
+    pub func: Func,
+    /// The variable or function whose verdict in the plan calls for the object, if one does.
+    pub subject: Option<ObjectId>,
+}
+
+/// A CLR object, or a group that is always made together.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Object {
+    /// A standard `ж<T>`, with its eager slot if `T` is unmanaged.
+    Box(TypeId),
+    /// A `ж<T>` that names a field of type `T` in another box.
+    FieldBox(TypeId),
+    /// A `ж<T>` that names an element of type `T`.
+    ElementBox(TypeId),
+    /// A `T[n]` behind an array or a slice. Those that C# makes from a literal are not counted.
+    Backing { element: TypeId, counted: bool },
+    /// The `byte[n]` of a string.
+    Text { counted: bool },
+    /// A value of this type boxed by the CLR. It costs nothing if the type is a class already. With
+    /// `None`, the type is [dynamic](super::Amount::Dynamic).
+    Boxed { ty: Option<TypeId>, counted: bool },
+    /// A delegate.
+    Delegate,
+    /// The class that holds what a lambda captures.
+    DisplayClass(Vec<Member>),
+    /// The buckets and entries of a `Dictionary` that has room for `n` entries or more.
+    MapTable { key: TypeId, value: TypeId },
+    /// An instance of a class of the runtime library, by its name in the cost model's table, with its type
+    /// arguments. A [dynamic](super::Amount::Dynamic) type is the last of them.
+    Class { name: Box<str>, arguments: Vec<TypeId> },
+    /// Work whose size the CLR decides, such as a thrown exception. The bill's bytes become a lower bound.
+    Opaque(Box<str>),
+}
+
+/// A field of a display class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Member {
+    /// A value of a Go type.
+    Value(TypeId),
+    /// A box, a delegate or another display class.
+    Reference,
+}

@@ -1,0 +1,161 @@
+//! Rule sets: a preset and changes to it, as in `2026-08,-ref-params`.
+
+mod catalogue;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use catalogue::{Family, Rule};
+
+/// A named starting point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Preset {
+    /// Go's own behaviour: every fix, with gc's layouts, and no meters.
+    Go,
+    /// go2cs at 402b780ef on .NET 10.
+    August2026,
+}
+
+impl Preset {
+    pub const ALL: &[Preset] = &[Preset::Go, Preset::August2026];
+
+    /// The name that `--rules` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Preset::Go => "go",
+            Preset::August2026 => "2026-08",
+        }
+    }
+
+    fn has(self, rule: Rule) -> bool {
+        match self {
+            Preset::Go => rule.family() == Family::Fix || rule == Rule::InlineArrays,
+            Preset::August2026 => rule == Rule::RefParams,
+        }
+    }
+}
+
+/// The rules in force.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RuleSet {
+    preset: Preset,
+    members: u128,
+}
+
+/// Why a text is no rule set.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RuleError {
+    #[error("unknown preset `{0}`")]
+    UnknownPreset(String),
+    #[error("unknown rule `{0}`")]
+    UnknownRule(String),
+    #[error("`{0}` must start with + or -")]
+    NoSign(String),
+    #[error("the preset `go` is Go itself, and takes no changes")]
+    ChangedGo,
+    #[error("rule `{}` needs `{}`", .0.name(), .1.name())]
+    Needs(Rule, Rule),
+    #[error("rule `{}` excludes `{}`", .0.name(), .1.name())]
+    Excludes(Rule, Rule),
+}
+
+impl RuleSet {
+    /// A preset, unchanged.
+    pub fn new(preset: Preset) -> Self {
+        let mut rules = RuleSet { preset, members: 0 };
+        Rule::ALL.iter().for_each(|&rule| rules.set(rule, preset.has(rule)));
+        rules
+    }
+
+    pub fn preset(&self) -> Preset {
+        self.preset
+    }
+
+    /// Whether this is Go itself, which has no plan and no bill.
+    pub fn is_go(&self) -> bool {
+        self.preset == Preset::Go
+    }
+
+    pub fn has(&self, rule: Rule) -> bool {
+        self.members >> rule as u32 & 1 == 1
+    }
+
+    /// Turns a rule on or off. [`RuleSet::validate`] judges the outcome.
+    pub fn set(&mut self, rule: Rule, on: bool) {
+        self.members = self.members & !(1 << rule as u32) | u128::from(on) << rule as u32;
+    }
+
+    /// The rules that are on, in catalogue order.
+    pub fn iter(&self) -> impl Iterator<Item = Rule> {
+        Rule::ALL.iter().copied().filter(|&rule| self.has(rule))
+    }
+
+    /// Checks that each rule has what it needs and nothing that it excludes.
+    pub fn validate(&self) -> Result<(), RuleError> {
+        if self.is_go() && *self != RuleSet::new(Preset::Go) {
+            return Err(RuleError::ChangedGo);
+        }
+        for rule in self.iter() {
+            if let Some(&need) = rule.needs().iter().find(|&&need| !self.has(need)) {
+                return Err(RuleError::Needs(rule, need));
+            }
+            if let Some(&foe) = rule.excludes().iter().find(|&&foe| self.has(foe)) {
+                return Err(RuleError::Excludes(rule, foe));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Default for RuleSet {
+    fn default() -> Self {
+        RuleSet::new(Preset::August2026)
+    }
+}
+
+impl FromStr for RuleSet {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, RuleError> {
+        let mut parts = text.split(',').map(str::trim);
+        let first = parts.next().unwrap_or_default();
+        let preset = Preset::ALL.iter().find(|preset| preset.name() == first);
+        let mut rules = RuleSet::new(*preset.ok_or_else(|| RuleError::UnknownPreset(first.into()))?);
+        for change in parts {
+            let name = change.strip_prefix(['+', '-']).ok_or_else(|| RuleError::NoSign(change.into()))?;
+            let rule = Rule::named(name).ok_or_else(|| RuleError::UnknownRule(name.into()))?;
+            rules.set(rule, change.starts_with('+'));
+        }
+        rules.validate()?;
+        Ok(rules)
+    }
+}
+
+impl fmt::Display for RuleSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.preset.name())?;
+        for &rule in Rule::ALL.iter().filter(|&&rule| self.has(rule) != self.preset.has(rule)) {
+            write!(f, ",{}{}", if self.has(rule) { '+' } else { '-' }, rule.name())?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_set_prints_as_it_is_written() {
+        for text in ["go", "2026-08", "2026-08,-ref-params,+append-make"] {
+            assert_eq!(text.parse::<RuleSet>().unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn a_conflict_names_both_rules() {
+        let error = |text: &str| text.parse::<RuleSet>().unwrap_err().to_string();
+        assert_eq!(error("2026-08,-ref-params,+naive-byref"), "rule `naive-byref` needs `ref-params`");
+        assert_eq!(error("2026-08,+flat-boxes,+split-boxes"), "rule `flat-boxes` excludes `split-boxes`");
+    }
+}
