@@ -1,0 +1,72 @@
+//! Finds the module that a directory belongs to, and reads the two lines of `go.mod` that matter here.
+//!
+//! Requirements, replacements and workspaces are the `go` command's business (see `golist`).
+
+use std::path::{Path, PathBuf};
+
+use super::header::{argument_of, quoted};
+use super::{LoadError, Version, read_lossy};
+
+/// The language version of a module whose `go.mod` has no `go` line.
+pub(super) const DEFAULT_LANGUAGE: Version = Version::new(16, 0);
+
+/// A Go module on disk.
+#[derive(Debug, Clone)]
+pub struct Module {
+    /// The folder that holds `go.mod`.
+    pub dir: PathBuf,
+    /// The prefix of its import paths.
+    pub path: String,
+    /// The version on its `go` line.
+    pub go: Version,
+}
+
+impl Module {
+    /// The module that holds `dir`, which must be absolute.
+    pub fn containing(dir: &Path) -> Result<Option<Module>, LoadError> {
+        root_of(dir).map(Self::read).transpose()
+    }
+
+    fn read(dir: &Path) -> Result<Module, LoadError> {
+        let file = dir.join("go.mod");
+        let (text, _) = read_lossy(&file)?;
+        let invalid = |problem: String| LoadError::new(format!("{}: {problem}", file.display()));
+        let path = directive(&text, "module").ok_or_else(|| invalid("no module line".to_owned()))?;
+        let go = directive(&text, "go").map_or(Ok(DEFAULT_LANGUAGE), |version| version.parse());
+        Ok(Module { dir: dir.to_owned(), path, go: go.map_err(invalid)? })
+    }
+
+    /// The import path of a folder inside the module.
+    pub(super) fn import_path(&self, dir: &Path) -> Option<String> {
+        let inside = slashed(dir.strip_prefix(&self.dir).ok()?);
+        Some(if inside.is_empty() { self.path.clone() } else { format!("{}/{inside}", self.path) })
+    }
+
+    /// The folder of `import_path`, if this module and not a nested one holds it.
+    pub(super) fn dir_of(&self, import_path: &str) -> Option<PathBuf> {
+        let inside = Path::new(import_path).strip_prefix(&self.path).ok()?;
+        let dir: PathBuf = self.dir.join(inside).components().collect();
+        (dir.is_dir() && root_of(&dir) == Some(&self.dir)).then_some(dir)
+    }
+}
+
+fn root_of(dir: &Path) -> Option<&Path> {
+    dir.ancestors().find(|dir| dir.join("go.mod").is_file())
+}
+
+/// A relative path with forward slashes, as import paths and embedded names have on every host.
+pub(super) fn slashed(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// The argument of the directive `name`, which may stand in parentheses on the next line.
+fn directive(text: &str, name: &str) -> Option<String> {
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    let mut lines = lines.filter_map(|line| line.split("//").next()).map(str::trim).filter(|l| !l.is_empty());
+    let mut argument = lines.find_map(|line| argument_of(line, name))?;
+    if argument == "(" {
+        argument = lines.next()?;
+    }
+    let argument = quoted(argument).map_or(argument.to_owned(), |(value, _)| value);
+    (!argument.is_empty()).then_some(argument)
+}
