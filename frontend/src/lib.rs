@@ -7,6 +7,7 @@ pub mod ast;
 pub mod constant;
 pub mod info;
 pub mod limits;
+pub mod loader;
 pub mod object;
 mod pending;
 pub mod program;
