@@ -3,6 +3,7 @@
 pub mod layout;
 pub mod mir;
 mod module;
+pub mod plan;
 pub mod rules;
 
 pub use module::Module;
