@@ -1,0 +1,81 @@
+//! What a run is given: its settings, and the host that receives its output.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// The settings of one run.
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// Decides scheduling, map order and randomness.
+    pub seed: u64,
+    /// `os.Args`, the program's name included.
+    pub args: Vec<String>,
+    /// The environment, as `NAME=value`.
+    pub env: Vec<String>,
+    /// The working directory. The process's own is never changed.
+    pub directory: PathBuf,
+    /// The most bytes that the heap and the stacks may hold together.
+    pub max_memory: u64,
+    /// The most wall-clock time that the run may take.
+    pub timeout: Option<Duration>,
+    /// Ends the run soon after it is set, from any thread.
+    pub interrupt: Arc<AtomicBool>,
+    /// Whether to optimise. It changes neither output, nor bills, nor the clock.
+    pub optimize: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Config {
+            seed: 0,
+            args: vec!["main".into()],
+            env: Vec::new(),
+            directory: ".".into(),
+            max_memory: 4 << 30,
+            timeout: None,
+            interrupt: Arc::default(),
+            optimize: true,
+        }
+    }
+}
+
+/// One of the program's two output streams.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// A message from a replacement package, such as `testing`, which the VM passes on as it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub kind: String,
+    pub name: String,
+    pub text: String,
+    pub number: i64,
+}
+
+/// What one goroutine was charged between `BeginBill` and `EndBill`.
+#[derive(Debug)]
+pub struct Measurement {
+    /// What was measured: a function or a test.
+    pub label: String,
+    /// What it returned, as text.
+    pub result: String,
+    /// How many runs the bill covers.
+    pub runs: u64,
+}
+
+/// Receives all that a program reports, in order.
+pub trait Host {
+    /// The program wrote to standard output or standard error.
+    fn write(&mut self, stream: Stream, bytes: &[u8]);
+
+    /// A replacement package sent an event.
+    fn event(&mut self, event: Event);
+
+    /// A bill was closed.
+    fn measured(&mut self, measurement: Measurement);
+}
