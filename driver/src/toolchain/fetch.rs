@@ -51,6 +51,10 @@ fn address(release: &Release) -> Result<String> {
     Ok(channel.base_url.url().join(&file)?.into())
 }
 
+#[allow(
+    deprecated,
+    reason = "ring lacks post-quantum ciphers, which a public, checksummed file does not need"
+)]
 fn download(address: &str, size: u64, report: impl Fn(u64)) -> Result<Vec<u8>> {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

@@ -1,5 +1,7 @@
 //! The Go releases that zhbox supports: all that the Rust code knows about a particular version.
 
+use zhbox_ir::rules::Preset;
+
 use super::{ToolchainError, Version};
 
 /// A supported release of Go.
@@ -68,6 +70,13 @@ impl Release {
         let version = name.parse::<Version>().ok();
         let release = version.and_then(|v| Self::of(v).filter(|r| v.patch == 0 || v == r.version));
         release.ok_or_else(|| ToolchainError::UnsupportedVersion(name.to_owned()))
+    }
+
+    /// The release that go2cs converted at the time of `preset`.
+    pub fn of_preset(preset: Preset) -> &'static Release {
+        match preset {
+            Preset::Go | Preset::August2026 => &RELEASES[0],
+        }
     }
 
     /// The release of which `version` is a patch.

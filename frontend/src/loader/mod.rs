@@ -25,12 +25,11 @@ use std::sync::RwLock;
 pub use error::{Blame, LoadError};
 pub use graph::Request;
 pub use module::Module;
-pub use package::TestFile;
+pub use package::{TestFile, has_assembly};
 pub use resolve::Target;
 pub use version::Version;
 
-/// The largest file that the loader reads, be it source or embedded.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
+use crate::limits::MAX_FILE_BYTES;
 
 /// What to build for, and where to look.
 #[derive(Debug, Clone)]
@@ -99,7 +98,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, LoadError> {
     let failed = |error| LoadError::io(path, error);
     let file = File::open(path).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();
-    if size > MAX_FILE_BYTES {
+    if size > MAX_FILE_BYTES as u64 {
         let limit = MAX_FILE_BYTES >> 20;
         return Err(LoadError::new(format!("{} is larger than the limit of {limit} MiB", path.display())));
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::header::Header;
 use super::{LoadError, Loader, Target, embed, read_bytes, read_dir, read_lossy};
-use crate::{EmbedFile, SourceFile};
+use crate::{EmbedFile, PackageGraph, SourceFile};
 
 /// Stands for the folder of files that are built into zhbox.
 const BUILT_IN_DIR: &str = "<zhbox>";
@@ -207,4 +207,10 @@ fn is_test(name: &str) -> bool {
 
 fn built_in_path(import_path: &str, name: &str) -> PathBuf {
     format!("{BUILT_IN_DIR}/{import_path}/{name}").into()
+}
+
+/// Whether a package outside the standard library has assembly, and so may declare functions without bodies.
+pub fn has_assembly(graph: &PackageGraph) -> bool {
+    let dirs = graph.packages.iter().filter(|package| !package.is_std).map(|package| &package.dir);
+    dirs.flat_map(|dir| read_dir(dir)).flatten().any(|entry| entry.name.ends_with(".s"))
 }

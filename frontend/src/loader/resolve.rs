@@ -30,7 +30,7 @@ impl Loader {
         let module = Module::containing(&dir)?;
         let import_path = module.as_ref().and_then(|module| module.import_path(&dir)).unwrap_or_else(|| {
             let named = dir.components().filter(|part| matches!(part, Component::Normal(_)));
-            format!("_/{}", slashed(&named.collect::<PathBuf>()))
+            format!("_/{}", slashed(&named.collect::<PathBuf>()).replace(|c| !is_path_character(c), "_"))
         });
         let language = module.map_or(self.config.version, |module| module.go);
         Ok(Target { import_path, dir, is_std: false, language, named_files: Vec::new() })
@@ -106,10 +106,13 @@ pub(super) fn absolute(dir: &Path, path: &str) -> Result<PathBuf, LoadError> {
     dunce::canonicalize(dir.join(path)).map_err(|error| LoadError::io(Path::new(path), error))
 }
 
+fn is_path_character(c: char) -> bool {
+    c.is_alphanumeric() || "-._~+/".contains(c)
+}
+
 fn check_import_path(path: &str) -> Result<(), LoadError> {
-    let is_allowed = |c: char| c.is_alphanumeric() || "-._~+/".contains(c);
     let has_bad_element = path.split('/').any(|part| part.chars().all(|c| c == '.'));
-    if !path.chars().all(is_allowed) || has_bad_element || path.starts_with('-') {
+    if !path.chars().all(is_path_character) || has_bad_element || path.starts_with('-') {
         return Err(LoadError::new(format!("invalid import path {path:?}")));
     }
     Ok(())

@@ -1,0 +1,77 @@
+//! One module for each command, and what they share: from flags to a session and a machine.
+
+mod check;
+pub mod env;
+mod run;
+
+use std::io::Write;
+use std::sync::atomic::Ordering;
+
+use clap::CommandFactory;
+use zhbox_driver::toolchain::Release;
+use zhbox_driver::{Error, Options, Session, parse_rules};
+use zhbox_ir::{Preset, RuleSet};
+use zhbox_vm::Config;
+
+use crate::args::{BuildFlags, Cli, Command, MachineFlags};
+use crate::report::{self, progress};
+use crate::status::{Outcome, Status};
+
+pub fn run(command: Command) -> Outcome {
+    match command {
+        Command::Run(args) => run::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Env(args) => env::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "zhbox", &mut script);
+            std::io::stdout().write_all(&script)?;
+            Ok(Status::Fine)
+        }
+        _ => Err(Error::Usage("this command is not built yet".into()).into()),
+    }
+}
+
+fn options(flags: &BuildFlags, default_rules: Preset) -> Result<Options, Error> {
+    Ok(Options {
+        rules: flags.rules.as_deref().map_or(Ok(RuleSet::new(default_rules)), parse_rules)?,
+        go: flags.go.as_deref().map(Release::named).transpose()?,
+        goroot: flags.goroot.clone(),
+        goos: flags.goos.clone(),
+        tags: flags.tags.iter().flat_map(|tags| tags.split_whitespace()).map(str::to_owned).collect(),
+        ..Options::default()
+    })
+}
+
+fn open(flags: &BuildFlags, default_rules: Preset, targets: &[String]) -> Result<Session, Error> {
+    let session = Session::open(options(flags, default_rules)?, targets, &progress::fetch_bar())?;
+    let (options, used) = (session.options(), session.toolchain());
+    let was_raised =
+        options.go.is_none() && options.goroot.is_none() && used.release != options.default_release();
+    if let Some(module) = session.main_module().filter(|_| was_raised) {
+        report::note(format_args!("using Go {}, since go.mod needs {}", used.version, module.go));
+    }
+    Ok(session)
+}
+
+/// The machine's settings. From now on Ctrl-C stops the Go program, and a second one stops zhbox.
+fn machine(flags: &MachineFlags, args: Vec<String>) -> Config {
+    let variables =
+        std::env::vars_os().map(|(name, value)| format!("{}={}", name.display(), value.display()));
+    let config = Config {
+        seed: flags.seed,
+        args,
+        env: variables.collect(),
+        max_memory: flags.max_memory,
+        timeout: flags.timeout.filter(|timeout| !timeout.is_zero()),
+        ..Config::default()
+    };
+    let interrupt = config.interrupt.clone();
+    // Without the handler Ctrl-C still ends zhbox; it only says less.
+    _ = ctrlc::set_handler(move || {
+        if interrupt.swap(true, Ordering::Relaxed) {
+            std::process::exit(Status::Interrupted.code());
+        }
+    });
+    config
+}

@@ -1,0 +1,16 @@
+//! `zhbox run`: runs a program, and passes on its output and its status.
+
+use zhbox_ir::Preset;
+
+use crate::args::RunArgs;
+use crate::report::guest::{self, Relay};
+use crate::status::Outcome;
+
+pub fn run(args: &RunArgs) -> Outcome {
+    let session = super::open(&args.build, Preset::Go, &args.targets)?;
+    let config = super::machine(&args.machine, args.args.clone());
+    let mut relay = Relay::new(&config);
+    let outcome = session.run(&config, &mut relay)?;
+    relay.finish()?;
+    Ok(guest::ending(&outcome))
+}

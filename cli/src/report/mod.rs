@@ -1,0 +1,37 @@
+//! All that zhbox shows: terminal reports, JSON, profiles and pages.
+
+pub mod guest;
+pub mod problems;
+pub mod progress;
+pub mod style;
+pub mod table;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use serde::Serialize;
+
+use style::{BAD, NOTE};
+
+/// Prints `value` as one line of JSON.
+pub fn print_json(value: &impl Serialize) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+}
+
+/// Says on standard error what went wrong. A failure to say it changes nothing.
+pub fn error(message: impl Display) {
+    _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {message}");
+}
+
+/// Says on standard error what the user should know. A failure to say it changes nothing.
+pub fn note(message: impl Display) {
+    _ = writeln!(anstream::stderr(), "{NOTE}note:{NOTE:#} {message}");
+}
+
+/// `path` from the current folder, if it is inside that.
+pub fn short_path(path: &Path) -> String {
+    static HERE: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    path.strip_prefix(&*HERE).unwrap_or(path).display().to_string()
+}

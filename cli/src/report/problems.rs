@@ -1,0 +1,67 @@
+//! Shows faults in Go source: drawn on the source with ariadne, or as JSON.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
+use serde_json::json;
+use zhbox_driver::{Place, Problem};
+
+use super::style::BAD;
+use super::table::printable;
+use super::{print_json, short_path};
+
+/// How many problems are drawn on the source. The rest get one line each.
+const MOST_DRAWN: usize = 10;
+/// A longer line would fill the terminal.
+const LONGEST_DRAWN_LINE: usize = 400;
+
+/// Prints `problems`, as JSON on standard output or for people on standard error.
+pub fn print(problems: &[Problem], as_json: bool) -> io::Result<()> {
+    for (index, problem) in problems.iter().enumerate() {
+        let position = &problem.place.position;
+        let file = short_path(&position.path);
+        if as_json {
+            let (line, column, code, message) =
+                (position.line, position.column, &problem.code, &problem.message);
+            print_json(
+                &json!({ "file": file, "line": line, "column": column, "code": code, "message": message }),
+            )?;
+        } else if index < MOST_DRAWN && problem.place.line_text().len() <= LONGEST_DRAWN_LINE {
+            draw(problem)?;
+        } else {
+            let code = problem.code.as_ref().map_or(String::new(), |code| format!("[{code}] "));
+            let (line, column, message) = (position.line, position.column, printable(&problem.message));
+            writeln!(anstream::stderr(), "{BAD}{code}Error:{BAD:#} {file}:{line}:{column}: {message}")?;
+        }
+    }
+    Ok(())
+}
+
+fn draw(problem: &Problem) -> io::Result<()> {
+    let main = Label::new(span(&problem.place)).with_color(Color::Red).with_message("here");
+    let notes = problem
+        .notes
+        .iter()
+        .map(|(place, note)| Label::new(span(place)).with_color(Color::Cyan).with_message(note));
+    let mut report = Report::build(ReportKind::Error, span(&problem.place))
+        .with_config(Config::new().with_index_type(IndexType::Byte))
+        .with_message(&problem.message)
+        .with_label(main)
+        .with_labels(notes);
+    if let Some(code) = &problem.code {
+        report = report.with_code(code);
+    }
+    let places = problem.notes.iter().map(|(place, _)| place).chain([&problem.place]);
+    let sources = places.map(|place| (short_path(&place.position.path), place.file_text.clone()));
+    let mut drawing = Vec::new();
+    report.finish().write(ariadne::sources(sources), &mut drawing)?;
+    anstream::stderr().write_all(&drawing)
+}
+
+/// The part of `place` on its first line.
+fn span(place: &Place) -> (String, Range<usize>) {
+    let Range { start, end } = place.range;
+    let length = place.file_text[start..end.max(start)].lines().next().map_or(0, str::len);
+    (short_path(&place.position.path), start..start + length)
+}

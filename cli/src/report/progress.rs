@@ -1,0 +1,26 @@
+//! Draws the fetch of a Go release on standard error.
+
+use std::cell::OnceCell;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use zhbox_driver::toolchain::Progress;
+
+/// A callback for the driver. It draws nothing unless a fetch starts, and no bar unless on a terminal.
+pub fn fetch_bar() -> impl Fn(Progress) {
+    let bar = OnceCell::new();
+    move |progress| match progress {
+        Progress::Waiting(version) => {
+            super::note(format_args!("waiting for another zhbox to fetch Go {version}"))
+        }
+        Progress::Downloading { version, done, total } => {
+            let start = || {
+                super::note(format_args!("fetching Go {version} from conda-forge; this happens once"));
+                let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes} {msg}");
+                ProgressBar::new(total).with_style(style.expect("the template is valid"))
+            };
+            bar.get_or_init(start).set_position(done);
+        }
+        Progress::Unpacking(_) => bar.get().into_iter().for_each(|bar| bar.set_message("unpacking")),
+        Progress::Finished => bar.get().into_iter().for_each(ProgressBar::finish_and_clear),
+    }
+}

@@ -1,0 +1,105 @@
+//! Aligned tables, and the way that numbers and users' text are shown in them.
+
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::style::HEADING;
+
+/// A table whose first columns hold numbers, set to the right, and whose others hold text.
+pub struct Table {
+    numeric_columns: usize,
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(numeric: &[&str], textual: &[&str]) -> Self {
+        let heading = numeric.iter().chain(textual).map(|&title| title.to_owned()).collect();
+        Self { numeric_columns: numeric.len(), rows: vec![heading] }
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.rows.push(cells.into_iter().map(|cell| printable(&cell)).collect());
+    }
+
+    fn line(&self, row: &[String], widths: &[usize]) -> String {
+        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
+            let padding = " ".repeat(width - cell.width());
+            if column < self.numeric_columns {
+                format!("  {padding}{cell}")
+            } else {
+                format!("  {cell}{padding}")
+            }
+        });
+        cells.collect::<String>().trim_end().to_owned()
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let width = |column: usize| self.rows.iter().filter_map(|row| Some(row.get(column)?.width())).max();
+        let widths: Vec<usize> = (0..self.rows[0].len()).filter_map(width).collect();
+        writeln!(f, "{HEADING}{}{HEADING:#}", self.line(&self.rows[0], &widths))?;
+        self.rows[1..].iter().try_for_each(|row| writeln!(f, "{}", self.line(row, &widths)))
+    }
+}
+
+/// `text` with nothing in it that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    let shown = text.chars().map(|c| match c {
+        '\t' => " ".to_owned(),
+        _ if c.is_control() => c.escape_default().to_string(),
+        _ => c.to_string(),
+    });
+    shown.collect()
+}
+
+/// At most `limit` characters of `text`.
+pub fn clipped(text: &str, limit: usize) -> String {
+    match text.chars().nth(limit) {
+        Some(_) => text.chars().take(limit - 1).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
+}
+
+/// `number` with commas between its thousands.
+pub fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}
+
+/// `total / count`, with two decimals unless it is whole.
+pub fn average(total: u64, count: u64) -> String {
+    let count = count.max(1);
+    if total.is_multiple_of(count) {
+        return grouped(total / count);
+    }
+    let hundredths = (u128::from(total) * 100 + u128::from(count) / 2) / u128::from(count);
+    format!("{}.{:02}", grouped((hundredths / 100) as u64), hundredths % 100)
+}
+
+/// `1 object`, `2 objects`.
+pub fn counted(number: &str, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!([grouped(0), grouped(1_002_030)], ["0", "1,002,030"]);
+        assert_eq!([average(3000, 3), average(2000, 3), average(999, 1000)], ["1,000", "666.67", "1.00"]);
+    }
+
+    #[test]
+    fn columns_line_up_and_text_stays_text() {
+        let mut table = Table::new(&["n"], &["name", "note"]);
+        table.row(["10", "世界x", "\x1b[2J"].map(String::from));
+        let plain = anstream::adapter::strip_str(&table.to_string()).to_string();
+        assert_eq!(plain, "   n  name   note\n  10  世界x  \\u{1b}[2J\n");
+    }
+}

@@ -1,0 +1,134 @@
+//! A session: one toolchain, one rule set, and the packages that the user named.
+
+use std::ops::Deref;
+
+use zhbox_frontend::loader::{Config, LoadError, Loader, Module, Request, Target, has_assembly};
+use zhbox_frontend::{PackageId, Program};
+
+use crate::error::Places;
+use crate::toolchain::{Progress, Toolchain};
+use crate::{Error, Options, did_you_mean, replacements};
+
+/// The packages that some patterns name, ready to be checked, run or billed.
+pub struct Session {
+    options: Options,
+    toolchain: Toolchain,
+    main_module: Option<Module>,
+    targets: Vec<Target>,
+    real: Loader,
+    replaced: Loader,
+}
+
+/// Which source a program is made of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// The files on disk and no others. Such a program can be checked and planned.
+    Real,
+    /// The same with zhbox's replacements. Such a program can also be lowered and run.
+    Replaced,
+}
+
+/// A program in which no error was found. It is freed in the background, so that no report waits for that.
+pub struct Checked(Option<Box<Program>>);
+
+impl Session {
+    /// Finds the toolchain and expands `patterns`, which are what `go` accepts. None means `.`.
+    pub fn open(options: Options, patterns: &[String], progress: &dyn Fn(Progress)) -> Result<Self, Error> {
+        let main_module = Module::of_patterns(&options.dir, patterns)?;
+        let toolchain = options.toolchain(main_module.as_ref(), progress)?;
+        let experiments = toolchain.release.experiments.iter().map(|name| format!("goexperiment.{name}"));
+        let config = Config {
+            go_command: toolchain.go_command(),
+            goos: options.goos.clone(),
+            tags: experiments.chain(options.tags.iter().cloned()).collect(),
+            dir: options.dir.clone(),
+            ..Config::new(toolchain.goroot.clone(), toolchain.version)
+        };
+        let replaced =
+            Loader::new(Config { replacements: replacements::all(), ..config.clone() }, main_module.clone());
+        let real = Loader::new(config, main_module.clone());
+        let mut session = Session { options, toolchain, main_module, targets: Vec::new(), real, replaced };
+        session.targets = session.real.targets(patterns).map_err(|error| session.with_suggestion(error))?;
+        Ok(session)
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn toolchain(&self) -> &Toolchain {
+        &self.toolchain
+    }
+
+    pub fn main_module(&self) -> Option<&Module> {
+        self.main_module.as_ref()
+    }
+
+    /// The packages that the patterns name, in order.
+    pub fn targets(&self) -> &[Target] {
+        &self.targets
+    }
+
+    pub fn loader(&self, source: Source) -> &Loader {
+        match source {
+            Source::Real => &self.real,
+            Source::Replaced => &self.replaced,
+        }
+    }
+
+    /// Loads `request`, and checks its roots and all outside the standard library in full.
+    /// The rest of the standard library is checked function by function, on first need.
+    pub fn program(&self, source: Source, request: &Request) -> Result<Checked, Error> {
+        let graph = self.loader(source).load(request).map_err(|error| self.with_suggestion(error))?;
+        let options = zhbox_frontend::Options { require_bodies: !has_assembly(&graph) };
+        let program = Checked(Some(Box::new(Program::new(graph, options))));
+        let is_eager = |&id: &PackageId| program.package(id).is_root || !program.package(id).is_std;
+        let eager: Vec<PackageId> = program.packages().iter().copied().filter(is_eager).collect();
+        let mut diagnostics = program.check_packages(&eager);
+        diagnostics.extend(program.diagnostics());
+        diagnostics.sort();
+        diagnostics.dedup();
+        if diagnostics.is_empty() {
+            return Ok(program);
+        }
+        let mut places = Places::new(&program);
+        Err(Error::Invalid(diagnostics.iter().map(|diagnostic| places.problem(diagnostic)).collect()))
+    }
+
+    /// [`Self::program`] for all the targets together.
+    pub fn whole_program(&self, source: Source, with_tests: bool) -> Result<Checked, Error> {
+        self.program(source, &Request { roots: &self.targets, with_tests, ..Request::default() })
+    }
+
+    fn with_suggestion(&self, mut error: LoadError) -> Error {
+        if let Some(path) = &error.unknown_package {
+            let own = self.main_module.iter().map(|module| format!("{}/...", module.path));
+            let known =
+                own.chain(["std".to_owned()]).flat_map(|pattern| self.real.targets(&[pattern])).flatten();
+            error.message += &did_you_mean(path, known.map(|target| target.import_path));
+        }
+        error.into()
+    }
+}
+
+impl Checked {
+    /// The packages that the user named, and their external tests.
+    pub fn roots(&self) -> impl Iterator<Item = PackageId> {
+        self.packages().iter().copied().filter(|&id| self.package(id).is_root)
+    }
+}
+
+impl Deref for Checked {
+    type Target = Program;
+
+    fn deref(&self) -> &Program {
+        self.0.as_ref().expect("only `drop` takes the program")
+    }
+}
+
+impl Drop for Checked {
+    fn drop(&mut self) {
+        let program = self.0.take();
+        rayon::spawn(move || drop(program));
+    }
+}
