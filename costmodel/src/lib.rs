@@ -1,1 +1,20 @@
+//! What .NET charges for the objects that go2cs's output allocates.
+//!
+//! A [`Pricer`] turns each allocation site's object into a [`Price`], from the field lists in [`Classes`] and
+//! the CLR's layout rules. A running program adds each [`Cost`] to its goroutine's meters and to a [`Ledger`],
+//! which becomes a [`Bill`]. Nothing here can change what a program does.
 
+pub mod bill;
+mod classes;
+mod clr;
+pub mod growth;
+mod kind;
+mod meters;
+mod pricer;
+mod shapes;
+
+pub use bill::{Bill, Context, Ledger};
+pub use classes::{ClassEdit, ClassError, Classes};
+pub use kind::Kind;
+pub use meters::{AllocsPerRun, Cost};
+pub use pricer::{Price, Pricer};

@@ -1,0 +1,159 @@
+//! Prices: what each allocation site's object adds to the meters.
+
+use zhbox_frontend::{Program, TypeId};
+use zhbox_ir::mir::{Member, Object};
+use zhbox_ir::{Rule, RuleSet};
+
+use crate::classes::Part;
+use crate::clr::{self, Shape};
+use crate::growth::dictionary_capacity;
+use crate::shapes::Shapes;
+use crate::{ClassError, Classes, Cost, Kind};
+
+/// The size of a `Dictionary`'s bucket.
+const BUCKET: u64 = 4;
+
+/// What a site costs each time that it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Price {
+    /// Always the same.
+    Fixed(Cost),
+    /// An array whose elements take `stride` bytes each.
+    Array { counted: bool, stride: u64 },
+    /// The two arrays of a `Dictionary` whose entries take `stride` bytes each.
+    Table { stride: u64 },
+}
+
+impl Price {
+    /// The cost for this many elements, or for room for this many entries. A fixed price ignores the amount.
+    #[inline]
+    pub fn cost(self, amount: u64) -> Cost {
+        match self {
+            Price::Fixed(cost) => cost,
+            Price::Array { counted, stride } => {
+                Cost { counted: counted.into(), bytes: clr::array_size(stride, amount) }
+            }
+            Price::Table { stride } => match dictionary_capacity(amount) {
+                0 => Cost::ZERO,
+                len => uncounted(clr::array_size(BUCKET, len).saturating_add(clr::array_size(stride, len))),
+            },
+        }
+    }
+}
+
+/// Prices the objects of one program under one rule set.
+pub struct Pricer<'p> {
+    shapes: Shapes<'p>,
+}
+
+impl<'p> Pricer<'p> {
+    /// A pricer for the runtime library as `rules` leave it.
+    pub fn new(program: &'p Program, rules: &RuleSet) -> Self {
+        Pricer::with_classes(program, rules, Classes::new(rules))
+    }
+
+    /// A pricer for a runtime library that has been edited further.
+    pub fn with_classes(program: &'p Program, rules: &RuleSet, classes: Classes) -> Self {
+        Pricer { shapes: Shapes::new(program, classes, rules.has(Rule::InlineArrays)) }
+    }
+
+    /// The price of an object. `dynamic` is the type that the site's amount names, if it names one.
+    pub fn price(&mut self, object: &Object, dynamic: Option<TypeId>) -> Result<Price, ClassError> {
+        Ok(match *object {
+            Object::Backing { element, counted } => Price::Array { counted, stride: self.size_of(element) },
+            Object::Text { counted } => Price::Array { counted, stride: 1 },
+            Object::Boxed { ty, counted } => {
+                Price::Fixed(match ty.or(dynamic).map(|ty| self.shapes.of(ty)) {
+                    Some(shape) if !shape.is_reference() => {
+                        Cost { counted: counted.into(), bytes: clr::object_size(shape.size) }
+                    }
+                    _ => Cost::ZERO,
+                })
+            }
+            Object::DisplayClass(ref members) => {
+                let fields: Vec<Shape> = members.iter().map(|&member| self.member(member)).collect();
+                Price::Fixed(uncounted(clr::object_size(clr::class_fields(0, &fields))))
+            }
+            Object::MapTable { key, value } => {
+                let arguments = vec![self.shapes.of(key), self.shapes.of(value)];
+                Price::Table { stride: self.shapes.classes.shape("map-entry", arguments)?.size }
+            }
+            _ => Price::Fixed(self.parts(object, dynamic)?.iter().map(|part| part.cost).sum()),
+        })
+    }
+
+    /// The size of a value of a Go type in a CLR field or array.
+    pub fn size_of(&mut self, ty: TypeId) -> u64 {
+        self.shapes.of(ty).size
+    }
+
+    /// Whether a value of a Go type holds no CLR reference, so that its box needs a slot.
+    pub fn is_unmanaged(&mut self, ty: TypeId) -> bool {
+        !self.shapes.of(ty).managed
+    }
+
+    /// Where a bill files an object, or the first of a group.
+    pub fn kind(&self, object: &Object) -> Kind {
+        match object {
+            Object::Backing { .. } => Kind::Backing,
+            Object::Text { .. } => Kind::String,
+            Object::Boxed { .. } => Kind::Boxing,
+            Object::DisplayClass(_) => Kind::Closure,
+            Object::MapTable { .. } => Kind::Map,
+            _ => class_of(object).map_or(Kind::Opaque, |(name, _)| self.shapes.classes.kind(name)),
+        }
+    }
+
+    /// The Go type that an object is made for, or else the name of its class or its work.
+    pub fn describe(&self, object: &Object) -> String {
+        let show = |ty: &TypeId| self.shapes.program.runtime_type_string(*ty);
+        match object {
+            Object::Box(ty) | Object::FieldBox(ty) | Object::ElementBox(ty) => show(ty),
+            Object::Backing { element, .. } => format!("[]{}", show(element)),
+            Object::Text { .. } => "string".into(),
+            Object::Boxed { ty, .. } => ty.as_ref().map_or_else(|| "any".into(), show),
+            Object::Delegate => "func".into(),
+            Object::DisplayClass(_) => "captured variables".into(),
+            Object::MapTable { key, value } => format!("table of map[{}]{}", show(key), show(value)),
+            Object::Class { name, arguments } if !arguments.is_empty() => {
+                format!("{name}[{}]", arguments.iter().map(show).collect::<Vec<_>>().join(", "))
+            }
+            Object::Class { name, .. } | Object::Opaque(name) => name.to_string(),
+        }
+    }
+
+    /// The objects of the class table that `object` stands for, if any.
+    pub(crate) fn parts(
+        &mut self,
+        object: &Object,
+        dynamic: Option<TypeId>,
+    ) -> Result<Vec<Part>, ClassError> {
+        let Some((name, arguments)) = class_of(object) else { return Ok(Vec::new()) };
+        let arguments = arguments.iter().chain(&dynamic).map(|&ty| self.shapes.of(ty)).collect();
+        self.shapes.classes.parts(name, arguments)
+    }
+
+    fn member(&mut self, member: Member) -> Shape {
+        match member {
+            Member::Value(ty) => self.shapes.of(ty),
+            Member::Reference => Shape::REFERENCE,
+        }
+    }
+}
+
+/// The entry of the class table that describes an object, with its type arguments.
+fn class_of(object: &Object) -> Option<(&str, &[TypeId])> {
+    use std::slice::from_ref;
+    match object {
+        Object::Box(ty) => Some(("box", from_ref(ty))),
+        Object::FieldBox(ty) => Some(("field-box", from_ref(ty))),
+        Object::ElementBox(ty) => Some(("element-box", from_ref(ty))),
+        Object::Delegate => Some(("delegate", &[])),
+        Object::Class { name, arguments } => Some((name, arguments)),
+        _ => None,
+    }
+}
+
+fn uncounted(bytes: u64) -> Cost {
+    Cost { counted: 0, bytes }
+}
