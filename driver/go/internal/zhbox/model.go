@@ -1,0 +1,33 @@
+// Package zhbox is what replacement files stand on: operations of the cost model, which the lowering
+// expands, and intrinsics, which the VM supplies. Go has no such package.
+package zhbox
+
+// Rule reports whether the named rule is on, or with "go" whether that preset is. It is a constant.
+func Rule(name string) bool
+
+// TypeFor is the type word of T.
+func TypeFor[T any]() Type
+
+// The Charge operations bill the running goroutine for one CLR object, and do nothing else.
+// Names, and the argument counted, must be constants.
+
+func ChargeBox[T any]()
+func ChargeFieldBox[T any]()
+func ChargeElementBox[T any]()
+func ChargeDelegate()
+func ChargeBacking[T any](n int, counted bool)
+func ChargeText(n int)
+func ChargeBoxed(t Type)
+func ChargeClass(name string)
+func ChargeClassOf[T any](name string)
+func ChargeClassFor(name string, t Type)
+
+// ChargeOpaque marks the bill's bytes as a lower bound: the CLR's own work decides them.
+func ChargeOpaque(what string)
+
+// Meters reads the running goroutine's two meters.
+func Meters() (counted, bytes uint64)
+
+// BeginBill and EndBill enclose the charges of this goroutine that make one bill. They may nest.
+func BeginBill()
+func EndBill(label string, result string, runs int)

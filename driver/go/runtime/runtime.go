@@ -1,0 +1,78 @@
+// Package runtime replaces Go's whole. The real one is made of assembly, compiler magic and a heap of
+// its own; this one is the part of zhbox's machine that is easier to write in Go.
+//
+// Nothing here is preempted, so nothing here needs a lock.
+package runtime
+
+import (
+	"internal/zhbox"
+	"unsafe"
+)
+
+const (
+	Compiler        = "gc"
+	GOOS     string = "linux"
+	GOARCH   string = "amd64"
+)
+
+// main runs the program on the first stack.
+func main(inits func(), main func()) {
+	startScheduler()
+	inits()
+	main()
+	zhbox.Exit(0)
+}
+
+// toolchain gives the root and the version of the Go that the program was loaded from.
+func toolchain() (root, version string)
+
+func GOROOT() string {
+	root, _ := toolchain()
+	return root
+}
+
+func Version() string {
+	_, version := toolchain()
+	return version
+}
+
+// procs is only ever reported: goroutines take turns on one thread.
+var procs = cpus
+
+const cpus = 1
+
+func GOMAXPROCS(n int) int {
+	previous := procs
+	if n > 0 {
+		procs = n
+	}
+	return previous
+}
+
+func SetDefaultGOMAXPROCS() { procs = cpus }
+func NumCPU() int           { return cpus }
+func NumCgoCall() int64     { return 0 }
+func LockOSThread()         {}
+func UnlockOSThread()       {}
+func Breakpoint()           { unsupported("breakpoints") }
+
+func SetCgoTraceback(version int, traceback, context, symbolizer unsafe.Pointer) {}
+
+// unsupported is called for whatever zhbox cannot run. It does not return.
+func unsupported(feature string) {
+	if owner := current.owner; owner != nil && owner.Abandon(feature) {
+		Goexit()
+	}
+	zhbox.Unsupported(feature)
+}
+
+// An owner answers for a goroutine and for those that it starts. Tests are owners.
+type owner = interface {
+	// Abandon reports whether the program can go on without the feature and the running goroutine.
+	Abandon(feature string) bool
+	// Abandoned reports whether that has happened, so that what follows from it is no news.
+	Abandoned() bool
+}
+
+func setOwner(o owner) { current.owner = o }
+func getOwner() owner  { return current.owner }

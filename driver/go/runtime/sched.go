@@ -1,0 +1,248 @@
+package runtime
+
+import (
+	"internal/zhbox"
+	"unsafe"
+)
+
+// A g is a goroutine.
+type g struct {
+	stack   int
+	next    *g // in the run queue
+	frames  *deferFrame
+	panic   *panicking
+	waiter  waiter   // its place in the one queue that it waits in
+	choices []waiter // or its places in the queues of a select
+	woken   *waiter
+	state   string // as tracebacks show it
+
+	id, parent int
+	createdAt  uintptr
+	body       func()
+	owner      owner
+	coro       *coro // set if it is the body of an iter.Pull
+	system     bool  // started by the runtime, and hidden from the program
+
+	labels        unsafe.Pointer
+	fipsIndicator uint8
+	fipsBypassed  bool
+
+	older, younger *g
+}
+
+var (
+	current        *g
+	runHead        *g
+	runTail        *g
+	oldest, newest *g
+	goroutines     int
+	lastID         int
+
+	// shuffled is whether the seed varies the order of goroutines. With seed 0 they take strict turns.
+	shuffled bool
+	// pinned is positive while ordinary code that runs must not be preempted.
+	pinned int
+)
+
+func startScheduler() {
+	randomState = zhbox.Seed()
+	shuffled = randomState != 0
+	current = new(g)
+	current.enrol()
+}
+
+func (gp *g) enrol() {
+	lastID++
+	gp.id = lastID
+	gp.waiter.g = gp
+	if gp.older = newest; newest != nil {
+		newest.younger = gp
+	} else {
+		oldest = gp
+	}
+	newest = gp
+	if !gp.system {
+		goroutines++
+	}
+}
+
+func (gp *g) retire() {
+	if gp.older != nil {
+		gp.older.younger = gp.younger
+	} else {
+		oldest = gp.younger
+	}
+	if gp.younger != nil {
+		gp.younger.older = gp.older
+	} else {
+		newest = gp.older
+	}
+	goroutines--
+}
+
+// spawn makes a goroutine that does not yet run.
+func spawn(body func(), system bool) *g {
+	gp := &g{body: body, system: system, parent: current.id, owner: current.owner, labels: current.labels, state: "runnable"}
+	gp.stack = zhbox.NewStack(goexit)
+	gp.enrol()
+	return gp
+}
+
+// newproc is the go statement.
+func newproc(call func()) {
+	if call == nil {
+		fatal("go of nil func value")
+	}
+	zhbox.ChargeClass("goroutine")
+	gp := spawn(call, false)
+	gp.createdAt = callerPC(1)
+	ready(gp)
+}
+
+// goexit is the bottom frame of a goroutine. It has the name that gc's has.
+func goexit() {
+	body := current.body
+	current.body = nil
+	body()
+	finish()
+}
+
+// finish ends the running goroutine.
+func finish() {
+	gp := current
+	gp.retire()
+	if gp.coro != nil {
+		current = gp.coro.end()
+	} else {
+		current = nextRunnable()
+	}
+	zhbox.ExitTo(current.stack)
+}
+
+// ready puts a goroutine in the run queue.
+func ready(gp *g) {
+	gp.state = "runnable"
+	switch {
+	case runHead == nil:
+		gp.next = nil
+		runHead, runTail = gp, gp
+	case shuffled && gp != current && rand()&3 == 0:
+		gp.next = runHead
+		runHead = gp
+	default:
+		gp.next = nil
+		runTail.next = gp
+		runTail = gp
+	}
+}
+
+// park stops the running goroutine until it is made ready.
+func park(state string) {
+	gp := current
+	gp.state = state
+	next := runHead
+	if next != nil {
+		runHead = next.next
+	} else {
+		next = nextRunnable()
+	}
+	if next != gp {
+		current = next
+		zhbox.Switch(next.stack)
+	}
+}
+
+// nextRunnable takes a goroutine from the run queue, moving the clock on until there is one.
+func nextRunnable() *g {
+	for runHead == nil {
+		if !wakeFinalizers() && !skipToNextTimer() {
+			deadlock()
+		}
+	}
+	gp := runHead
+	runHead = gp.next
+	return gp
+}
+
+func deadlock() {
+	if oldest == nil || oldest.id != 1 {
+		printstring("fatal error: no goroutines (main called runtime.Goexit) - deadlock!\n")
+	} else {
+		printstring("fatal error: all goroutines are asleep - deadlock!\n")
+	}
+	for gp := oldest; gp != nil; gp = gp.younger {
+		if !gp.system {
+			printstring("\n" + traceback(gp, gp.state))
+		}
+	}
+	zhbox.Exit(2)
+}
+
+// preempt is called when a goroutine has had its share of ticks.
+func preempt() {
+	if pinned == 0 && current != nil {
+		wakeFinalizers()
+		yield()
+	}
+}
+
+func yield() {
+	if len(timers) > 0 {
+		fireTimers()
+	}
+	if runHead != nil {
+		ready(current)
+		park("runnable")
+	}
+}
+
+func Gosched() {
+	skipped += yieldNanos
+	yield()
+}
+
+func NumGoroutine() int { return goroutines }
+
+// A coro is a pair of goroutines of which one runs while the other waits here.
+type coro struct {
+	waiting *g
+}
+
+func newcoro(body func(*coro)) *coro {
+	zhbox.ChargeOpaque("starting a thread")
+	c := new(coro)
+	c.waiting = spawn(func() { body(c) }, false)
+	c.waiting.coro = c
+	c.waiting.state = "coroutine"
+	return c
+}
+
+func coroswitch(c *coro) {
+	next := c.waiting
+	if next == nil {
+		fatal("coroswitch on exited coro")
+	}
+	current.state = "coroutine"
+	c.waiting = current
+	current = next
+	zhbox.Switch(next.stack)
+}
+
+func (c *coro) end() *g {
+	gp := c.waiting
+	c.waiting = nil
+	return gp
+}
+
+var randomState uint64
+
+// rand is the source of all randomness: SplitMix64, started from the seed.
+func rand() uint64 {
+	randomState += 0x9e3779b97f4a7c15
+	z := randomState
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+func randn(n uint32) uint32 { return uint32(rand() >> 32 * uint64(n) >> 32) }

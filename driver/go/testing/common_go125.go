@@ -1,0 +1,46 @@
+//go:build go1.25
+
+package testing
+
+import (
+	"io"
+	"strings"
+)
+
+type since125 interface {
+	ArtifactDir() string
+	Attr(key, value string)
+	Output() io.Writer
+}
+
+func (c *common) ArtifactDir() string { return c.TempDir() }
+
+func (c *common) Attr(key, value string) {
+	if options.verbose.on {
+		emit(c.name, "=== ATTR  "+c.name+" "+key+" "+value+"\n")
+	}
+}
+
+func (c *common) Output() io.Writer {
+	w := &lineWriter{test: c}
+	c.Cleanup(func() {
+		if w.partial != "" {
+			w.Write([]byte{'\n'})
+		}
+	})
+	return w
+}
+
+type lineWriter struct {
+	test    *common
+	partial string
+}
+
+func (w *lineWriter) Write(p []byte) (int, error) {
+	lines := strings.Split(w.partial+string(p), "\n")
+	w.partial = lines[len(lines)-1]
+	for _, line := range lines[:len(lines)-1] {
+		w.test.write("    " + line + "\n")
+	}
+	return len(p), nil
+}

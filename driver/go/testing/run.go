@@ -1,0 +1,208 @@
+package testing
+
+import (
+	"internal/zhbox"
+	"strconv"
+	"strings"
+	"time"
+	_ "unsafe"
+)
+
+type T struct {
+	common
+}
+
+// owner is the runtime's view of a test.
+type owner = interface {
+	Abandon(feature string) bool
+	Abandoned() bool
+}
+
+//go:linkname setOwner runtime.setOwner
+func setOwner(owner)
+
+//go:linkname getOwner runtime.getOwner
+func getOwner() owner
+
+type ownedBy struct{ test *common }
+
+// Abandon gives up on the test. Its other goroutines may be waiting for the one that is ending, so
+// it gets only a moment to clean up.
+func (o ownedBy) Abandon(feature string) bool {
+	if c := o.test; c.unsupported == "" && !c.done {
+		c.unsupported = feature
+		time.AfterFunc(time.Second, c.finish)
+	}
+	return true
+}
+
+func (o ownedBy) Abandoned() bool { return o.test.unsupported != "" }
+
+// runningTest is the one that the goroutine works for, or nil.
+func runningTest() *common {
+	o, _ := getOwner().(ownedBy)
+	return o.test
+}
+
+//zhbox:ref-receiver
+func (t *T) Run(name string, f func(t *T)) bool {
+	zhbox.ChargeOpaque("a subtest")
+	child := new(T)
+	return t.runChild(&child.common, name, func() { f(child) })
+}
+
+// runChild returns when the child is done or has turned parallel. It reports that it has not failed.
+func (c *common) runChild(child *common, name string, body func()) bool {
+	name = c.suite.fullName(c.name, name)
+	if allowed, _ := c.suite.allows(name); !allowed || options.failFast && c.suite.failures > 0 {
+		return true
+	}
+	c.ranChild = true
+	child.name, child.parent, child.suite = name, c, c.suite
+	child.creator = callers(0, stackLimit)
+	child.signal = make(chan struct{}, 2)
+	child.announce("run", "=== RUN   ")
+	go tRunner(child, body)
+	<-child.signal
+	if c.returned && c.name != "" && child.unsupported == "" && !child.returned && child.done {
+		// The child stopped its parent, by calling the parent's FailNow or SkipNow.
+		c.stopAgain()
+	}
+	return !child.failed
+}
+
+func (c *common) stopAgain() {
+	if c.skipped {
+		c.SkipNow()
+	}
+	c.FailNow()
+}
+
+func (c *common) announce(action, prefix string) {
+	if c.isBenchmark {
+		return
+	}
+	zhbox.Event(action, c.name, "", 0)
+	if options.verbose.on {
+		lastSpeaker = c.name
+		emit(c.name, prefix+c.name+"\n")
+	}
+}
+
+// tRunner is a test's goroutine.
+func tRunner(c *common, body func()) {
+	setOwner(ownedBy{c})
+	defer func() {
+		if failure := recover(); failure != nil && c.unsupported == "" {
+			c.crash(failure)
+		}
+		if !c.returned && !c.parent.returned && c.unsupported == "" {
+			c.crash("test executed panic(nil) or runtime.Goexit")
+		}
+		c.finish()
+	}()
+	defer c.runCleanups()
+	defer func() {
+		if c.returned {
+			c.runParallelChildren()
+		}
+	}()
+	c.started = time.Now()
+	body()
+	c.returned = true
+}
+
+// crash reports the test and those around it as failed, and panics.
+func (c *common) crash(failure any) {
+	for test := c; test.parent != nil; test = test.parent {
+		test.failed = true
+		test.report()
+	}
+	panic(failure)
+}
+
+//zhbox:ref-receiver
+func (t *T) Parallel() {
+	if t.isParallel {
+		panic("testing: t.Parallel called multiple times")
+	}
+	if t.changesProcess {
+		panic(parallelConflict)
+	}
+	t.isParallel = true
+	t.elapsed += time.Since(t.started)
+	parent := t.parent
+	if parent.barrier == nil {
+		parent.barrier = make(chan struct{})
+	}
+	parent.parallel = append(parent.parallel, &t.common)
+	t.announce("pause", "=== PAUSE ")
+	t.signal <- struct{}{}
+	<-parent.barrier
+	t.suite.running <- struct{}{}
+	t.announce("cont", "=== CONT  ")
+	t.started = time.Now()
+}
+
+func (t *T) Deadline() (deadline time.Time, ok bool) { return }
+
+// runParallelChildren lends the test's turn to them, and waits for them all.
+func (c *common) runParallelChildren() {
+	if c.parallel == nil {
+		return
+	}
+	c.elapsed += time.Since(c.started)
+	<-c.suite.running
+	close(c.barrier)
+	for _, child := range c.parallel {
+		<-child.signal
+	}
+	c.barrier, c.parallel = nil, nil
+	c.suite.running <- struct{}{}
+	c.started = time.Now()
+}
+
+func (c *common) finish() {
+	if c.done {
+		return
+	}
+	if c.unsupported != "" {
+		c.skipped = true
+		c.write("    zhbox does not support " + c.unsupported + "\n")
+		zhbox.Event("unsupported", c.name, c.unsupported, 0)
+	}
+	c.done = true
+	c.report()
+	if c.isParallel {
+		<-c.suite.running
+	}
+	c.signal <- struct{}{}
+}
+
+func (c *common) report() {
+	c.elapsed += time.Since(c.started)
+	action := "pass"
+	if c.failed {
+		action = "fail"
+		c.suite.failures++
+	} else if c.skipped {
+		action = "skip"
+	}
+	if c.isBenchmark {
+		c.reportBenchmark(action)
+		return
+	}
+	if c.failed || options.verbose.on {
+		hundredths := int(c.elapsed+5*time.Millisecond) / 1e7
+		seconds := strconv.Itoa(hundredths/100) + "." + strconv.Itoa(100 + hundredths%100)[1:]
+		text := "--- " + strings.ToUpper(action) + ": " + c.name + " (" + seconds + "s)\n" + string(c.output)
+		if options.verbose.json || c.parent.name == "" {
+			emit(c.name, text)
+		} else {
+			indented := "    " + strings.ReplaceAll(text[:len(text)-1], "\n", "\n    ") + "\n"
+			c.parent.output = append(c.parent.output, indented...)
+		}
+	}
+	c.output = nil
+	zhbox.Event(action, c.name, "", int64(c.elapsed))
+}
