@@ -72,8 +72,8 @@ pub enum ClassError {
     Arguments { name: String, wanted: usize, given: usize },
     #[error("`{0}` is a class, so a field that holds it has the type `ref`")]
     NotAStruct(String),
-    #[error("`{0}` contains itself, or nests more than {MAX_DEPTH} deep")]
-    TooDeep(String),
+    #[error("a class contains itself, or nests more than {MAX_DEPTH} deep")]
+    TooDeep,
 }
 
 type Result<T> = std::result::Result<T, ClassError>;
@@ -210,7 +210,7 @@ impl<'c> Instance<'c> {
     /// The entry that `name` or `name<arguments>` means inside this class.
     fn resolve(&self, ty: &str, nesting: usize) -> Result<Instance<'c>> {
         if self.depth + nesting >= MAX_DEPTH {
-            return Err(ClassError::TooDeep(ty.into()));
+            return Err(ClassError::TooDeep);
         }
         let (name, arguments) = match ty.strip_suffix('>').and_then(|ty| ty.split_once('<')) {
             Some((name, list)) => {
@@ -269,8 +269,8 @@ mod tests {
                 "class = 'slice'\nadd = ['x: pin']",
                 "`pin` is a class, so a field that holds it has the type `ref`",
             ),
-            ("class = 'slice'\nadd = ['x: slice']", "`slice` contains itself, or nests more than 32 deep"),
-            ("class = 'pin'\nwith = ['pin']", "`pin` contains itself, or nests more than 32 deep"),
+            ("class = 'slice'\nadd = ['x: slice']", "a class contains itself, or nests more than 32 deep"),
+            ("class = 'pin'\nwith = ['pin']", "a class contains itself, or nests more than 32 deep"),
         ] {
             assert_eq!(edited(edit).unwrap_err().to_string(), message);
         }

@@ -48,9 +48,9 @@ mod tests {
     #[test]
     fn a_dictionary_grows_as_it_does_on_dotnet() {
         let grown = std::iter::successors(Some(0), |&capacity| Some(dictionary_grown(capacity)));
-        let capacities: Vec<u64> = grown.skip(1).take(22).collect();
+        let capacities: Vec<u64> = grown.skip(1).take(23).collect();
         assert_eq!(capacities[..8], [3, 7, 17, 37, 89, 197, 431, 919]);
-        assert_eq!(capacities[19..], [11_998_949, 23_997_907, 47_995_853]);
+        assert_eq!(capacities[20..], [11_998_949, 23_997_907, 47_995_853]);
         assert!(capacities.iter().all(|&capacity| dictionary_capacity(capacity) == capacity));
         assert_eq!(dictionary_capacity(u64::MAX), LARGEST_CAPACITY);
     }
