@@ -1,51 +1,127 @@
-//! The plan: what go2cs decides from syntax, each verdict with its reason.
-#![allow(unused)]
+//! The plan: what go2cs decides from syntax, each verdict with its [`Reason`].
+//!
+//! The verdicts are go2cs's own, quirks included, and are worked out on first need. An analysis reads a
+//! [`tree`] of one unit. What a unit means for others goes into its [`summary`], and the verdicts that cross
+//! functions are solved over summaries. Test and replacement files change no verdict on production code,
+//! except that `&` in a test boxes a global. The lowering asks only for bodies that have no errors.
 
+mod arguments;
+mod body;
+mod boxes;
+mod captures;
+mod display_classes;
+mod fixpoint;
+mod globals;
+mod hand_owned;
+mod literals;
+mod package;
+mod reason;
+mod receivers;
+mod ref_params;
+mod reversion;
+mod scopes;
+mod summary;
+mod tree;
+mod typing;
 mod verdict;
+mod views;
 
+use std::sync::OnceLock;
+
+pub use reason::{Cause, Reason, Subject};
 pub use verdict::*;
-use zhbox_frontend::{FuncId, ObjectId, Program};
+use zhbox_frontend::{FileId, FuncId, ObjectId, PackageId, Program};
 
+use self::fixpoint::FixedPoint;
+use self::package::{PackagePlan, UnitPlan};
+use self::ref_params::Reach;
+use self::summary::Summary;
 use crate::RuleSet;
 
-/// Why a verdict holds.
-#[derive(Clone, Copy, Debug)]
-pub struct Reason {}
-
-/// Answers questions about a program under a rule set. It works each answer out on first need.
+/// Answers questions about a program under a rule set. Threads may share it.
 pub struct Planner<'p> {
     program: &'p Program,
-    empty: BodyPlan,
+    rules: RuleSet,
+    goos: String,
+    packages: Vec<OnceLock<PackagePlan<'p>>>,
+    /// By [`Reach`].
+    params: [FixedPoint<Param>; 2],
+    receivers: FixedPoint<FuncId>,
 }
 
 impl<'p> Planner<'p> {
+    /// A planner for a program that was loaded for linux.
     pub fn new(program: &'p Program, rules: &RuleSet) -> Self {
-        Planner { program, empty: BodyPlan::default() }
+        let count = program.packages().iter().map(|package| package.index() + 1).max().unwrap_or(0);
+        Planner {
+            program,
+            rules: rules.clone(),
+            goos: "linux".into(),
+            packages: (0..count).map(|_| OnceLock::new()).collect(),
+            params: Default::default(),
+            receivers: FixedPoint::default(),
+        }
+    }
+
+    /// Names the operating system that the program was loaded for, which decides what is hand-owned.
+    pub fn for_goos(self, goos: &str) -> Self {
+        Planner { goos: goos.into(), ..self }
     }
 
     /// Whether a pointer parameter is `ref T` and not `ж<T>`. The index does not count a receiver.
     /// For a function that has a replacement, ask about the real one.
     pub fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
-        false
+        self.param_reason(Param { func, index }, Reach::Unexported).is_none()
     }
 
     /// How a function takes its receiver.
     pub fn receiver(&self, func: FuncId) -> Receiver {
-        Receiver::Value
+        match self.program.func_header(func).receiver.and_then(|ty| self.program.pointee(ty)) {
+            None => Receiver::Value,
+            Some(_) if self.receiver_reason(func).is_some() => Receiver::Box,
+            Some(_) => Receiver::Ref,
+        }
     }
 
     /// Whether a package-level variable lives in a box.
     pub fn is_boxed_global(&self, var: ObjectId) -> bool {
-        false
-    }
-
-    /// Who writes a function's C#.
-    pub fn ownership(&self, func: FuncId) -> Ownership {
-        Ownership::Converted
+        self.global_reason(var).is_some()
     }
 
     /// The verdicts on a function or initialiser, and on the literals inside it.
     pub fn body(&self, unit: Unit) -> &BodyPlan {
-        &self.empty
+        self.unit(unit).body.get_or_init(|| Box::new(body::plan(self, unit)))
+    }
+
+    /// Why something is boxed or copied, if it is.
+    pub fn reason(&self, subject: Subject) -> Option<Reason> {
+        match subject {
+            Subject::Variable(unit, var) => {
+                let plan = self.body(unit);
+                plan.boxed.get(&var).or(plan.copied_packs.get(&var)).copied()
+            }
+            Subject::Global(var) => self.global_reason(var),
+            Subject::Param(param) => self.param_reason(param, Reach::Unexported),
+            Subject::Receiver(func) => self.receiver_reason(func),
+        }
+    }
+
+    fn package(&self, package: PackageId) -> &PackagePlan<'p> {
+        self.packages[package.index()].get_or_init(|| PackagePlan::new(self.program, package))
+    }
+
+    fn unit(&self, unit: Unit) -> &UnitPlan {
+        let package = self.package(unit.package(self.program));
+        package.unit_at(unit.span(self.program)).expect("a package lists all its units")
+    }
+
+    fn summary(&self, unit: Unit) -> &Summary {
+        self.unit(unit).summary.get_or_init(|| Box::new(Summary::new(self.program, unit)))
+    }
+
+    /// Whether a file is a part of the package as go2cs converts it for others to import.
+    fn is_production(&self, file: FileId) -> bool {
+        let file = self.program.file(file);
+        !file.is_test && !file.is_replacement
     }
 }

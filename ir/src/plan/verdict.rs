@@ -1,6 +1,6 @@
 //! The answers that the plan gives to the lowering.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::NodeId;
 use zhbox_frontend::{FuncId, InitId, ObjectId, Span};
 
@@ -122,6 +122,8 @@ pub enum Text {
     PreBoxed,
     /// One counted copy of its bytes, each time.
     Paid,
+    /// As `Paid`, but the copy is a C# array literal, which is not counted.
+    Uncounted,
     /// C# does not fold this `+`, conversion or parenthesis. Lower it as if it were not constant, and ask
     /// again about its operands.
     Computed,
@@ -162,7 +164,7 @@ pub enum Delegate {
 #[derive(Clone, Debug)]
 pub struct Lambda {
     pub delegate: Delegate,
-    /// In order of first mention. A lambda that go2cs writes evaluates its callee or receiver expression
+    /// In order of declaration. A lambda that go2cs writes evaluates its callee or receiver expression
     /// each time that it is called, so it captures what that expression mentions.
     pub captures: Vec<Capture>,
     /// The innermost statement around it. An initialiser has none.
@@ -190,8 +192,9 @@ pub struct BodyPlan {
     pub(super) arguments: HashMap<NodeId, Argument>,
     pub(super) lambdas: HashMap<NodeId, Lambda>,
     pub(super) display_classes: HashMap<NodeId, Vec<DisplayClass>>,
+    pub(super) delegates: HashMap<NodeId, Vec<Span>>,
     pub(super) texts: HashMap<NodeId, Text>,
-    pub(super) string_views: hashbrown::HashSet<NodeId>,
+    pub(super) string_views: HashSet<NodeId>,
 }
 
 impl BodyPlan {
@@ -226,7 +229,7 @@ impl BodyPlan {
     ///
     /// A method value or statement without one uses a method group: its receiver is evaluated at once, and
     /// costs a delegate unless the callee is a declared function or a func value. A statement that calls a
-    /// literal has one only if it wraps the literal a second time.
+    /// literal has none of its own.
     pub fn lambda(&self, node: NodeId) -> Option<&Lambda> {
         self.lambdas.get(&node)
     }
@@ -235,6 +238,12 @@ impl BodyPlan {
     /// function or block come before its first statement.
     pub fn display_classes_before(&self, statement: NodeId) -> &[DisplayClass] {
         self.display_classes.get(&statement).map_or(&[], Vec::as_slice)
+    }
+
+    /// The delegates that are allocated just before a statement: a lambda or `defer` that calls a local
+    /// function takes a snapshot of it, which makes one.
+    pub fn delegates_before(&self, statement: NodeId) -> &[Span] {
+        self.delegates.get(&statement).map_or(&[], Vec::as_slice)
     }
 
     /// What a constant string expression costs. The name in a local `const` declaration has a verdict too:

@@ -1,0 +1,180 @@
+//! Which locals, parameters and results live in a box. The tests are blind to control flow.
+//!
+//! go2cs first marks a variable as escaping. That boxes a value. A reference-like local is always marked,
+//! and is boxed only if the variable itself must have an address.
+
+use zhbox_frontend::ast::{Expr, ExprKind, StmtKind};
+use zhbox_frontend::{Builtin, Mode, Type};
+
+use super::tree::{Origin, Tree, Variable, base_of};
+use super::{Cause, Planner, Reason, Subject, captures, reversion};
+
+/// Where a variable lives.
+#[derive(Clone, Copy)]
+pub(super) struct Storage {
+    pub escapes: bool,
+    pub boxed: Option<Reason>,
+    /// Whether lambdas reach it through its box, even where they would otherwise take a snapshot.
+    pub shares_box: bool,
+}
+
+pub(super) fn storage<'p>(planner: &Planner<'p>, tree: &Tree<'p>, var: &Variable<'p>) -> Storage {
+    let uses = Uses { planner, tree, var };
+    let obstacles = reversion::obstacles(planner, tree, var);
+    let reverts = obstacles.as_ref().is_some_and(Vec::is_empty);
+    let is_reference = tree.is_reference_like(var.ty);
+    let in_signature = if reverts { None } else { uses.escape_of_signature_variable() };
+    let is_local = in_signature.is_none() && uses.is_analysed_as_local();
+    let escape =
+        in_signature.or_else(|| (is_local && !is_reference && !reverts).then(|| uses.escape_of_value())?);
+    let escapes = escape.is_some() || is_local && is_reference;
+    let shared = if escapes { captures::need_for_box(tree, var) } else { None };
+    let is_param = !matches!(var.origin, Origin::Result | Origin::Statement(_) | Origin::Clause(..));
+    let boxed = match var.origin {
+        _ if !escapes => None,
+        Origin::Variadic => None,
+        _ if is_param && tree.is_plain_pointer(var.ty) => None,
+        Origin::Receiver => in_signature,
+        Origin::Param(_) if !is_local => in_signature,
+        Origin::Param(_) if !is_reference => shared,
+        Origin::Result if is_reference && !is_local => uses.own_address().or(shared),
+        _ if is_reference => uses.own_address().or_else(|| uses.receiver_box()).or(shared),
+        _ => escape,
+    };
+    // Where the address goes says more than that it is taken.
+    let boxed = boxed.map(|reason| match obstacles.as_deref() {
+        Some(obstacles @ [first, ..]) if reason.cause == Cause::AddressTaken => *obstacles
+            .iter()
+            .find(|it| !matches!(it.cause, Cause::PointerMethod | Cause::ArraySliced))
+            .unwrap_or(first),
+        _ => reason,
+    });
+    Storage { escapes, boxed, shares_box: boxed.is_some() && (is_param || shared.is_some()) }
+}
+
+struct Uses<'a, 'p> {
+    planner: &'a Planner<'p>,
+    tree: &'a Tree<'p>,
+    var: &'a Variable<'p>,
+}
+
+impl<'p> Uses<'_, 'p> {
+    fn find(&self, test: impl Fn(&'p Expr) -> Option<Reason>) -> Option<Reason> {
+        self.tree.mentions(self.var.object).iter().find_map(|&mention| test(mention))
+    }
+
+    /// A parameter or result that `:=` assigns is analysed as if that declared it.
+    fn is_analysed_as_local(&self) -> bool {
+        let is_redeclared = |mention: &&Expr| {
+            self.tree.assignment_to(mention).is_some_and(|stmt| matches!(stmt.kind, StmtKind::Define { .. }))
+        };
+        match self.var.origin {
+            Origin::Statement(_) => true,
+            Origin::Clause(..) if !self.tree.is_reference_like(self.var.ty) => true,
+            _ => self.tree.mentions(self.var.object).iter().any(is_redeclared),
+        }
+    }
+
+    fn escape_of_signature_variable(&self) -> Option<Reason> {
+        let address =
+            || if self.tree.is_reference_like(self.var.ty) { self.own_address() } else { self.address() };
+        match self.var.origin {
+            Origin::Result if self.is_analysed_as_local() => None,
+            Origin::Result => self.address().or_else(|| self.bound_method()),
+            _ if self.tree.is_plain_pointer(self.var.ty) => None,
+            Origin::Receiver => address(),
+            Origin::Param(_) => address().or_else(|| self.receiver_box()),
+            _ => None,
+        }
+    }
+
+    fn escape_of_value(&self) -> Option<Reason> {
+        (self.address())
+            .or_else(|| self.find(|mention| self.address_as_argument(mention)))
+            .or_else(|| self.receiver_box())
+            .or_else(|| self.find(|mention| self.element_of_addressed_literal(mention)))
+            .or_else(|| self.mention_in_lambda())
+    }
+
+    /// `&x`
+    fn own_address(&self) -> Option<Reason> {
+        self.find(|mention| Some(Cause::AddressTaken.at(self.tree.address_of(mention)?.span)))
+    }
+
+    /// `&x`, `&x[i]` or `&x.f.g`
+    fn address(&self) -> Option<Reason> {
+        self.find(|mention| {
+            let place = self.tree.index_on(mention).unwrap_or_else(|| self.inline_fields(mention));
+            let address =
+                self.tree.address_of(place).filter(|_| !matches!(place.kind, ExprKind::Paren(_)))?;
+            Some(Cause::AddressTaken.at(address.span))
+        })
+    }
+
+    /// The longest chain of parentheses and of fields that lie inside the variable.
+    fn inline_fields(&self, mention: &'p Expr) -> &'p Expr {
+        self.tree
+            .climb(mention, |_, it| matches!(it.kind, ExprKind::Paren(_)) || self.tree.is_inline_field(it))
+    }
+
+    /// Any address that starts from the variable, even through a pointer, given to a pointer parameter.
+    fn address_as_argument(&self, mention: &'p Expr) -> Option<Reason> {
+        let tree = self.tree;
+        let place = tree.climb(mention, |child, parent| {
+            matches!(parent.kind, ExprKind::Paren(_))
+                || base_of(parent).is_some_and(|base| base.id == child.id)
+        });
+        let address = tree.address_of(place)?;
+        let argument = tree.argument_of(address)?;
+        let slot = match (tree.info.mode(argument.func.id), argument.call) {
+            (Mode::Builtin(Builtin::Append), call) => tree.program.elem(tree.type_of(call))?,
+            (Mode::Builtin(Builtin::Panic | Builtin::Sizeof | Builtin::Alignof), _) => return None,
+            (Mode::Builtin(_), _) => tree.type_of(address),
+            _ => tree.parameter_type(argument.func, argument.index)?,
+        };
+        matches!(tree.program.under(slot), Type::Pointer(_)).then_some(Cause::AddressTaken.at(address.span))
+    }
+
+    /// `&T{x}`, although that only copies `x`.
+    fn element_of_addressed_literal(&self, mention: &Expr) -> Option<Reason> {
+        let literal = self.tree.parent_expr(mention)?;
+        let ExprKind::Composite { elements, .. } = &literal.kind else { return None };
+        self.tree.address_of(literal)?;
+        elements.binary_search_by_key(&mention.span.start, |element| element.value.span.start).ok()?;
+        Some(Cause::InAddressedLiteral.at(mention.span))
+    }
+
+    /// A struct or array in a function literal, or anywhere in a `defer` or `go` call, even where declared.
+    fn mention_in_lambda(&self) -> Option<Reason> {
+        let (tree, var) = (self.tree, self.var);
+        let is_declared_in_deferred = match var.origin {
+            _ if tree.is_basic(var.ty) => return None,
+            Origin::Statement(stmt) => tree.context(stmt.id).deferred.is_some(),
+            _ => false,
+        };
+        let mention = self.find(|mention| match tree.context(mention.id).deferred {
+            _ if tree.is_captured(var, mention) => Some(Cause::Captured.at(mention.span)),
+            deferred => deferred.map(|_| Cause::InDeferred.at(mention.span)),
+        });
+        mention.or(is_declared_in_deferred.then(|| Cause::InDeferred.at(tree.span_of(var))))
+    }
+
+    /// A call of a method that needs its receiver's box, or a pointer method's value.
+    fn receiver_box(&self) -> Option<Reason> {
+        let call = self.find(|mention| {
+            let (selector, func) = self.tree.pointer_method_on(self.inline_fields(mention))?;
+            self.tree.call_on(selector)?;
+            self.planner.receiver_reason(func)?;
+            Some(Cause::BoxMethod.at(selector.span).following(Subject::Receiver(func)))
+        });
+        call.or_else(|| self.bound_method())
+    }
+
+    fn bound_method(&self) -> Option<Reason> {
+        self.find(|mention| {
+            let (selector, _) = self.tree.pointer_method_on(self.inline_fields(mention))?;
+            let is_called = self.tree.call_on(self.tree.parenthesized(selector)).is_some();
+            (!is_called).then_some(Cause::MethodValue.at(selector.span))
+        })
+    }
+}

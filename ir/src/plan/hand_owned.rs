@@ -1,0 +1,56 @@
+//! The code that go2cs writes by hand or lists by name, as `hand_owned.txt` records it.
+
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
+use zhbox_frontend::{FuncId, PackageId, Program, Type};
+
+use super::{Ownership, Planner};
+
+/// From a kind, a package and a name to the operating systems for which the entry holds.
+static ENTRIES: LazyLock<HashMap<[&str; 3], &str>> = LazyLock::new(|| {
+    let mut entries = HashMap::new();
+    for line in include_str!("hand_owned.txt").lines().filter(|line| !line.starts_with('#')) {
+        if let [kind, systems, package, ref names @ ..] = line.split(' ').collect::<Vec<_>>()[..] {
+            entries.extend(names.iter().map(|&name| ([kind, package, name], systems)));
+        }
+    }
+    entries
+});
+
+impl Planner<'_> {
+    /// Who writes a function's C#.
+    pub fn ownership(&self, func: FuncId) -> Ownership {
+        let declared = self.program.func(func);
+        let file = self.program.file(declared.file).path.file_name().and_then(|name| name.to_str());
+        let is_listed = |kind, name: &str| self.is_listed(kind, declared.package, name);
+        let is_displaced = || match receiver_type_name(self.program, func) {
+            Some(ty) => is_listed("type", ty) || is_listed("func", &format!("{ty}.{}", declared.name)),
+            None => is_listed("func", declared.name.as_str()),
+        };
+        if is_listed("file", file.unwrap_or_default()) {
+            Ownership::HandOwnedFile
+        } else if is_displaced() {
+            Ownership::Displaced
+        } else {
+            Ownership::Converted
+        }
+    }
+
+    pub(super) fn is_listed(&self, kind: &str, package: PackageId, name: &str) -> bool {
+        let package = self.program.package(package);
+        let systems = package.is_std.then(|| ENTRIES.get(&[kind, package.path.as_str(), name]).copied());
+        systems.flatten().is_some_and(|systems| systems.split(',').any(|os| os == "*" || os == self.goos))
+    }
+}
+
+/// The name of the type that declares a method.
+pub(super) fn receiver_type_name(program: &Program, func: FuncId) -> Option<&'static str> {
+    let receiver = program.func_header(func).receiver?;
+    let base = if let Type::Pointer(base) = *program.ty(receiver) { base } else { receiver };
+    if let Type::Named(named) = program.ty(base) {
+        Some(program.object(named.object).name.as_str())
+    } else {
+        None
+    }
+}

@@ -1,0 +1,261 @@
+//! What each constant string costs: which literals are hoisted into static fields, and which stay spans.
+
+use hashbrown::{HashMap, HashSet};
+use zhbox_frontend::ast::visit::Node;
+use zhbox_frontend::ast::{BinaryOp, Decl, Expr, ExprKind, LiteralKind, NodeId, Stmt, StmtKind};
+use zhbox_frontend::types::MemberKind;
+use zhbox_frontend::{Builtin, FuncId, Mode, PackageId, Span, Symbol, Type, TypeId, Value};
+
+use super::tree::{ArgumentOf, Tree, position_in};
+use super::{Ownership, Planner, Text, Unit};
+
+/// The bounds on the part of a field's name that go2cs takes from the literal.
+const SLUG_LENGTH: std::ops::RangeInclusive<usize> = 3..=24;
+
+/// A literal in a place where a static field could stand for it.
+pub(super) struct HoistableUse {
+    node: NodeId,
+    span: Span,
+    as_any: bool,
+}
+
+impl Planner<'_> {
+    /// The uses that go2cs hoists in a unit.
+    fn hoisted_uses(&self, unit: Unit) -> &[HoistableUse] {
+        let Unit::Func(func) = unit else { return &[] };
+        let declared = self.program.func(func);
+        let file = self.program.file(declared.file);
+        let is_init = declared.name == Symbol::INIT && self.program.func_header(func).receiver.is_none();
+        let is_left_alone = is_init
+            || file.is_replacement
+            || self.ownership(func) != Ownership::Converted
+            || file.is_test && self.reached_by_test_initializers(declared.package).contains(&func);
+        if is_left_alone { &[] } else { &self.summary(unit).hoistable }
+    }
+
+    /// Whether all hoisted uses of a literal, in tests or else in the package itself, are as `any`. Literals
+    /// are the same only if they are spelled the same.
+    fn is_only_used_as_any(&self, package: PackageId, literal: &str, in_tests: bool) -> Option<bool> {
+        let units = self.package(package).units_containing(literal);
+        let units = units.filter(|unit| self.program.file(unit.span(self.program).file).is_test == in_tests);
+        let uses = units.flat_map(|unit| self.hoisted_uses(unit));
+        let mut uses = uses.filter(|it| self.program.text(it.span) == literal).peekable();
+        uses.peek()?;
+        Some(uses.all(|it| it.as_any))
+    }
+
+    fn hoisted_text(&self, package: PackageId, used: &HoistableUse) -> Text {
+        let (literal, is_test) = (self.program.text(used.span), self.program.file(used.span.file).is_test);
+        if !used.as_any && !is_test {
+            return Text::Free;
+        }
+        let only_any = |in_tests| self.is_only_used_as_any(package, literal, in_tests);
+        match (only_any(false).or_else(|| only_any(true)), used.as_any) {
+            (Some(true), true) => Text::PreBoxed,
+            // A test cannot read the package's pre-boxed field as a string.
+            (Some(true), false) => Text::Paid,
+            _ => Text::Free,
+        }
+    }
+
+    /// These could run before the static fields of their file are set, so they hoist nothing.
+    fn reached_by_test_initializers(&self, package: PackageId) -> &HashSet<FuncId> {
+        let plan = self.package(package);
+        plan.reached_by_test_initializers.get_or_init(|| {
+            let is_test = |unit: &Unit| self.program.file(unit.span(self.program).file).is_test;
+            let mut pending: Vec<_> = plan.units().filter(|unit| matches!(unit, Unit::Init(_))).collect();
+            let mut reached = HashSet::new();
+            while let Some(unit) = pending.pop() {
+                let funcs = if is_test(&unit) { &self.summary(unit).mentioned_by_test[..] } else { &[] };
+                pending
+                    .extend(funcs.iter().filter(|&&func| reached.insert(func)).map(|&func| Unit::Func(func)));
+            }
+            reached
+        })
+    }
+}
+
+pub(super) fn mentioned_funcs(tree: &Tree) -> Vec<FuncId> {
+    let func = |expr: &Expr| match tree.info.selection(expr.id) {
+        Some(selection) => match selection.member.kind {
+            MemberKind::Method { func, .. } => Some(func),
+            _ => None,
+        },
+        None => tree.program.object(tree.info.object(expr.id)?).func(),
+    };
+    tree.exprs().filter_map(func).collect()
+}
+
+pub(super) fn hoistable_uses(tree: &Tree) -> Vec<HoistableUse> {
+    let literals = tree.exprs().filter(|expr| is_string_literal(expr));
+    let uses = literals.filter_map(|literal| {
+        let slot = slot_of(tree, literal)?;
+        let as_any = tree.program.interface(slot).is_some_and(|interface| interface.methods.is_empty());
+        let fits = as_any || tree.program.underlying(slot) == TypeId::STRING;
+        let is_named =
+            has_slug(string_value(tree, literal)?) && !needs_raw_bytes(tree.program.text(literal.span));
+        (fits && is_named).then_some(HoistableUse { node: literal.id, span: literal.span, as_any })
+    });
+    uses.collect()
+}
+
+pub(super) fn is_string_literal(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Literal(LiteralKind::String))
+}
+
+fn string_value<'p>(tree: &Tree<'p>, expr: &Expr) -> Option<&'p [u8]> {
+    tree.info.constant(expr.id).and_then(Value::as_bytes)
+}
+
+/// The type that a literal is assigned to, in the places where go2cs hoists.
+fn slot_of(tree: &Tree, literal: &Expr) -> Option<TypeId> {
+    let (program, context) = (tree.program, tree.context(literal.id));
+    match context.parent? {
+        Node::Expr(Expr { kind: ExprKind::Index { base, .. }, .. }) => match *tree.under(base) {
+            Type::Map { key, .. } => Some(key),
+            _ => None,
+        },
+        Node::Expr(_) => argument_slot(tree, tree.argument_of(literal)?),
+        Node::Stmt(stmt) => match &stmt.kind {
+            StmtKind::Return(values) => {
+                let function = match (context.literal, tree.unit) {
+                    (Some(literal), _) => tree.type_of(literal),
+                    (None, Unit::Func(func)) => program.func_header(func).ty,
+                    (None, Unit::Init(_)) => return None,
+                };
+                program.signature(function)?.results.get(position_in(values, literal)?).copied()
+            }
+            StmtKind::Assign { targets, values } | StmtKind::Define { targets, values } => {
+                let target = targets.get(position_in(values, literal)?)?;
+                Some(tree.info.object(target.id).map_or(tree.type_of(target), |var| program.object_type(var)))
+            }
+            StmtKind::Decl(Decl::Var(specs)) => specs.iter().find_map(|spec| {
+                Some(
+                    program
+                        .object_type(tree.info.def(spec.names.get(position_in(&spec.values, literal)?)?.id)?),
+                )
+            }),
+            StmtKind::Send { chan, .. } => program.elem(tree.type_of(chan)),
+            _ => None,
+        },
+    }
+}
+
+fn argument_slot(tree: &Tree, ArgumentOf { call, func, index }: ArgumentOf) -> Option<TypeId> {
+    match tree.info.mode(func.id) {
+        Mode::Builtin(_) => None,
+        Mode::Type => Some(tree.type_of(call)).filter(|&ty| tree.is_named(ty) && tree.is_basic(ty)),
+        _ if matches!(call.kind, ExprKind::Call { spread: true, .. }) => None,
+        _ => {
+            let (signature, slot) =
+                (tree.program.signature(tree.type_of(func))?, tree.parameter_type(func, index)?);
+            let is_format = signature.variadic && index + 2 == signature.params.len() && tree.is_basic(slot);
+            (!(is_format && callee_name(func).is_some_and(|name| name.as_str().ends_with('f'))))
+                .then_some(slot)
+        }
+    }
+}
+
+fn callee_name(callee: &Expr) -> Option<Symbol> {
+    match &callee.unparen().kind {
+        ExprKind::Ident(name) | ExprKind::Selector { name, .. } => Some(name.name),
+        ExprKind::Index { base, .. } => callee_name(base),
+        _ => None,
+    }
+}
+
+/// Whether enough whole ASCII words, from the first that starts with a letter, fit in a field's name.
+fn has_slug(value: &[u8]) -> bool {
+    let words = value.split(|byte| !byte.is_ascii_alphanumeric());
+    let words = words.skip_while(|word| !word.first().is_some_and(u8::is_ascii_alphabetic));
+    let mut lengths = words.scan(0, |length, word| {
+        *length += word.len();
+        Some(*length)
+    });
+    lengths.any(|length| SLUG_LENGTH.contains(&length))
+}
+
+/// Whether a literal has an escape that C# would read otherwise: a byte above 127, or `\x` before a hex digit.
+fn needs_raw_bytes(literal: &str) -> bool {
+    let mut rest = if literal.starts_with('`') { &[] } else { literal.as_bytes() };
+    while let Some(backslash) = rest.iter().position(|&byte| byte == b'\\') {
+        match rest[backslash + 1..] {
+            [b'x', high, _, next, ..] if high > b'7' || next.is_ascii_hexdigit() => return true,
+            [b'2' | b'3', ..] => return true,
+            _ => rest = &rest[backslash + 2..],
+        }
+    }
+    false
+}
+
+/// The verdict on every constant string in the unit that is not free.
+pub(super) fn plan(planner: &Planner, tree: &Tree) -> HashMap<NodeId, Text> {
+    let package = tree.unit.package(tree.program);
+    let strings = tree.exprs().filter_map(|expr| Some((expr, string_value(tree, expr)?)));
+    let mut texts: HashMap<_, _> =
+        strings.map(|(expr, value)| (expr.id, inline_text(tree, expr, value))).collect();
+    texts.extend(
+        planner.hoisted_uses(tree.unit).iter().map(|it| (it.node, planner.hoisted_text(package, it))),
+    );
+    for stmt in tree.stmts() {
+        let StmtKind::Decl(Decl::Const(specs)) = &stmt.kind else { continue };
+        for name in specs.iter().flat_map(|spec| &spec.names) {
+            let value = tree.info.def(name.id).and_then(|it| tree.program.const_value(it)?.as_bytes());
+            texts.extend(value.filter(|value| !value.is_empty()).map(|_| (name.id, Text::Paid)));
+        }
+    }
+    texts.retain(|_, text| *text != Text::Free);
+    texts
+}
+
+/// The cost of a constant string that is not hoisted.
+fn inline_text<'p>(tree: &Tree<'p>, expr: &'p Expr, value: &[u8]) -> Text {
+    match &expr.kind {
+        _ if value.is_empty() => Text::Free,
+        ExprKind::Ident(_) | ExprKind::Selector { .. } => Text::Free,
+        ExprKind::Literal(_) if needs_raw_bytes(tree.program.text(expr.span)) => Text::Uncounted,
+        ExprKind::Paren(_) => Text::Computed,
+        ExprKind::Binary { .. } if !is_folded(tree, expr) => Text::Computed,
+        ExprKind::Call { args, .. } if tree.is_conversion(expr) && string_value(tree, &args[0]).is_some() => {
+            Text::Computed
+        }
+        ExprKind::Literal(_) | ExprKind::Binary { .. } if stays_span(tree, expr) => Text::Free,
+        _ => Text::Paid,
+    }
+}
+
+/// Whether C# folds a sum: it does if it has only literals.
+fn is_folded(tree: &Tree, mut sum: &Expr) -> bool {
+    while let ExprKind::Binary { left, right, .. } = &sum.kind {
+        if !is_folded(tree, right.unparen()) {
+            return false;
+        }
+        sum = left.unparen();
+    }
+    is_string_literal(sum) && !needs_raw_bytes(tree.program.text(sum.span))
+}
+
+/// Whether a literal goes to an operation that takes a span, so that no string is made.
+fn stays_span<'p>(tree: &Tree<'p>, literal: &'p Expr) -> bool {
+    let operand = tree.parenthesized(literal);
+    match tree.context(operand.id).parent {
+        Some(Node::Expr(parent)) => match &parent.kind {
+            // Beside an untyped constant, the literal is written as a C# string.
+            ExprKind::Binary { op: BinaryOp::Add, .. } => !tree.type_of(literal).is_untyped(),
+            ExprKind::Binary { left, right, .. } => {
+                [left, right].iter().all(|side| tree.is_basic(tree.type_of(side)))
+            }
+            ExprKind::Index { base, .. } => base.id == operand.id,
+            ExprKind::Call { func, .. } => match (tree.info.mode(func.id), tree.under(parent)) {
+                (Mode::Type, Type::Slice(TypeId::BYTE)) => is_string_literal(operand),
+                (mode, _) => matches!(mode, Mode::Builtin(Builtin::Panic | Builtin::Len)),
+            },
+            _ => false,
+        },
+        Some(Node::Stmt(Stmt { kind: StmtKind::Switch(switch), .. })) => {
+            switch.tag.as_ref().is_some_and(|tag| tag.id != operand.id && tree.type_of(tag) == TypeId::STRING)
+        }
+        Some(Node::Stmt(stmt)) => matches!(stmt.kind, StmtKind::OpAssign { .. }),
+        None => false,
+    }
+}

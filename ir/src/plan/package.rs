@@ -1,0 +1,102 @@
+//! What the planner keeps for each package: its units, their cached verdicts, and which words they contain.
+//!
+//! A verdict can depend on any code in the package that mentions a name. The word index finds that code
+//! from the text, so that bodies which cannot matter are never parsed.
+
+use std::sync::OnceLock;
+
+use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
+use zhbox_frontend::{FuncId, PackageId, Program, Span};
+
+use super::summary::Summary;
+use super::{BodyPlan, Unit};
+
+pub(super) struct PackagePlan<'p> {
+    program: &'p Program,
+    /// In source order.
+    units: Vec<UnitPlan>,
+    words: OnceLock<HashMap<&'p [u8], SmallVec<[u32; 4]>>>,
+    /// The functions of test files that their initialisers can reach.
+    pub reached_by_test_initializers: OnceLock<HashSet<FuncId>>,
+}
+
+pub(super) struct UnitPlan {
+    pub unit: Unit,
+    span: Span,
+    pub summary: OnceLock<Box<Summary>>,
+    pub body: OnceLock<Box<BodyPlan>>,
+}
+
+impl Unit {
+    /// The whole declaration of a function, or the expression of an initialiser.
+    pub fn span(self, program: &Program) -> Span {
+        match self {
+            Unit::Func(func) => program.func_decl(func).span,
+            Unit::Init(init) => program.init_expr(init).span,
+        }
+    }
+
+    /// The package that declares it.
+    pub fn package(self, program: &Program) -> PackageId {
+        program.file_package(self.span(program).file)
+    }
+}
+
+impl<'p> PackagePlan<'p> {
+    pub fn new(program: &'p Program, package: PackageId) -> Self {
+        let funcs = program.package_funcs(package).iter().map(|&func| Unit::Func(func));
+        let inits = program.initializers(package).iter().map(|&init| Unit::Init(init));
+        let plan = |unit: Unit| UnitPlan {
+            unit,
+            span: unit.span(program),
+            summary: OnceLock::new(),
+            body: OnceLock::new(),
+        };
+        let mut units: Vec<_> = funcs.chain(inits).map(plan).collect();
+        units.sort_by_key(|unit| unit.span);
+        PackagePlan { program, units, words: OnceLock::new(), reached_by_test_initializers: OnceLock::new() }
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = Unit> {
+        self.units.iter().map(|plan| plan.unit)
+    }
+
+    /// The unit that contains a span.
+    pub fn unit_at(&self, span: Span) -> Option<&UnitPlan> {
+        let after = self.units.partition_point(|it| (it.span.file, it.span.start) <= (span.file, span.start));
+        self.units[..after].last().filter(|plan| plan.span.contains(span))
+    }
+
+    /// The units whose source contains `text` as whole words, in source order. `text` has at least one word.
+    pub fn units_containing(&self, text: &str) -> impl Iterator<Item = Unit> {
+        let index = self.words.get_or_init(|| self.index_words());
+        let lists = words(text).map(|word| index.get(word).map_or(&[][..], |units| units));
+        let rarest = lists.min_by_key(|units| units.len()).unwrap_or_default();
+        let candidates = rarest.iter().map(|&unit| &self.units[unit as usize]);
+        let is_word = words(text).next() == Some(text.as_bytes());
+        candidates
+            .filter(move |plan| is_word || self.program.text(plan.span).contains(text))
+            .map(|plan| plan.unit)
+    }
+
+    fn index_words(&self) -> HashMap<&'p [u8], SmallVec<[u32; 4]>> {
+        let mut index = HashMap::<_, SmallVec<_>>::new();
+        for (unit, plan) in (0..).zip(&self.units) {
+            for word in words(self.program.text(plan.span)) {
+                let units = index.entry(word).or_default();
+                if units.last() != Some(&unit) {
+                    units.push(unit);
+                }
+            }
+        }
+        index
+    }
+}
+
+/// The runs of bytes that an identifier could be made of, without plain numbers.
+fn words(text: &str) -> impl Iterator<Item = &[u8]> {
+    let runs =
+        text.as_bytes().split(|&byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'_');
+    runs.filter(|run| !run.iter().all(u8::is_ascii_digit))
+}
