@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 const EXIT_STATUSES: &str = "\
 Examples:
@@ -52,6 +52,22 @@ Examples:
   zhbox check ./...
   zhbox check std --rules 2026-08")]
     Check(CheckArgs),
+    /// Count which parameters, variables and receivers are boxed, and why
+    #[command(after_help = "\
+Examples:
+  zhbox census std
+  zhbox census ./... --table params
+  zhbox census std --goos linux,windows,darwin
+
+With several systems, a table has only the rows whose verdicts differ.")]
+    Census(CensusArgs),
+    /// Show why something is boxed, and what would free it
+    #[command(after_help = "\
+Examples:
+  zhbox explain codec/encode.go:42
+  zhbox explain os.File.WriteString
+  zhbox explain crypto/internal/nistec/fiat.P224Element.Bytes.out")]
+    Explain(ExplainArgs),
     /// Print the IR of a package's functions
     #[command(after_help = "\
 Examples:
@@ -72,7 +88,7 @@ Example:
 }
 
 /// What every command that reads Go takes.
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Build")]
 pub struct BuildFlags {
     /// A preset and changes to it, as in 2026-08,-ref-params
@@ -239,6 +255,43 @@ pub struct CheckArgs {
     #[arg(value_name = "TARGET")]
     pub targets: Vec<String>,
     /// Check _test.go files too
+    #[arg(long)]
+    pub tests: bool,
+    #[command(flatten)]
+    pub build: BuildFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct CensusArgs {
+    /// Files, folders, import paths, ./... or std [default: .]
+    #[arg(value_name = "TARGET")]
+    pub targets: Vec<String>,
+    /// Print a row for each verdict, in place of the totals
+    #[arg(long)]
+    pub table: Option<CensusTable>,
+    /// Print the table with tabs between its columns
+    #[arg(long, requires = "table", conflicts_with = "json")]
+    pub tsv: bool,
+    #[command(flatten)]
+    pub build: BuildFlags,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum CensusTable {
+    /// Whether each pointer parameter is lowered to `ref`
+    Params,
+    /// Whether each variable whose address is used reverts to the stack
+    Locals,
+    /// Whether each pointer method takes `ref` or needs its box
+    Receivers,
+}
+
+#[derive(Debug, Args)]
+pub struct ExplainArgs {
+    /// FILE:LINE, or PKG.Func, PKG.Type.Method or PKG.global; add .name for one variable of a function
+    #[arg(value_name = "WHAT")]
+    pub query: String,
+    /// Take in _test.go files too
     #[arg(long)]
     pub tests: bool,
     #[command(flatten)]

@@ -1,7 +1,9 @@
 //! One module for each command, and what they share: from flags to a session and a machine.
 
+mod census;
 mod check;
 pub mod env;
+mod explain;
 mod run;
 
 use std::io::Write;
@@ -21,6 +23,8 @@ pub fn run(command: Command) -> Outcome {
     match command {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Census(args) => census::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Env(args) => env::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

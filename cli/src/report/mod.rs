@@ -1,5 +1,6 @@
 //! All that zhbox shows: terminal reports, JSON, profiles and pages.
 
+pub mod explanation;
 pub mod guest;
 pub mod problems;
 pub mod progress;

@@ -7,15 +7,16 @@ use super::ref_params::whole_place;
 use super::tree::{Origin, Tree, Variable};
 use super::typing::Method;
 use super::{BodyPlan, LoopVariable, Planner, Receiver, Unit};
-use super::{arguments, boxes, captures, display_classes, literals, views};
+use super::{arguments, boxes, captures, display_classes, texts, views};
 
 pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
     let tree = &Tree::new(planner.program, unit);
     let storage: Vec<_> = tree.variables.iter().map(|var| boxes::storage(planner, tree, var)).collect();
+    let string_views = views::string_views(tree, &storage);
     let mut plan = BodyPlan {
         arguments: arguments::plan(planner, tree),
-        texts: literals::plan(planner, tree),
-        string_views: views::string_views(tree, &storage),
+        texts: texts::plan(planner, tree, &string_views),
+        string_views,
         ..BodyPlan::default()
     };
     for (var, storage) in tree.variables.iter().zip(&storage) {

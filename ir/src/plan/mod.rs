@@ -5,15 +5,18 @@
 //! functions are solved over summaries. Test and replacement files change no verdict on production code,
 //! except that `&` in a test boxes a global. The lowering asks only for bodies that have no errors.
 
+mod addresses;
 mod arguments;
 mod body;
 mod boxes;
 mod captures;
+mod census;
 mod display_classes;
+mod explain;
 mod fixpoint;
 mod globals;
 mod hand_owned;
-mod literals;
+mod hoisting;
 mod package;
 mod reason;
 mod receivers;
@@ -21,6 +24,7 @@ mod ref_params;
 mod reversion;
 mod scopes;
 mod summary;
+mod texts;
 mod tree;
 mod typing;
 mod verdict;
@@ -28,6 +32,8 @@ mod views;
 
 use std::sync::OnceLock;
 
+pub use census::{Census, LocalOrigin, LocalRow, ParamRow, ReceiverRow};
+pub use explain::{Step, Topic};
 pub use reason::{Cause, Reason, Subject};
 pub use verdict::*;
 use zhbox_frontend::{FileId, FuncId, ObjectId, PackageId, Program};
@@ -36,6 +42,7 @@ use self::fixpoint::FixedPoint;
 use self::package::{PackagePlan, UnitPlan};
 use self::ref_params::Reach;
 use self::summary::Summary;
+use self::tree::Tree;
 use crate::RuleSet;
 
 /// Answers questions about a program under a rule set. Threads may share it.
@@ -101,6 +108,7 @@ impl<'p> Planner<'p> {
                 plan.boxed.get(&var).or(plan.copied_packs.get(&var)).copied()
             }
             Subject::Global(var) => self.global_reason(var),
+            Subject::Address(span) => self.address_at(span).map(|address| address.reason),
             Subject::Param(param) => self.param_reason(param, Reach::Unexported),
             Subject::Receiver(func) => self.receiver_reason(func),
         }
@@ -116,7 +124,7 @@ impl<'p> Planner<'p> {
     }
 
     fn summary(&self, unit: Unit) -> &Summary {
-        self.unit(unit).summary.get_or_init(|| Box::new(Summary::new(self.program, unit)))
+        self.unit(unit).summary.get_or_init(|| Box::new(Summary::new(&Tree::new(self.program, unit))))
     }
 
     /// Whether a file is a part of the package as go2cs converts it for others to import.

@@ -9,6 +9,7 @@ use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 use zhbox_frontend::{FuncId, PackageId, Program, Span};
 
+use super::addresses::Address;
 use super::summary::Summary;
 use super::{BodyPlan, Unit};
 
@@ -26,6 +27,7 @@ pub(super) struct UnitPlan {
     span: Span,
     pub summary: OnceLock<Box<Summary>>,
     pub body: OnceLock<Box<BodyPlan>>,
+    pub addresses: OnceLock<Vec<Address>>,
 }
 
 impl Unit {
@@ -52,6 +54,7 @@ impl<'p> PackagePlan<'p> {
             span: unit.span(program),
             summary: OnceLock::new(),
             body: OnceLock::new(),
+            addresses: OnceLock::new(),
         };
         let mut units: Vec<_> = funcs.chain(inits).map(plan).collect();
         units.sort_by_key(|unit| unit.span);

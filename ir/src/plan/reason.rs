@@ -10,6 +10,8 @@ pub enum Subject {
     /// A local, result, value parameter, value receiver or variadic pack.
     Variable(Unit, ObjectId),
     Global(ObjectId),
+    /// A field, element, literal or `new` whose address is taken at this span, which makes a box there.
+    Address(Span),
     /// A pointer parameter, which takes a box unless it is a `ref`.
     Param(Param),
     /// The pointer receiver of a method.
@@ -137,6 +139,9 @@ causes! {
     InDeferred "in-defer-go" "is mentioned in a `defer` or `go` call" "mention only the fields that the call needs";
     SharedWithLiteral "shared-capture" "is captured by a function literal, and written afterwards"
         "do not assign to it once the literal exists";
+    New "new" "is a call of `new`, which always makes a box" "declare a variable, and pass its address";
+    Fallback "fallback" "goes to a `ref` parameter from a place that has no `ref` form"
+        "start the address from a variable or a pointer parameter, outside any function literal";
     PackEscapes "pack-escapes" "is used as a slice, so the arguments are copied"
         "use it only with `len`, `cap`, an index or `range`, outside function literals";
 }

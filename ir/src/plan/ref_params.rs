@@ -25,7 +25,7 @@ pub(super) enum Reach {
 pub(super) struct ParamUses {
     pub index: usize,
     pub vetoes: Vec<Reason>,
-    forwards: Vec<(Param, Reason)>,
+    pub forwards: Vec<(Param, Reason)>,
 }
 
 /// A use of a function that stops one of its parameters, or all, from being a `ref`.

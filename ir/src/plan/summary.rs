@@ -1,13 +1,13 @@
 //! What one unit contributes to the verdicts of others. It is read off that unit's syntax alone.
 
-use zhbox_frontend::{FuncId, Program};
+use zhbox_frontend::FuncId;
 
 use super::globals::AddressedGlobal;
-use super::literals::HoistableUse;
+use super::hoisting::HoistableUse;
 use super::receivers::ReceiverUses;
 use super::ref_params::{CallerVeto, ParamUses};
 use super::tree::Tree;
-use super::{Unit, globals, literals, receivers, ref_params};
+use super::{globals, hoisting, receivers, ref_params};
 
 pub(super) struct Summary {
     pub params: Vec<ParamUses>,
@@ -20,16 +20,16 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    pub fn new(program: &Program, unit: Unit) -> Self {
-        let tree = Tree::new(program, unit);
+    pub fn new(tree: &Tree) -> Self {
+        let (program, unit) = (tree.program, tree.unit);
         let is_test = program.file(unit.span(program).file).is_test;
         Summary {
-            params: ref_params::param_uses(&tree),
-            receiver: receivers::receiver_uses(&tree),
-            caller_vetoes: ref_params::caller_vetoes(&tree),
-            addressed_globals: globals::addressed_globals(&tree),
-            hoistable: literals::hoistable_uses(&tree),
-            mentioned_by_test: if is_test { literals::mentioned_funcs(&tree) } else { Vec::new() },
+            params: ref_params::param_uses(tree),
+            receiver: receivers::receiver_uses(tree),
+            caller_vetoes: ref_params::caller_vetoes(tree),
+            addressed_globals: globals::addressed_globals(tree),
+            hoistable: hoisting::hoistable_uses(tree),
+            mentioned_by_test: if is_test { hoisting::mentioned_funcs(tree) } else { Vec::new() },
         }
     }
 }

@@ -5,7 +5,7 @@ use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, StmtKind, Switch};
 use zhbox_frontend::{Type, TypeId};
 
 use super::boxes::Storage;
-use super::literals::is_string_literal;
+use super::hoisting::is_string_literal;
 use super::tree::{Origin, Tree, Variable, call_parts};
 use super::{Cause, Reason};
 

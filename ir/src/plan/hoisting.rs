@@ -1,10 +1,10 @@
-//! What each constant string costs: which literals are hoisted into static fields, and which stay spans.
+//! Which string literals are hoisted into static fields, and which of those are boxed in advance.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use zhbox_frontend::ast::visit::Node;
-use zhbox_frontend::ast::{BinaryOp, Decl, Expr, ExprKind, LiteralKind, NodeId, Stmt, StmtKind};
+use zhbox_frontend::ast::{Decl, Expr, ExprKind, LiteralKind, NodeId, StmtKind};
 use zhbox_frontend::types::MemberKind;
-use zhbox_frontend::{Builtin, FuncId, Mode, PackageId, Span, Symbol, Type, TypeId, Value};
+use zhbox_frontend::{FuncId, Mode, PackageId, Span, Symbol, Type, TypeId, Value};
 
 use super::tree::{ArgumentOf, Tree, position_in};
 use super::{Ownership, Planner, Text, Unit};
@@ -20,7 +20,12 @@ pub(super) struct HoistableUse {
 }
 
 impl Planner<'_> {
-    /// The uses that go2cs hoists in a unit.
+    /// The verdict on each literal that is hoisted in a unit.
+    pub(super) fn hoisted_texts(&self, unit: Unit) -> impl Iterator<Item = (NodeId, Text)> {
+        let package = unit.package(self.program);
+        self.hoisted_uses(unit).iter().map(move |used| (used.node, self.hoisted_text(package, used)))
+    }
+
     fn hoisted_uses(&self, unit: Unit) -> &[HoistableUse] {
         let Unit::Func(func) = unit else { return &[] };
         let declared = self.program.func(func);
@@ -103,7 +108,7 @@ pub(super) fn is_string_literal(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Literal(LiteralKind::String))
 }
 
-fn string_value<'p>(tree: &Tree<'p>, expr: &Expr) -> Option<&'p [u8]> {
+pub(super) fn string_value<'p>(tree: &Tree<'p>, expr: &Expr) -> Option<&'p [u8]> {
     tree.info.constant(expr.id).and_then(Value::as_bytes)
 }
 
@@ -176,7 +181,7 @@ fn has_slug(value: &[u8]) -> bool {
 }
 
 /// Whether a literal has an escape that C# would read otherwise: a byte above 127, or `\x` before a hex digit.
-fn needs_raw_bytes(literal: &str) -> bool {
+pub(super) fn needs_raw_bytes(literal: &str) -> bool {
     let mut rest = if literal.starts_with('`') { &[] } else { literal.as_bytes() };
     while let Some(backslash) = rest.iter().position(|&byte| byte == b'\\') {
         match rest[backslash + 1..] {
@@ -186,76 +191,4 @@ fn needs_raw_bytes(literal: &str) -> bool {
         }
     }
     false
-}
-
-/// The verdict on every constant string in the unit that is not free.
-pub(super) fn plan(planner: &Planner, tree: &Tree) -> HashMap<NodeId, Text> {
-    let package = tree.unit.package(tree.program);
-    let strings = tree.exprs().filter_map(|expr| Some((expr, string_value(tree, expr)?)));
-    let mut texts: HashMap<_, _> =
-        strings.map(|(expr, value)| (expr.id, inline_text(tree, expr, value))).collect();
-    texts.extend(
-        planner.hoisted_uses(tree.unit).iter().map(|it| (it.node, planner.hoisted_text(package, it))),
-    );
-    for stmt in tree.stmts() {
-        let StmtKind::Decl(Decl::Const(specs)) = &stmt.kind else { continue };
-        for name in specs.iter().flat_map(|spec| &spec.names) {
-            let value = tree.info.def(name.id).and_then(|it| tree.program.const_value(it)?.as_bytes());
-            texts.extend(value.filter(|value| !value.is_empty()).map(|_| (name.id, Text::Paid)));
-        }
-    }
-    texts.retain(|_, text| *text != Text::Free);
-    texts
-}
-
-/// The cost of a constant string that is not hoisted.
-fn inline_text<'p>(tree: &Tree<'p>, expr: &'p Expr, value: &[u8]) -> Text {
-    match &expr.kind {
-        _ if value.is_empty() => Text::Free,
-        ExprKind::Ident(_) | ExprKind::Selector { .. } => Text::Free,
-        ExprKind::Literal(_) if needs_raw_bytes(tree.program.text(expr.span)) => Text::Uncounted,
-        ExprKind::Paren(_) => Text::Computed,
-        ExprKind::Binary { .. } if !is_folded(tree, expr) => Text::Computed,
-        ExprKind::Call { args, .. } if tree.is_conversion(expr) && string_value(tree, &args[0]).is_some() => {
-            Text::Computed
-        }
-        ExprKind::Literal(_) | ExprKind::Binary { .. } if stays_span(tree, expr) => Text::Free,
-        _ => Text::Paid,
-    }
-}
-
-/// Whether C# folds a sum: it does if it has only literals.
-fn is_folded(tree: &Tree, mut sum: &Expr) -> bool {
-    while let ExprKind::Binary { left, right, .. } = &sum.kind {
-        if !is_folded(tree, right.unparen()) {
-            return false;
-        }
-        sum = left.unparen();
-    }
-    is_string_literal(sum) && !needs_raw_bytes(tree.program.text(sum.span))
-}
-
-/// Whether a literal goes to an operation that takes a span, so that no string is made.
-fn stays_span<'p>(tree: &Tree<'p>, literal: &'p Expr) -> bool {
-    let operand = tree.parenthesized(literal);
-    match tree.context(operand.id).parent {
-        Some(Node::Expr(parent)) => match &parent.kind {
-            // Beside an untyped constant, the literal is written as a C# string.
-            ExprKind::Binary { op: BinaryOp::Add, .. } => !tree.type_of(literal).is_untyped(),
-            ExprKind::Binary { left, right, .. } => {
-                [left, right].iter().all(|side| tree.is_basic(tree.type_of(side)))
-            }
-            ExprKind::Index { base, .. } => base.id == operand.id,
-            ExprKind::Call { func, .. } => match (tree.info.mode(func.id), tree.under(parent)) {
-                (Mode::Type, Type::Slice(TypeId::BYTE)) => is_string_literal(operand),
-                (mode, _) => matches!(mode, Mode::Builtin(Builtin::Panic | Builtin::Len)),
-            },
-            _ => false,
-        },
-        Some(Node::Stmt(Stmt { kind: StmtKind::Switch(switch), .. })) => {
-            switch.tag.as_ref().is_some_and(|tag| tag.id != operand.id && tree.type_of(tag) == TypeId::STRING)
-        }
-        Some(Node::Stmt(stmt)) => matches!(stmt.kind, StmtKind::OpAssign { .. }),
-        None => false,
-    }
 }
