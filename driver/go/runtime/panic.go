@@ -114,8 +114,6 @@ func gorecover(depth int) any {
 
 // shiftRecover lets the function that the frame at this depth calls recover in its stead.
 // It reports whether that frame could, in which case the caller must shift back.
-//
-//go:linkname shiftRecover reflect.shiftRecover
 func shiftRecover(depth, by int) bool {
 	p := current.panic
 	if p == nil || depth != p.depth+1 {

@@ -66,6 +66,8 @@ func SizeOf(t Type) uintptr
 func HasPointers(t Type) bool
 func Comparable(t Type) bool
 func Underlying(t Type) Type
+func Assignable(from, to Type) bool
+func Convertible(from, to Type) bool
 
 // GoLayout is what gc would make of t, whatever the rules do to arrays.
 func GoLayout(t Type) (size, align uintptr)
