@@ -1,6 +1,7 @@
 //! The command line: commands, flags and their help.
 
 use std::ffi::OsString;
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -155,6 +156,9 @@ pub struct TestArgs {
     /// Arguments for the tests themselves; `-args` also starts them
     #[arg(last = true, value_name = "ARGS")]
     pub args: Vec<String>,
+    /// How many packages run at once [default: the number of cores]
+    #[arg(short = 'p', long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
     #[command(flatten)]
     pub go_test: GoTestFlags,
     #[command(flatten)]

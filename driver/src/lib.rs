@@ -3,18 +3,27 @@
 //! A [`Session`] finds the toolchain and the packages that some patterns name; its methods check,
 //! run, test and bill them. Nothing here prints: results and errors come back as data.
 
+pub mod budget;
 pub mod census;
+mod cost;
 mod error;
-mod query;
+mod godebug;
+mod harness;
+mod measured;
 mod options;
+mod query;
 mod replacements;
 mod run;
 mod session;
 mod suggest;
+mod test;
 pub mod toolchain;
 
+pub use cost::Call;
 pub use error::{Error, Place, Problem};
+pub use measured::Measured;
 pub use options::{Options, parse_rules};
 pub use query::Query;
 pub use session::{Checked, Session, Source};
 pub use suggest::did_you_mean;
+pub use test::{TestEvent, Verdict};

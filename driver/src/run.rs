@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use zhbox_frontend::PackageId;
+use zhbox_frontend::loader::{Request, Target};
 use zhbox_ir::Module;
 use zhbox_vm::{Config, Host, Machine, Outcome};
 
-use crate::{Checked, Error, Session, Source};
+use crate::{Checked, Error, Session, Source, godebug};
 
 impl Session {
     /// Runs the one target, which must be a main package. `config.args` are its arguments after its name.
@@ -19,7 +20,19 @@ impl Session {
         self.execute(&program, main, self.configured(config, &target.import_path, &self.options().dir), host)
     }
 
-    pub(crate) fn only_target(&self) -> Result<&zhbox_frontend::loader::Target, Error> {
+    /// Runs the main package that `request` brings.
+    pub(crate) fn run_generated(
+        &self,
+        request: &Request,
+        config: Config,
+        host: &mut dyn Host,
+    ) -> Result<Outcome, Error> {
+        let program = self.program(Source::Replaced, request)?;
+        let main = request.main.and_then(|(path, _)| program.package_by_path(path));
+        self.execute(&program, main.expect("the request has a main package"), config, host)
+    }
+
+    pub(crate) fn only_target(&self) -> Result<&Target, Error> {
         match self.targets() {
             [target] => Ok(target),
             many => Err(Error::Usage(format!("name one main package to run, not {} packages", many.len()))),
@@ -28,24 +41,30 @@ impl Session {
 
     /// `config` for a program that is called after `import_path` and starts in `dir`.
     pub(crate) fn configured(&self, config: &Config, import_path: &str, dir: &Path) -> Config {
-        let directory = dunce::canonicalize(dir).unwrap_or_else(|_| dir.to_owned());
-        let name = import_path.rsplit('/').next().unwrap_or(import_path).to_owned();
-        let ours =
-            [format!("GOROOT={}", self.toolchain().goroot.display()), format!("PWD={}", directory.display())];
-        let inherited =
-            config.env.iter().filter(|entry| !entry.starts_with("GOROOT=") && !entry.starts_with("PWD="));
-        let env = inherited.cloned().chain(ours).collect();
-        let args = [name].into_iter().chain(config.args.iter().cloned()).collect();
-        Config { args, env, directory, ..config.clone() }
+        let mut config = config.clone();
+        config.args.insert(0, import_path.rsplit('/').next().unwrap_or(import_path).to_owned());
+        config.directory = dunce::canonicalize(dir).unwrap_or_else(|_| dir.to_owned());
+        config.goroot = self.toolchain().goroot.clone();
+        config.go_version = format!("go{}", self.toolchain().version);
+        let directory = config.directory.display().to_string();
+        set_variable(&mut config, "PWD", directory);
+        config
     }
 
-    pub(crate) fn execute(
+    fn execute(
         &self,
         program: &Checked,
         main: PackageId,
-        config: Config,
+        mut config: Config,
         host: &mut dyn Host,
     ) -> Result<Outcome, Error> {
+        let defaults = godebug::defaults(self, program);
+        if !defaults.is_empty() {
+            // Of two settings of one name the later wins, so the user's own go last.
+            let own = config.env.iter().find_map(|entry| entry.strip_prefix("GODEBUG="));
+            let value = own.map_or(defaults.clone(), |own| format!("{defaults},{own}"));
+            set_variable(&mut config, "GODEBUG", value);
+        }
         let mut module = Module::new(program, &self.options().rules);
         let entry = module.entry(main);
         let limit = config.max_memory >> 20;
@@ -54,4 +73,9 @@ impl Session {
         })?;
         Ok(machine.run(entry))
     }
+}
+
+fn set_variable(config: &mut Config, name: &str, value: String) {
+    config.env.retain(|entry| entry.split('=').next() != Some(name));
+    config.env.push(format!("{name}={value}"));
 }

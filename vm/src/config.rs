@@ -24,6 +24,12 @@ pub struct Config {
     pub interrupt: Arc<AtomicBool>,
     /// Whether to optimise. It changes neither output, nor bills, nor the clock.
     pub optimize: bool,
+    /// Whether to bill all that happens from the start of `main.main` to the program's exit.
+    pub bill_main: bool,
+    /// What `runtime.GOROOT` returns.
+    pub goroot: PathBuf,
+    /// What `runtime.Version` returns, such as `go1.23.12`.
+    pub go_version: String,
 }
 
 impl Default for Config {
@@ -37,6 +43,9 @@ impl Default for Config {
             timeout: None,
             interrupt: Arc::default(),
             optimize: true,
+            bill_main: false,
+            goroot: PathBuf::new(),
+            go_version: String::new(),
         }
     }
 }
@@ -66,6 +75,7 @@ pub struct Measurement {
     pub result: String,
     /// How many runs the bill covers.
     pub runs: u64,
+    pub bill: zhbox_costmodel::Bill,
 }
 
 /// Receives all that a program reports, in order.

@@ -1,10 +1,13 @@
 //! One module for each command, and what they share: from flags to a session and a machine.
 
+mod billing;
 mod census;
 mod check;
+mod cost;
 pub mod env;
 mod explain;
 mod run;
+mod test;
 
 use std::io::Write;
 use std::sync::atomic::Ordering;
@@ -21,6 +24,8 @@ use crate::status::{Outcome, Status};
 
 pub fn run(command: Command) -> Outcome {
     match command {
+        Command::Test(args) => test::run(&args),
+        Command::Cost(args) => cost::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Census(args) => census::run(&args),

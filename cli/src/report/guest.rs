@@ -49,7 +49,16 @@ pub fn ending(outcome: &Outcome) -> Status {
         return if code == 0 { Status::Fine } else { Status::Passed(code) };
     }
     super::error(explanation(outcome));
-    if outcome.stop == Stop::Interrupted { Status::Interrupted } else { Status::Unfinished }
+    status_of_stop(&outcome.stop)
+}
+
+/// The status for work that `stop` cut short.
+pub fn status_of_stop(stop: &Stop) -> Status {
+    match stop {
+        Stop::Exit(_) => Status::Finding,
+        Stop::Interrupted => Status::Interrupted,
+        _ => Status::Unfinished,
+    }
 }
 
 /// Why a program was stopped, the flag that would let it go further, and its Go stack.

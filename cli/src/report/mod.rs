@@ -1,11 +1,17 @@
 //! All that zhbox shows: terminal reports, JSON, profiles and pages.
 
+pub mod bill;
+pub mod budget;
 pub mod explanation;
 pub mod guest;
+pub mod page;
+pub mod pprof;
 pub mod problems;
 pub mod progress;
+pub mod source;
 pub mod style;
 pub mod table;
+pub mod test_json;
 
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -22,6 +22,15 @@ impl Table {
         self.rows.push(cells.into_iter().map(|cell| printable(&cell)).collect());
     }
 
+    /// The heading, then the other rows.
+    pub fn rows(&self) -> &[Vec<String>] {
+        &self.rows
+    }
+
+    pub fn numeric_columns(&self) -> usize {
+        self.numeric_columns
+    }
+
     fn line(&self, row: &[String], widths: &[usize]) -> String {
         let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
             let padding = " ".repeat(width - cell.width());

@@ -1,4 +1,4 @@
-//! Finds the module that a directory belongs to, and reads the two lines of `go.mod` that matter here.
+//! Finds the module that a directory belongs to, and reads the few lines of `go.mod` that matter here.
 //!
 //! Requirements, replacements and workspaces are the `go` command's business (see `golist`).
 
@@ -19,6 +19,8 @@ pub struct Module {
     pub path: String,
     /// The version on its `go` line.
     pub go: Version,
+    /// Its `godebug` settings, each `name=value`.
+    pub godebug: Vec<String>,
 }
 
 impl Module {
@@ -31,9 +33,14 @@ impl Module {
         let file = dir.join("go.mod");
         let (text, _) = read_lossy(&file)?;
         let invalid = |problem: String| LoadError::new(format!("{}: {problem}", file.display()));
-        let path = directive(&text, "module").ok_or_else(|| invalid("no module line".to_owned()))?;
-        let go = directive(&text, "go").map_or(Ok(DEFAULT_LANGUAGE), |version| version.parse());
-        Ok(Module { dir: dir.to_owned(), path, go: go.map_err(invalid)? })
+        let path = arguments(&text, "module").pop().ok_or_else(|| invalid("no module line".to_owned()))?;
+        let go = arguments(&text, "go").pop().map_or(Ok(DEFAULT_LANGUAGE), |version| version.parse());
+        Ok(Module {
+            dir: dir.to_owned(),
+            path,
+            go: go.map_err(invalid)?,
+            godebug: arguments(&text, "godebug"),
+        })
     }
 
     /// The import path of a folder inside the module.
@@ -59,14 +66,18 @@ pub(super) fn slashed(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
-/// The argument of the directive `name`, which may stand in parentheses on the next line.
-fn directive(text: &str, name: &str) -> Option<String> {
+/// The argument of each directive `name`. Several may share one name, in parentheses.
+fn arguments(text: &str, name: &str) -> Vec<String> {
     let lines = text.trim_start_matches('\u{feff}').lines();
-    let mut lines = lines.filter_map(|line| line.split("//").next()).map(str::trim).filter(|l| !l.is_empty());
-    let mut argument = lines.find_map(|line| argument_of(line, name))?;
-    if argument == "(" {
-        argument = lines.next()?;
+    let (mut block, mut found) = (None, Vec::new());
+    for line in lines.filter_map(|line| line.split("//").next()).map(str::trim) {
+        match (block, line.strip_suffix('(')) {
+            (None, Some(opened)) => block = Some(opened.trim()),
+            (None, None) => found.extend(argument_of(line, name)),
+            (Some(_), _) if line == ")" => block = None,
+            (Some(opened), _) => found.extend((opened == name).then_some(line)),
+        }
     }
-    let argument = quoted(argument).map_or(argument.to_owned(), |(value, _)| value);
-    (!argument.is_empty()).then_some(argument)
+    let unquoted = |argument: &str| quoted(argument).map_or(argument.to_owned(), |(value, _)| value);
+    found.into_iter().map(unquoted).filter(|argument| !argument.is_empty()).collect()
 }

@@ -1,0 +1,178 @@
+//! `zhbox test`: runs packages' tests as converted, and shows the bill of each `AllocsPerRun`.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::ops::ControlFlow;
+
+use zhbox_driver::{Measured, TestEvent, Verdict};
+use zhbox_ir::Preset;
+use zhbox_vm::Stop;
+
+use super::billing::Billing;
+use crate::args::TestArgs;
+use crate::report::style::{BAD, GOOD, NOTE};
+use crate::report::{self, guest, test_json};
+use crate::status::{Failure, Outcome, Status};
+
+pub fn run(args: &TestArgs) -> Outcome {
+    let session = super::open(&args.build, Preset::August2026, &args.packages)?;
+    let billing = Billing::new(&session, &args.bill)?;
+    let config = super::machine(&args.machine, test_arguments(args));
+    let jobs = args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+    let mut run =
+        Run { args, billing, package: Package::default(), measured: Vec::new(), status: Status::Fine };
+    let flow = session.test(&config, jobs, |target, event| match run.take(&target.import_path, event) {
+        Ok(()) => ControlFlow::Continue(()),
+        Err(error) => ControlFlow::Break(error),
+    });
+    if let ControlFlow::Break(error) = flow {
+        return Err(error.into());
+    }
+    if run.measured.is_empty() && run.status != Status::Fine {
+        return Ok(run.status);
+    }
+    Ok(run.status.max(run.billing.finish(&run.measured, args.build.json)?))
+}
+
+fn test_arguments(args: &TestArgs) -> Vec<String> {
+    let verbosity = if args.build.json { "test2json" } else { &args.go_test.verbose.to_string() };
+    [vec![format!("-test.v={verbosity}")], args.go_test.to_arguments(), args.args.clone()].concat()
+}
+
+/// The state of the whole command.
+struct Run<'a> {
+    args: &'a TestArgs,
+    billing: Billing<'a>,
+    package: Package,
+    measured: Vec<Measured>,
+    status: Status,
+}
+
+/// What is known of the package whose events are coming.
+#[derive(Default)]
+struct Package {
+    /// Output that is shown only if the package does not pass, as with `go test`.
+    held_output: Vec<u8>,
+    measured: Vec<Measured>,
+    failed: BTreeSet<String>,
+    unsupported: BTreeSet<String>,
+    any_test_ended: bool,
+}
+
+impl Run<'_> {
+    fn take(&mut self, path: &str, event: TestEvent) -> io::Result<()> {
+        let (as_json, flags) = (self.args.build.json, &self.args.go_test);
+        if as_json {
+            test_json::print(path, &event)?;
+        }
+        match event {
+            TestEvent::Started => self.package = Package::default(),
+            TestEvent::Output { line, .. } if !as_json => {
+                match flags.verbose || flags.bench.is_some() || flags.list.is_some() {
+                    true => io::stdout().write_all(&line)?,
+                    false => self.package.held_output.extend(line),
+                }
+            }
+            TestEvent::Output { .. } | TestEvent::Step { .. } => {}
+            TestEvent::Measured(measured) => self.package.measured.push(*measured),
+            TestEvent::Ended { test, verdict, .. } => self.package.count(test, verdict),
+            TestEvent::Finished(result) => self.finish_package(path, result)?,
+        }
+        Ok(())
+    }
+
+    fn finish_package(
+        &mut self,
+        path: &str,
+        result: Result<Option<zhbox_vm::Outcome>, zhbox_driver::Error>,
+    ) -> io::Result<()> {
+        let has_test_files = !matches!(result, Ok(None));
+        let stop = result.as_ref().ok().and_then(|outcome| Some(&outcome.as_ref()?.stop));
+        let has_passed = stop == Some(&Stop::Exit(0)) && self.package.failed.is_empty();
+        if !has_passed {
+            io::stdout().write_all(&self.package.held_output)?;
+        }
+        let (status, remark) = match result {
+            Ok(None) => (Status::Fine, "no test files".to_owned()),
+            Ok(Some(outcome)) => self.judge(&outcome),
+            Err(error) => (Failure::from(error).report(), "build failed".to_owned()),
+        };
+        let (style, word) = match status {
+            Status::Fine if has_test_files => (GOOD, "ok  "),
+            Status::Fine | Status::Unfinished => (NOTE, "?   "),
+            _ => (BAD, "FAIL"),
+        };
+        let remark = if remark.is_empty() { remark } else { format!("\t[{remark}]") };
+        if self.args.build.json {
+            let verdict = match status {
+                Status::Fine if !has_test_files => Verdict::Skip,
+                Status::Fine => Verdict::Pass,
+                Status::Unfinished if has_passed => Verdict::Pass,
+                _ => Verdict::Fail,
+            };
+            test_json::print_end(path, &format!("{word}\t{path}{remark}\n"), verdict)?;
+        } else {
+            writeln!(anstream::stdout(), "{style}{word}{style:#}\t{path}{remark}")?;
+            self.print_bills(status)?;
+        }
+        self.status = self.status.max(status);
+        self.measured.append(&mut self.package.measured);
+        Ok(())
+    }
+
+    /// The package's status, and a remark for its last line.
+    fn judge(&self, outcome: &zhbox_vm::Outcome) -> (Status, String) {
+        let Package { failed, unsupported, any_test_ended, .. } = &self.package;
+        let Stop::Exit(code) = outcome.stop else {
+            report::error(guest::explanation(outcome));
+            return (guest::status_of_stop(&outcome.stop), outcome.stop.to_string());
+        };
+        let is_excused =
+            code == 1 && self.args.bill.budget.is_some() && self.package.only_measuring_tests_failed();
+        if (code != 0 || !failed.is_empty()) && !is_excused {
+            (Status::Finding, String::new())
+        } else if !unsupported.is_empty() {
+            let features: Vec<&str> = unsupported.iter().map(String::as_str).collect();
+            (Status::Unfinished, format!("skipped the tests that need {}", features.join(", ")))
+        } else if is_excused {
+            (Status::Fine, "the budget judges the tests that call AllocsPerRun".to_owned())
+        } else if !any_test_ended && self.args.go_test.list.is_none() {
+            (Status::Fine, "no tests to run".to_owned())
+        } else {
+            (Status::Fine, String::new())
+        }
+    }
+
+    fn print_bills(&mut self, status: Status) -> io::Result<()> {
+        let Package { measured, failed, .. } = &self.package;
+        if status == Status::Finding && measured.iter().any(|one| failed.contains(&one.name)) {
+            writeln!(
+                anstream::stdout(),
+                "\n{NOTE}This is the answer, not an error in zhbox.{NOTE:#} A test that expects Go's allocation counts fails\n\
+                 here as it does after go2cs. The converted code allocates this on .NET:"
+            )?;
+        }
+        self.billing.print(measured)
+    }
+}
+
+impl Package {
+    fn count(&mut self, test: String, verdict: Verdict) {
+        self.any_test_ended = true;
+        match verdict {
+            Verdict::Fail => _ = self.failed.insert(test),
+            Verdict::Unsupported(feature) => _ = self.unsupported.insert(feature),
+            Verdict::Pass | Verdict::Skip => {}
+        }
+    }
+
+    /// Whether tests failed, and each of them called `AllocsPerRun` or has a subtest that failed.
+    fn only_measuring_tests_failed(&self) -> bool {
+        let measuring: BTreeSet<&str> = self.measured.iter().map(|one| one.name.as_str()).collect();
+        let parents =
+            self.failed.iter().flat_map(|test| test.match_indices('/').map(|(end, _)| &test[..end]));
+        let excused: BTreeSet<&str> = parents.chain(measuring).collect();
+        !self.failed.is_empty() && self.failed.iter().all(|test| excused.contains(test.as_str()))
+    }
+}

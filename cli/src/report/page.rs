@@ -1,0 +1,154 @@
+//! Writes bills as one self-contained page: a flame graph, tables and the annotated source.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use inferno::flamegraph::{self, Direction, TextTruncateDirection};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use zhbox_costmodel::{Bill, Cost};
+use zhbox_driver::{Measured, Session};
+
+use super::bill::{self, per_run, short_function};
+use super::source::Sources;
+use super::table::{Table, printable};
+
+const TABLE_ROWS: usize = 15;
+/// How many lines are shown on each side of one that costs.
+const CONTEXT_LINES: u32 = 2;
+const GRAPH_WIDTH: usize = 1200;
+
+/// What one source line costs, and the objects that it makes.
+#[derive(Default)]
+struct Annotation {
+    cost: Cost,
+    objects: BTreeSet<String>,
+}
+
+pub fn render(all: &[Measured], session: &Session, sources: &mut Sources) -> String {
+    let options = session.options();
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width";
+                title { "zhbox bill" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { "What converted code allocates" }
+                p { "Rules " (options.rules) ", Go " (session.toolchain().version) ", " (options.goos) "/amd64" }
+                @if all.len() > 1 { (table(&bill::summary(all))) }
+                @for measured in all { (section(measured, sources)) }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn section(measured: &Measured, sources: &mut Sources) -> Markup {
+    let total = measured.bill.total();
+    html! {
+        h2 { (measured.title()) }
+        p { (measured.package) ": " (bill::headline(measured)) }
+        @for caveat in bill::caveats(measured, sources) { p { (caveat) } }
+        @if total.counted > 0 {
+            details open { summary { "Objects by call stack" } (flame_graph(measured, "objects", |cost| cost.counted)) }
+        }
+        @if total.bytes > 0 {
+            details open[total.counted == 0] {
+                summary { "Bytes by call stack" } (flame_graph(measured, "bytes", |cost| cost.bytes))
+            }
+            @for one in bill::tables(measured, TABLE_ROWS, sources) { (table(&one)) }
+            details open {
+                summary { "Source" }
+                @for (file, annotations) in annotations(&measured.bill) {
+                    h3 { (sources.file_name(file)) }
+                    (listing(sources.lines(file), &annotations, measured.runs))
+                }
+            }
+        }
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    let is_numeric = |column| column < table.numeric_columns();
+    html! {
+        table {
+            @for (index, row) in table.rows().iter().enumerate() {
+                tr {
+                    @for (column, cell) in row.iter().enumerate() {
+                        @if index == 0 { th.number[is_numeric(column)] { (cell) } }
+                        @else { td.number[is_numeric(column)] { (cell) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The graph shows totals over all runs, since a frame's share of one run may not be whole.
+fn flame_graph(Measured { bill, runs, .. }: &Measured, unit: &str, meter: fn(Cost) -> u64) -> Markup {
+    let folded = bill.group_by(|charge| {
+        let callers =
+            bill.stack(charge).rev().map(|frame| short_function(&bill.functions[frame.function].name));
+        let object = format!("{} {}", charge.site.kind, charge.site.object);
+        callers.chain([&*object]).map(|name| printable(name).replace(';', ",")).collect::<Vec<_>>().join(";")
+    });
+    let lines: Vec<String> =
+        folded.iter().map(|(stack, tally)| format!("{stack} {}", meter(tally.cost))).collect();
+    let mut options = flamegraph::Options::default();
+    options.title = String::new();
+    options.count_name = if *runs > 1 { format!("{unit} in {runs} runs") } else { unit.to_owned() };
+    options.direction = Direction::Inverted;
+    options.text_truncate_direction = TextTruncateDirection::Right;
+    options.image_width = Some(GRAPH_WIDTH);
+    options.min_width = 0.1;
+    options.deterministic = true;
+    options.no_javascript = true;
+    let mut svg = Vec::new();
+    flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), &mut svg)
+        .expect("the lines are well formed, and a vector takes every write");
+    let svg = String::from_utf8_lossy(&svg);
+    PreEscaped(svg[svg.find("<svg").unwrap_or(0)..].to_owned())
+}
+
+/// The annotations of each file by line, the dearest file first.
+fn annotations(bill: &Bill) -> Vec<(&Arc<str>, BTreeMap<u32, Annotation>)> {
+    let mut files: BTreeMap<_, BTreeMap<u32, Annotation>> = BTreeMap::new();
+    for (site, tally) in bill.by_site() {
+        let annotation = files.entry(&site.location.file).or_default().entry(site.location.line).or_default();
+        annotation.cost += tally.cost;
+        annotation.objects.insert(format!("{} {}", site.kind, site.object));
+    }
+    let dearest_first = bill.group_by(|charge| &charge.site.location.file);
+    dearest_first.into_iter().filter_map(|(file, _)| files.remove_entry(file)).collect()
+}
+
+fn listing(lines: &[String], annotations: &BTreeMap<u32, Annotation>, runs: u64) -> Markup {
+    let around = |&line: &u32| line.saturating_sub(CONTEXT_LINES)..=line.saturating_add(CONTEXT_LINES);
+    let text = |line: u32| lines.get((line as usize).wrapping_sub(1));
+    let shown: BTreeSet<u32> = annotations.keys().flat_map(around).collect();
+    let shown: Vec<u32> =
+        shown.into_iter().filter(|line| text(*line).is_some() || annotations.contains_key(line)).collect();
+    html! {
+        table.source {
+            thead { tr { th.number { "objects" } th.number { "bytes" } th.number { "line" } th { "source" } th { "makes" } } }
+            @for passage in shown.chunk_by(|a, b| a + 1 == *b) {
+                tbody {
+                    @for &line in passage {
+                        @let annotation = annotations.get(&line);
+                        tr.charged[annotation.is_some()] {
+                            @for figure in annotation.map(|found| per_run(found.cost, runs)).unwrap_or_default() {
+                                td.number { (figure) }
+                            }
+                            td.number.line { (line) }
+                            td.code { (text(line).map_or("", String::as_str)) }
+                            td.what { @for object in annotation.iter().flat_map(|found| &found.objects) { div { (object) } } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

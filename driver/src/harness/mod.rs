@@ -1,0 +1,35 @@
+//! Writes the Go that drives a package: the main package of its tests, or of `cost --func`.
+//!
+//! Generated files count as replacements, so they are never metered and do not bear on the plan.
+
+mod calls;
+mod example;
+mod tests;
+
+use zhbox_frontend::SourceFile;
+use zhbox_frontend::ast::{Decl, File, FuncDecl};
+
+pub(crate) use calls::{Callable, RESULT_EVENT, callables, calls};
+pub(crate) use tests::test_main;
+
+/// The plain functions of a file: not its methods, and not its generic functions.
+fn functions(file: &File) -> impl Iterator<Item = &FuncDecl> {
+    file.decls.iter().filter_map(|decl| match decl {
+        Decl::Func(func) if func.receiver.is_none() && func.type_params.is_empty() => Some(&**func),
+        _ => None,
+    })
+}
+
+/// The declarations of `source`. Its syntax errors are reported later, with the whole program's.
+fn parse(source: &SourceFile) -> File {
+    unimplemented!("{}", source.path.display())
+}
+
+/// `text` as a Go string literal.
+fn quoted(text: &str) -> String {
+    let escaped = text.chars().map(|c| match c {
+        '"' | '\\' | '\u{feff}' | '\0'..' ' => format!("\\u{:04x}", c as u32),
+        _ => c.to_string(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}

@@ -1,0 +1,207 @@
+//! Runs packages' tests, several packages at once, and reports on them in order.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use zhbox_frontend::loader::{Request, Target};
+use zhbox_vm::{Config, Event, Host, Measurement, Outcome, Stop, Stream};
+
+use crate::{Error, Measured, Session, Source, harness};
+
+/// As much as a main thread has, so that a test goes as deep as a plain run.
+const WORKER_STACK_BYTES: usize = 8 << 20;
+
+/// Something that happened in a package's tests. An empty `test` means the package itself.
+#[derive(Debug)]
+pub enum TestEvent {
+    /// The package's turn has come.
+    Started,
+    /// A test starts, waits for its turn among parallel tests, or goes on: `run`, `pause` or `cont`.
+    Step { test: String, action: String },
+    /// One line of output. Only a test's last may lack its newline.
+    Output { test: String, line: Vec<u8> },
+    /// An `AllocsPerRun` call ended.
+    Measured(Box<Measured>),
+    /// A test ended. The time is the program's own, and so the same in every run.
+    Ended { test: String, verdict: Verdict, elapsed: Duration },
+    /// The package's last event. There is no outcome if it has no test files.
+    Finished(Result<Option<Outcome>, Error>),
+}
+
+/// How a test ended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Verdict {
+    Pass,
+    Fail,
+    Skip,
+    /// It was skipped because it needs this feature, which zhbox lacks.
+    Unsupported(String),
+}
+
+impl Session {
+    /// Runs the tests of every target, `jobs` packages at a time. `config.args` are the `-test.*` flags.
+    ///
+    /// `report` gets all the events of one package before any of the next. If it breaks, the runs stop.
+    pub fn test<B>(
+        &self,
+        config: &Config,
+        jobs: usize,
+        mut report: impl FnMut(&Target, TestEvent) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let (senders, receivers): (Vec<_>, Vec<_>) = self.targets().iter().map(|_| mpsc::channel()).unzip();
+        let queue = Mutex::new(self.targets().iter().zip(senders));
+        let next = || queue.lock().expect("no holder of the lock panics").next();
+        let work = || {
+            while let Some((target, events)) = next() {
+                // Nobody listens once the report has broken off.
+                let mut send = |event| _ = events.send(event);
+                if !config.interrupt.load(Ordering::Relaxed) {
+                    self.test_package(target, config, &mut send);
+                }
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 0..jobs.clamp(1, self.targets().len()) {
+                let worker = thread::Builder::new().stack_size(WORKER_STACK_BYTES);
+                worker.spawn_scoped(scope, work).expect("the system can start a thread");
+            }
+            let mut packages = self.targets().iter().zip(receivers);
+            let flow = packages
+                .try_for_each(|(target, events)| events.iter().try_for_each(|event| report(target, event)));
+            config.interrupt.fetch_or(flow.is_break(), Ordering::Relaxed);
+            flow
+        })
+    }
+
+    /// Runs the tests of one target on this thread.
+    pub fn test_package(&self, target: &Target, config: &Config, report: &mut dyn FnMut(TestEvent)) {
+        report(TestEvent::Started);
+        let mut listener = Listener::new(&target.import_path, report);
+        let result = self.run_tests(target, config, &mut listener);
+        if let Ok(Some(outcome)) = &result {
+            listener.end_the_rest(&outcome.stop);
+        }
+        report(TestEvent::Finished(result));
+    }
+
+    fn run_tests(
+        &self,
+        target: &Target,
+        config: &Config,
+        host: &mut dyn Host,
+    ) -> Result<Option<Outcome>, Error> {
+        let request = Request { roots: std::slice::from_ref(target), ..Request::default() };
+        let files = self.loader(Source::Replaced).test_files(target)?;
+        if files.is_empty() {
+            return self.program(Source::Real, &request).map(|_| None);
+        }
+        let (path, main) =
+            (format!("{}.test", target.import_path), harness::test_main(&target.import_path, &files)?);
+        let request = Request { with_tests: true, main: Some((&path, &main)), ..request };
+        self.run_generated(&request, self.configured(config, &path, &target.dir), host).map(Some)
+    }
+}
+
+/// Turns what package `testing` and the tests themselves report into [`TestEvent`]s.
+struct Listener<'a> {
+    package: &'a str,
+    report: &'a mut dyn FnMut(TestEvent),
+    /// The tests that have started and not ended. The last is taken to be the one that prints.
+    running: Vec<String>,
+    /// The start of a line, and the test that printed it.
+    unfinished_line: (String, Vec<u8>),
+    unsupported: HashMap<String, String>,
+    allocs_calls: HashMap<String, u32>,
+}
+
+impl<'a> Listener<'a> {
+    fn new(package: &'a str, report: &'a mut dyn FnMut(TestEvent)) -> Self {
+        let (running, unfinished_line, unsupported, allocs_calls) = Default::default();
+        Self { package, report, running, unfinished_line, unsupported, allocs_calls }
+    }
+
+    fn print(&mut self, test: &str, bytes: &[u8]) {
+        if self.unfinished_line.0 != test {
+            self.flush();
+            self.unfinished_line.0 = test.to_owned();
+        }
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.unfinished_line.1.extend_from_slice(piece);
+            if piece.ends_with(b"\n") {
+                self.flush();
+            }
+        }
+    }
+
+    fn flush(&mut self) {
+        let (test, line) = &mut self.unfinished_line;
+        if !line.is_empty() {
+            (self.report)(TestEvent::Output { test: test.clone(), line: std::mem::take(line) });
+        }
+    }
+
+    fn forget(&mut self, test: &str) {
+        if let Some(index) = self.running.iter().rposition(|name| name == test) {
+            self.running.remove(index);
+        }
+    }
+
+    fn end(&mut self, test: String, verdict: Verdict, nanoseconds: i64) {
+        self.flush();
+        self.forget(&test);
+        let elapsed = Duration::from_nanos(nanoseconds.max(0) as u64);
+        (self.report)(TestEvent::Ended { test, verdict, elapsed });
+    }
+
+    /// Ends the tests that were running when the program stopped.
+    fn end_the_rest(&mut self, stop: &Stop) {
+        self.flush();
+        let verdict = match stop {
+            Stop::Unsupported(feature) => Verdict::Unsupported(feature.clone()),
+            _ => Verdict::Fail,
+        };
+        while let Some(test) = self.running.pop() {
+            self.end(test, verdict.clone(), 0);
+        }
+    }
+}
+
+impl Host for Listener<'_> {
+    fn write(&mut self, _: Stream, bytes: &[u8]) {
+        self.print(&self.running.last().cloned().unwrap_or_default(), bytes);
+    }
+
+    fn event(&mut self, Event { kind, name: test, text, number }: Event) {
+        match kind.as_str() {
+            "output" => self.print(&test, text.as_bytes()),
+            "unsupported" => _ = self.unsupported.insert(test, text),
+            "pass" => self.end(test, Verdict::Pass, number),
+            "fail" => self.end(test, Verdict::Fail, number),
+            "skip" => {
+                let verdict = self.unsupported.remove(&test).map_or(Verdict::Skip, Verdict::Unsupported);
+                self.end(test, verdict, number);
+            }
+            _ => {
+                self.flush();
+                if kind == "pause" {
+                    self.forget(&test)
+                } else {
+                    self.running.push(test.clone())
+                }
+                (self.report)(TestEvent::Step { test, action: kind });
+            }
+        }
+    }
+
+    fn measured(&mut self, Measurement { label: name, runs, bill, .. }: Measurement) {
+        let calls = self.allocs_calls.entry(name.clone()).or_default();
+        *calls += 1;
+        let measured =
+            Measured { package: self.package.to_owned(), name, call: *calls, runs, result: None, bill };
+        (self.report)(TestEvent::Measured(Box::new(measured)));
+    }
+}
