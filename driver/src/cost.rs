@@ -1,10 +1,12 @@
 //! Bills a program's `main`, or one call of each function that matches a pattern.
 
 use regex_lite::Regex;
+use zhbox_costmodel::Bill;
 use zhbox_frontend::loader::{Request, Target};
-use zhbox_vm::{Config, Event, Host, Measurement, Outcome, Stop, Stream};
+use zhbox_vm::{Config, Outcome, Stop};
 
-use crate::harness::{self, Callable, RESULT_EVENT};
+use crate::harness::{self, Callable};
+use crate::run::{Collector, Output};
 use crate::{Error, Measured, Session, Source, did_you_mean};
 
 /// The status with which a panic that nothing recovers ends a Go program.
@@ -23,6 +25,12 @@ pub enum Call {
 }
 
 impl Call {
+    /// The function's name.
+    pub fn name(&self) -> &str {
+        let (Call::Billed(Measured { name, .. }) | Call::Unfinished { name, .. }) = self;
+        name
+    }
+
     /// What the function returned, as `fmt.Sprint` shows it, or `panic`.
     pub fn result(&self) -> Option<&str> {
         match self {
@@ -32,52 +40,18 @@ impl Call {
     }
 }
 
-/// Keeps the bills that generated code asks for, and passes output on.
-struct Collector<'a> {
-    package: &'a str,
-    output: &'a mut dyn FnMut(Stream, &[u8]),
-    /// The latest bill. Any before it came from the measured code's own use of `AllocsPerRun`.
-    latest: Option<Measurement>,
-    measured: Vec<Measured>,
-}
-
-impl Host for Collector<'_> {
-    fn write(&mut self, stream: Stream, bytes: &[u8]) {
-        (self.output)(stream, bytes);
-    }
-
-    fn event(&mut self, event: Event) {
-        if let Some(Measurement { bill, .. }) = self.latest.take_if(|_| event.kind == RESULT_EVENT) {
-            let (package, name, result) = (self.package.to_owned(), event.name, Some(event.text));
-            self.measured.push(Measured { package, name, call: 1, runs: 1, result, bill });
-        }
-    }
-
-    fn measured(&mut self, measurement: Measurement) {
-        self.latest = Some(measurement);
-    }
-}
-
 impl Session {
     /// Runs the one target, a main package, and bills its `main`. There is a bill if the program exited.
     pub fn cost_of_main(
         &self,
         config: &Config,
-        output: &mut dyn FnMut(Stream, &[u8]),
+        output: Output,
     ) -> Result<(Outcome, Option<Measured>), Error> {
-        let package = &self.only_target()?.import_path;
-        let mut collector = Collector { package, output, latest: None, measured: Vec::new() };
-        let outcome = self.run(&Config { bill_main: true, ..config.clone() }, &mut collector)?;
-        let last = collector.latest.filter(|_| matches!(outcome.stop, Stop::Exit(_)));
-        let measured = last.map(|Measurement { bill, .. }| Measured {
-            package: package.clone(),
-            name: "main".to_owned(),
-            call: 1,
-            runs: 1,
-            result: None,
-            bill,
-        });
-        Ok((outcome, measured))
+        let mut collector = Collector::new(output);
+        let config = Config { bill_main: true, ..config.clone() };
+        let outcome = self.run_main(&self.main_program()?, &config, &mut collector)?;
+        let bill = matches!(outcome.stop, Stop::Exit(_)).then(|| collector.latest.unwrap_or_default());
+        Ok((outcome, bill.map(|bill| one_call(&self.targets()[0], "main", None, bill))))
     }
 
     /// Calls each function without parameters that matches `pattern` twice, and bills the second call.
@@ -85,7 +59,7 @@ impl Session {
         &self,
         pattern: &str,
         config: &Config,
-        output: &mut dyn FnMut(Stream, &[u8]),
+        output: Output,
     ) -> Result<Vec<Call>, Error> {
         let regex = compile(pattern)?;
         let (mut calls, mut others) = (Vec::new(), Vec::new());
@@ -120,7 +94,7 @@ impl Session {
         package_name: &str,
         callables: &[Callable],
         config: &Config,
-        output: &mut dyn FnMut(Stream, &[u8]),
+        output: Output,
     ) -> Result<Vec<Call>, Error> {
         let package = &target.import_path;
         let (source, main_path) =
@@ -131,20 +105,24 @@ impl Session {
             main: Some((&main_path, &source.main)),
             with_tests: false,
         };
-        let mut collector = Collector { package, output, latest: None, measured: Vec::new() };
-        let outcome = self.run_generated(
-            &request,
-            self.configured(config, package, &self.options().dir),
-            &mut collector,
-        )?;
-        let unfinished = callables.get(collector.measured.len());
+        let mut collector = Collector::new(output);
+        let config = self.configured(config, package, &self.options().dir);
+        let outcome = self.run_generated(&request, config, &mut collector)?;
+        let unfinished = callables.get(collector.calls.len());
         let unfinished = unfinished.map(|func| Call::Unfinished {
             package: package.clone(),
             name: func.name.clone(),
             outcome,
         });
-        Ok(collector.measured.into_iter().map(Call::Billed).chain(unfinished).collect())
+        let billed = callables.iter().zip(collector.calls);
+        let billed = billed
+            .map(|(func, (result, bill))| Call::Billed(one_call(target, &func.name, Some(result), bill)));
+        Ok(billed.chain(unfinished).collect())
     }
+}
+
+fn one_call(target: &Target, name: &str, result: Option<String>, bill: Bill) -> Measured {
+    Measured { package: target.import_path.clone(), name: name.to_owned(), call: 1, runs: 1, result, bill }
 }
 
 fn ends_the_command(call: &Call) -> bool {

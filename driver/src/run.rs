@@ -2,22 +2,79 @@
 
 use std::path::Path;
 
+use zhbox_costmodel::Bill;
 use zhbox_frontend::PackageId;
-use zhbox_frontend::loader::{Request, Target};
-use zhbox_ir::Module;
-use zhbox_vm::{Config, Host, Machine, Outcome};
+use zhbox_frontend::loader::Request;
+use zhbox_vm::{Config, Event, Host, Machine, Measurement, Outcome, Stream};
 
+use crate::harness::RESULT_EVENT;
 use crate::{Checked, Error, Session, Source, godebug};
+
+/// Receives what a program prints.
+pub type Output<'a> = &'a mut dyn FnMut(Stream, &[u8]);
+
+/// The host of a program that is not a test. It passes output on, and keeps the bills that were asked for.
+pub(crate) struct Collector<'a> {
+    output: Output<'a>,
+    /// The latest bill. Any before it came from the program's own use of `AllocsPerRun`.
+    pub latest: Option<Bill>,
+    /// The result and the bill of each call that generated code has measured.
+    pub calls: Vec<(String, Bill)>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(output: Output<'a>) -> Self {
+        Collector { output, latest: None, calls: Vec::new() }
+    }
+}
+
+impl Host for Collector<'_> {
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        (self.output)(stream, bytes);
+    }
+
+    fn event(&mut self, event: Event) {
+        match event.kind.as_str() {
+            "output" => self.write(Stream::Stdout, event.text.as_bytes()),
+            RESULT_EVENT => self.calls.push((event.text, self.latest.take().unwrap_or_default())),
+            _ => {}
+        }
+    }
+
+    fn measured(&mut self, measurement: Measurement) {
+        self.latest = Some(measurement.bill);
+    }
+}
 
 impl Session {
     /// Runs the one target, which must be a main package. `config.args` are its arguments after its name.
-    pub fn run(&self, config: &Config, host: &mut dyn Host) -> Result<Outcome, Error> {
-        let target = self.only_target()?;
-        let program = self.whole_program(Source::Replaced, false)?;
-        let main = program.roots().next().filter(|&root| program.package_name(root).as_str() == "main");
-        let main =
-            main.ok_or_else(|| Error::Usage(format!("{} is not a main package", target.import_path)))?;
-        self.execute(&program, main, self.configured(config, &target.import_path, &self.options().dir), host)
+    pub fn run(&self, config: &Config, output: Output) -> Result<Outcome, Error> {
+        self.run_checked(&self.main_program()?, config, output)
+    }
+
+    /// [`Self::run`] for a [`Self::main_program`], which can be run many times.
+    pub fn run_checked(&self, program: &Checked, config: &Config, output: Output) -> Result<Outcome, Error> {
+        self.run_main(program, config, &mut Collector::new(output))
+    }
+
+    /// The program whose main package is the one target.
+    pub fn main_program(&self) -> Result<Checked, Error> {
+        match self.targets().len() {
+            1 => self.whole_program(Source::Replaced, false),
+            many => Err(Error::Usage(format!("name one main package to run, not {many} packages"))),
+        }
+    }
+
+    pub(crate) fn run_main(
+        &self,
+        program: &Checked,
+        config: &Config,
+        host: &mut dyn Host,
+    ) -> Result<Outcome, Error> {
+        let path = &self.targets()[0].import_path;
+        let main = program.roots().find(|&root| program.package_name(root).as_str() == "main");
+        let main = main.ok_or_else(|| Error::Usage(format!("{path} is not a main package")))?;
+        self.execute(program, main, self.configured(config, path, &self.options().dir), host)
     }
 
     /// Runs the main package that `request` brings.
@@ -30,13 +87,6 @@ impl Session {
         let program = self.program(Source::Replaced, request)?;
         let main = request.main.and_then(|(path, _)| program.package_by_path(path));
         self.execute(&program, main.expect("the request has a main package"), config, host)
-    }
-
-    pub(crate) fn only_target(&self) -> Result<&Target, Error> {
-        match self.targets() {
-            [target] => Ok(target),
-            many => Err(Error::Usage(format!("name one main package to run, not {} packages", many.len()))),
-        }
     }
 
     /// `config` for a program that is called after `import_path` and starts in `dir`.
@@ -65,13 +115,14 @@ impl Session {
             let value = own.map_or(defaults.clone(), |own| format!("{defaults},{own}"));
             set_variable(&mut config, "GODEBUG", value);
         }
-        let mut module = Module::new(program, &self.options().rules);
-        let entry = module.entry(main);
         let limit = config.max_memory >> 20;
-        let machine = Machine::new(module, config, host).map_err(|error| {
+        let outcome = self.with_module(program, |mut module| {
+            let entry = module.entry(main);
+            Machine::new(module, config, host).map(|machine| machine.run(entry))
+        });
+        outcome.map_err(|error| {
             Error::Usage(format!("cannot reserve room for {limit} MiB ({error}); try a smaller --max-memory"))
-        })?;
-        Ok(machine.run(entry))
+        })
     }
 }
 

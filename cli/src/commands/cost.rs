@@ -3,7 +3,7 @@
 use serde_json::json;
 use zhbox_driver::{Call, Measured, Session};
 use zhbox_ir::Preset;
-use zhbox_vm::{Config, Host, Stop, Stream};
+use zhbox_vm::{Config, Stop, Stream};
 
 use super::billing::Billing;
 use crate::args::CostArgs;

@@ -10,7 +10,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     let session = super::open(&args.build, Preset::Go, &args.targets)?;
     let config = super::machine(&args.machine, args.args.clone());
     let mut relay = Relay::new(&config);
-    let outcome = session.run(&config, &mut relay)?;
+    let outcome = session.run(&config, &mut |stream, bytes| relay.write(stream, bytes))?;
     relay.finish()?;
     Ok(guest::ending(&outcome))
 }

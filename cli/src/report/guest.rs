@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use zhbox_vm::{Config, Event, Host, Measurement, Outcome, Stop, Stream};
+use zhbox_vm::{Config, Outcome, Stop, Stream};
 
 use crate::status::Status;
 
@@ -23,10 +23,8 @@ impl Relay {
     pub fn finish(self) -> io::Result<()> {
         self.failure.map_or(Ok(()), Err)
     }
-}
 
-impl Host for Relay {
-    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+    pub fn write(&mut self, stream: Stream, bytes: &[u8]) {
         // Each write is flushed, so that the two streams stay in order when they are merged.
         let written = match stream {
             Stream::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
@@ -37,10 +35,6 @@ impl Host for Relay {
             self.interrupt.store(true, Ordering::Relaxed);
         }
     }
-
-    fn event(&mut self, _: Event) {}
-
-    fn measured(&mut self, _: Measurement) {}
 }
 
 /// The status that `outcome` calls for. Unless the program exited, says why and where it stopped.

@@ -1,5 +1,6 @@
 //! Decides which files belong to a build: file-name suffixes, `//go:build` and `// +build` lines.
 
+use super::header::Header;
 use super::{Config, Version};
 
 const UNIX_SYSTEMS: [&str; 12] = [
@@ -83,15 +84,28 @@ impl Config {
         }
     }
 
+    /// Whether the build constraints of a file with this text hold.
+    pub fn wants_text(&self, text: &str) -> bool {
+        self.wants_header(&Header::scan(text)) == Ok(true)
+    }
+
+    /// Whether the constraints in `header` hold. The error is the offset of a malformed one.
+    pub(super) fn wants_header(&self, header: &Header) -> Result<bool, usize> {
+        match header.go_build {
+            Some((offset, expression)) => self.satisfies(expression).ok_or(offset),
+            None => Ok(header.plus_build.iter().all(|line| self.satisfies_legacy(line))),
+        }
+    }
+
     /// Whether the expression of a `//go:build` line holds; `None` if it is malformed.
-    pub(super) fn satisfies(&self, expression: &str) -> Option<bool> {
+    fn satisfies(&self, expression: &str) -> Option<bool> {
         let mut evaluator = Evaluator { config: self, rest: expression, depth: 0 };
         let holds = evaluator.any()?;
         evaluator.rest.trim().is_empty().then_some(holds)
     }
 
     /// Whether the text of a `// +build` line holds: spaces mean "or", and commas "and".
-    pub(super) fn satisfies_legacy(&self, line: &str) -> bool {
+    fn satisfies_legacy(&self, line: &str) -> bool {
         let holds = |term: &str| term.strip_prefix('!').map_or(self.has_tag(term), |tag| !self.has_tag(tag));
         line.split_whitespace().any(|option| option.split(',').all(holds))
     }

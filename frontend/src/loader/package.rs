@@ -139,14 +139,13 @@ impl Loader {
 
     fn choose(&self, source: SourceFile, obeys_constraints: bool) -> Result<Choice, LoadError> {
         let blame = |offset, message| LoadError::new(message).at(&source.path, &source.text, offset);
-        let Header { go_build, plus_build, package, imports } = Header::scan(&source.text);
-        let is_wanted = match go_build {
-            _ if !obeys_constraints => true,
-            Some((offset, line)) => {
-                self.config.satisfies(line).ok_or_else(|| blame(offset, "malformed //go:build line"))?
-            }
-            None => plus_build.iter().all(|line| self.config.satisfies_legacy(line)),
-        };
+        let header = Header::scan(&source.text);
+        let is_wanted = !obeys_constraints
+            || self
+                .config
+                .wants_header(&header)
+                .map_err(|offset| blame(offset, "malformed //go:build line"))?;
+        let Header { go_build, plus_build, package, imports } = header;
         if !is_wanted || package == "documentation" {
             return Ok(Choice::Excluded);
         }

@@ -1,0 +1,130 @@
+//! The suites, and what they share: choosing jobs, opening sessions, and running jobs in parallel.
+
+mod language;
+mod packages;
+mod probes;
+mod std_bills;
+
+use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use regex_lite::Regex;
+use zhbox_driver::toolchain::Release;
+use zhbox_driver::{Error, Options, Session, TestEvent, parse_rules};
+use zhbox_vm::Config;
+
+use crate::{Case, Score};
+
+const WORKER_STACK_BYTES: usize = 8 << 20;
+const LONGEST_FAULT: usize = 300;
+
+/// A set of cases with one source of answers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Suite {
+    /// The result, objects and bytes of small functions, as measured on go2cs
+    Probes,
+    /// The AllocsPerRun calls of standard-library tests, as measured on go2cs
+    StdBills,
+    /// The programs in GOROOT/test, under the rules `go`
+    Language,
+    /// The tests of public standard packages, with -short, under the rules `go`
+    Packages,
+}
+
+/// Which part of a suite to run.
+#[derive(Debug, Clone)]
+pub struct Selection {
+    /// The release for `language` and `packages`. The tables were measured on one release.
+    pub go: Option<&'static Release>,
+    /// Only the programs or packages that match.
+    pub only: Option<Regex>,
+    /// Only about one in so many of them, chosen by name so that the choice is stable.
+    pub one_in: u32,
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        Selection { go: None, only: None, one_in: 1 }
+    }
+}
+
+impl Suite {
+    /// Runs the chosen cases, on all cores.
+    pub fn run(self, selection: &Selection) -> Result<Score, Error> {
+        let cases = match self {
+            Suite::Probes => probes::run(selection),
+            Suite::StdBills => std_bills::run(selection),
+            Suite::Language => language::run(selection)?,
+            Suite::Packages => packages::run(selection)?,
+        };
+        let mut name = self.to_possible_value().expect("no suite is hidden").get_name().to_owned();
+        if matches!(self, Suite::Language | Suite::Packages) {
+            name +=
+                &format!("-1.{}", selection.go.unwrap_or(Options::default().default_release()).version.minor);
+        }
+        Ok(Score::new(name, cases))
+    }
+}
+
+impl Selection {
+    fn takes(&self, name: &str) -> bool {
+        let hash = name.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+        hash.is_multiple_of(self.one_in) && self.only.as_ref().is_none_or(|only| only.is_match(name))
+    }
+}
+
+fn open(rules: &str, go: Option<&'static Release>, dir: PathBuf, target: &str) -> Result<Session, Error> {
+    let options = Options { rules: parse_rules(rules)?, go, dir, ..Options::default() };
+    Session::open(options, &[target.to_owned()], &|_| {})
+}
+
+fn config(args: &[&str], seconds: u64) -> Config {
+    let args = args.iter().map(|&arg| arg.to_owned()).collect();
+    let env = ["HOME", "TMPDIR"]
+        .into_iter()
+        .filter_map(|name| Some(format!("{name}={}", std::env::var(name).ok()?)));
+    Config { args, env: env.collect(), timeout: Some(Duration::from_secs(seconds)), ..Config::default() }
+}
+
+/// Runs the tests of the session's one package, and gives their events and how the program ended.
+fn test_events(
+    session: &Session,
+    config: &Config,
+) -> Result<(Vec<TestEvent>, Option<zhbox_vm::Stop>), String> {
+    let mut events = Vec::new();
+    session.test_package(&session.targets()[0], config, &mut |event| events.push(event));
+    match events.pop() {
+        Some(TestEvent::Finished(result)) => {
+            Ok((events, result.map_err(|error| error.to_string())?.map(|outcome| outcome.stop)))
+        }
+        _ => unreachable!("a package's last event is `Finished`"),
+    }
+}
+
+/// The result of `job`, where a Rust panic is one more failure and not the end of the suite.
+fn guarded<T>(job: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    let result = catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|_| Err("zhbox panicked".to_owned()));
+    result.map_err(|fault| fault.chars().take(LONGEST_FAULT).collect())
+}
+
+/// The cases of all `jobs`, in order. These are plain threads, since a job itself waits on rayon's.
+fn in_parallel<J: Sync>(jobs: &[J], run: impl Fn(&J) -> Vec<Case> + Sync) -> Vec<Case> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices.map_while(|index| Some((index, run(jobs.get(index)?)))).collect::<Vec<_>>()
+    };
+    let mut done: Vec<_> = thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, work);
+        let workers: Vec<_> =
+            (0..thread::available_parallelism().map_or(1, NonZero::get)).flat_map(spawn).collect();
+        workers.into_iter().flat_map(|worker| worker.join().expect("jobs catch their panics")).collect()
+    });
+    done.sort_by_key(|&(index, _)| index);
+    done.into_iter().flat_map(|(_, cases)| cases).collect()
+}

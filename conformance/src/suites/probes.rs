@@ -1,0 +1,54 @@
+//! Each `ProbeXxx` in `data/probes`: its result and bill as converted, and its result as Go.
+
+use zhbox_driver::Call;
+
+use super::{Selection, config, guarded, in_parallel, open};
+use crate::Case;
+use crate::table::{self, Row, UNSCORED};
+
+const TABLES: [&str; 2] = ["probes.tsv", "measured.tsv"];
+const SECONDS: u64 = 120;
+
+pub(super) fn run(selection: &Selection) -> Vec<Case> {
+    let mut rows: Vec<Row> =
+        TABLES.into_iter().flat_map(table::read).filter(|row| selection.takes(&row["package"])).collect();
+    rows.extend(rows.iter().filter(|row| row["rules"] == "2026-08").map(as_go).collect::<Vec<_>>());
+    in_parallel(&table::by_run(rows), |rows| {
+        let calls = guarded(|| calls(&rows[0]).map_err(|error| error.to_string()));
+        let case = |row: &Row| Case {
+            name: format!("{}.{} [{}]", row["package"], row["probe"], row["rules"]),
+            result: calls.as_ref().map_err(String::clone).and_then(|calls| judge(row, calls)),
+        };
+        rows.iter().map(case).collect()
+    })
+}
+
+fn as_go(row: &Row) -> Row {
+    let changes =
+        [("rules", "go"), ("result", &row["go_result"]), ("counted", UNSCORED), ("bytes", UNSCORED)];
+    row.clone()
+        .into_iter()
+        .chain(changes.map(|(column, value)| (column.to_owned(), value.to_owned())))
+        .collect()
+}
+
+fn calls(row: &Row) -> Result<Vec<Call>, zhbox_driver::Error> {
+    let session =
+        open(&row["rules"], None, crate::in_crate("data/probes"), &format!("./{}", row["package"]))?;
+    session.cost_of_functions("^Probe", &config(&[], SECONDS), &mut |_, _| {})
+}
+
+fn judge(row: &Row, calls: &[Call]) -> Result<(), String> {
+    let call = calls.iter().find(|call| call.name() == row["probe"]).ok_or("it was not called")?;
+    let total = match call {
+        Call::Billed(measured) => Some(measured.bill.total()),
+        Call::Unfinished { outcome, .. } if call.result().is_none() => return Err(outcome.stop.to_string()),
+        Call::Unfinished { .. } => None,
+    };
+    let found = [
+        ("result", call.result().map(str::to_owned)),
+        ("counted", total.map(|cost| cost.counted.to_string())),
+        ("bytes", total.map(|cost| cost.bytes.to_string())),
+    ];
+    table::compare(row, &found)
+}

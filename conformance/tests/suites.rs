@@ -1,0 +1,36 @@
+//! All of the measured tables, and a quick part of Go's own tests. The `conformance` binary runs the rest.
+
+use regex_lite::Regex;
+use zhbox_conformance::{Selection, Suite};
+use zhbox_driver::toolchain::Release;
+
+fn expect(suite: Suite, selection: Selection) {
+    let score = suite.run(&selection).unwrap_or_else(|error| panic!("{error}"));
+    assert!(score.is_as_expected(), "\n{score}");
+}
+
+#[test]
+fn probes_match_go2cs() {
+    expect(Suite::Probes, Selection::default());
+}
+
+#[test]
+fn standard_library_bills_match_go2cs() {
+    expect(Suite::StdBills, Selection::default());
+}
+
+#[test]
+fn a_sample_of_the_language_tests_passes() {
+    expect(Suite::Language, Selection { one_in: 4, ..Selection::default() });
+}
+
+#[test]
+fn a_sample_of_the_newest_language_tests_passes() {
+    expect(Suite::Language, Selection { one_in: 16, go: Release::all().last(), only: None });
+}
+
+#[test]
+fn some_standard_packages_pass_their_tests() {
+    let only = Regex::new("^(bufio|container/.*|errors|fmt|maps|path|text/template|unicode/utf8)$").ok();
+    expect(Suite::Packages, Selection { only, ..Selection::default() });
+}
