@@ -12,15 +12,6 @@ import (
 //go:linkname syncAcquire sync.runtime_Semacquire
 func syncAcquire(s *uint32) { semacquire(s, "semacquire") }
 
-//go:linkname syncAcquireMutex sync.runtime_SemacquireMutex
-func syncAcquireMutex(s *uint32, _ bool, _ int) { semacquire(s, "sync.Mutex.Lock") }
-
-//go:linkname syncAcquireReader sync.runtime_SemacquireRWMutexR
-func syncAcquireReader(s *uint32, _ bool, _ int) { semacquire(s, "sync.RWMutex.RLock") }
-
-//go:linkname syncAcquireWriter sync.runtime_SemacquireRWMutex
-func syncAcquireWriter(s *uint32, _ bool, _ int) { semacquire(s, "sync.RWMutex.Lock") }
-
 //go:linkname syncRelease sync.runtime_Semrelease
 func syncRelease(s *uint32, _ bool, _ int) { semrelease(s) }
 

@@ -61,7 +61,7 @@ func gopanic(v any) {
 	zhbox.ChargeOpaque("a thrown exception")
 	p := &panicking{earlier: current.panic, value: v}
 	unwind(p)
-	if owner := current.owner; owner != nil && owner.Abandoned() {
+	if isAbandoned() {
 		finish()
 	}
 	die(p.describe())

@@ -76,3 +76,5 @@ type owner = interface {
 
 func setOwner(o owner) { current.owner = o }
 func getOwner() owner  { return current.owner }
+
+func isAbandoned() bool { return current.owner != nil && current.owner.Abandoned() }

@@ -101,7 +101,6 @@ func (b *B) ReportMetric(n float64, unit string) {
 	b.result.Extra[unit] = n
 }
 
-//zhbox:ref-receiver
 func (b *B) Run(name string, f func(b *B)) bool {
 	b.ranChild = true
 	rounds := 1
@@ -191,8 +190,6 @@ func (pb *PB) Next() bool {
 }
 
 // RunParallel adds what its goroutines are charged to the benchmark's figures.
-//
-//zhbox:ref-receiver
 func (b *B) RunParallel(body func(*PB)) {
 	left := b.N
 	workers := max(b.parallelism, 1) * runtime.GOMAXPROCS(0)

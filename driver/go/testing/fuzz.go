@@ -23,7 +23,6 @@ type F struct {
 
 func (f *F) Add(args ...any) { f.seeds = append(f.seeds, append([]any(nil), args...)) }
 
-//zhbox:ref-receiver
 func (f *F) Fuzz(target any) {
 	fn := reflect.ValueOf(target)
 	if fn.Kind() != reflect.Func || fn.Type().NumIn() < 2 || fn.Type().In(0) != reflect.TypeFor[*T]() {

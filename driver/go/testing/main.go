@@ -104,7 +104,6 @@ func MainStart(tests []InternalTest, benchmarks []InternalBenchmark, fuzz []Inte
 // ExitCode is what Run last returned. The generated main needs it after a TestMain that returns.
 func (m *M) ExitCode() int { return m.exitCode }
 
-//zhbox:ref-receiver
 func (m *M) Run() int {
 	m.exitCode = m.run()
 	return m.exitCode

@@ -44,7 +44,6 @@ func runningTest() *common {
 	return o.test
 }
 
-//zhbox:ref-receiver
 func (t *T) Run(name string, f func(t *T)) bool {
 	zhbox.ChargeOpaque("a subtest")
 	child := new(T)
@@ -121,7 +120,6 @@ func (c *common) crash(failure any) {
 	panic(failure)
 }
 
-//zhbox:ref-receiver
 func (t *T) Parallel() {
 	if t.isParallel {
 		panic("testing: t.Parallel called multiple times")

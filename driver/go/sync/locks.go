@@ -1,0 +1,209 @@
+package sync
+
+// go2cs writes the locks by hand, each as one reference that is filled on first use. These keep Go's
+// sizes, but need no atomics, as a replacement is never preempted. A lock passes straight to its waiter.
+
+import (
+	"internal/zhbox"
+	"unsafe"
+)
+
+//go:linkname semacquire runtime.semacquire
+func semacquire(count *uint32, state string)
+
+//go:linkname semrelease runtime.semrelease
+func semrelease(count *uint32)
+
+// mutexState is laid over a Mutex.
+type mutexState struct {
+	bits int32
+	sema uint32
+}
+
+const (
+	heldBit = 1 << iota
+	usedBit
+	oneWaiter
+)
+
+func (m *Mutex) TryLock() bool {
+	s := (*mutexState)(unsafe.Pointer(m))
+	if !zhbox.Rule("go") && s.bits&usedBit == 0 {
+		s.bits |= usedBit
+		zhbox.ChargeClass("mutex-gate")
+	}
+	free := s.bits&heldBit == 0
+	s.bits |= heldBit
+	return free
+}
+
+func (m *Mutex) Lock() {
+	if !m.TryLock() {
+		s := (*mutexState)(unsafe.Pointer(m))
+		s.bits += oneWaiter
+		semacquire(&s.sema, "sync.Mutex.Lock")
+	}
+}
+
+func (m *Mutex) Unlock() {
+	switch s := (*mutexState)(unsafe.Pointer(m)); {
+	case s.bits&heldBit == 0:
+		fatal("sync: unlock of unlocked mutex")
+	case s.bits < oneWaiter:
+		s.bits &^= heldBit
+	default:
+		s.bits -= oneWaiter
+		semrelease(&s.sema)
+	}
+}
+
+// rwState is laid over an RWMutex.
+type rwState struct {
+	used, writing                  bool
+	readers                        int32
+	waitingReaders, waitingWriters int32
+	readerSema, writerSema         uint32
+}
+
+func rwStateOf(rw *RWMutex) *rwState {
+	s := (*rwState)(unsafe.Pointer(rw))
+	if !zhbox.Rule("go") && !s.used {
+		s.used = true
+		zhbox.ChargeClass("rwmutex-state")
+	}
+	return s
+}
+
+func (rw *RWMutex) TryRLock() bool {
+	s := rwStateOf(rw)
+	if s.writing || s.waitingWriters > 0 {
+		return false
+	}
+	s.readers++
+	return true
+}
+
+func (rw *RWMutex) RLock() {
+	if !rw.TryRLock() {
+		s := rwStateOf(rw)
+		s.waitingReaders++
+		semacquire(&s.readerSema, "sync.RWMutex.RLock")
+	}
+}
+
+func (rw *RWMutex) RUnlock() {
+	s := rwStateOf(rw)
+	if s.readers == 0 {
+		fatal("sync: RUnlock of unlocked RWMutex")
+	}
+	if s.readers--; s.readers == 0 {
+		s.admitWriter()
+	}
+}
+
+func (s *rwState) admitWriter() {
+	if s.writing = s.waitingWriters > 0; s.writing {
+		s.waitingWriters--
+		semrelease(&s.writerSema)
+	}
+}
+
+func (rw *RWMutex) TryLock() bool {
+	s := rwStateOf(rw)
+	if s.writing || s.readers > 0 {
+		return false
+	}
+	s.writing = true
+	return true
+}
+
+func (rw *RWMutex) Lock() {
+	if !rw.TryLock() {
+		s := rwStateOf(rw)
+		s.waitingWriters++
+		semacquire(&s.writerSema, "sync.RWMutex.Lock")
+	}
+}
+
+func (rw *RWMutex) Unlock() {
+	s := rwStateOf(rw)
+	if !s.writing {
+		fatal("sync: Unlock of unlocked RWMutex")
+	}
+	if s.waitingReaders == 0 {
+		s.admitWriter()
+		return
+	}
+	s.writing, s.readers = false, s.waitingReaders
+	for ; s.waitingReaders > 0; s.waitingReaders-- {
+		semrelease(&s.readerSema)
+	}
+}
+
+func (rw *RWMutex) RLocker() Locker {
+	rwStateOf(rw)
+	zhbox.ChargeBox[RWMutex]()
+	zhbox.ChargeClass("pointer-adapter")
+	return (*rlocker)(rw)
+}
+
+// groupState is laid over a WaitGroup.
+type groupState struct {
+	count, waiters int32
+	sema           uint32
+	used           bool
+}
+
+func groupStateOf(wg *WaitGroup) *groupState {
+	s := (*groupState)(unsafe.Pointer(wg))
+	if !zhbox.Rule("go") && !s.used {
+		s.used = true
+		zhbox.ChargeClass("waitgroup-state")
+	}
+	return s
+}
+
+func (wg *WaitGroup) Add(delta int) {
+	s := groupStateOf(wg)
+	if s.count += int32(delta); s.count < 0 {
+		panic("sync: negative WaitGroup counter")
+	}
+	for ; s.count == 0 && s.waiters > 0; s.waiters-- {
+		semrelease(&s.sema)
+	}
+}
+
+func (wg *WaitGroup) Wait() {
+	if s := groupStateOf(wg); s.count > 0 {
+		s.waiters++
+		semacquire(&s.sema, "semacquire")
+	}
+}
+
+//go:linkname isAbandoned runtime.isAbandoned
+func isAbandoned() bool
+
+func (o *Once) doSlow(f func()) {
+	zhbox.ChargeFieldBox[Mutex]()
+	zhbox.ChargeFieldBox[Mutex]()
+	zhbox.ChargeDelegate()
+	zhbox.ChargeFieldBox[uint32]()
+	o.m.Lock()
+	defer o.m.Unlock()
+	// The first word says whether it is done, in every release.
+	done := (*uint32)(unsafe.Pointer(o))
+	if *done != 0 {
+		return
+	}
+	zhbox.ChargeFieldBox[uint32]()
+	zhbox.ChargeDelegate()
+	zhbox.ChargeClass("once-closure")
+	zhbox.ChargeDelegate()
+	defer func() {
+		// If f needs what zhbox lacks, the next test to ask must find that out too.
+		if !isAbandoned() {
+			*done = 1
+		}
+	}()
+	f()
+}
