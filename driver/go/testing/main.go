@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"internal/zhbox"
 	"os"
+	"runtime"
 	"time"
 )
 
@@ -24,6 +25,8 @@ var options struct {
 	run, skip, bench, list, fuzz        string
 	benchTime                           benchLimit
 	count, parallel                     int
+	procs                               procCounts
+	shuffle                             shuffling
 }
 
 // verbosity is the value of -test.v.
@@ -69,6 +72,8 @@ func Init() {
 	flag.Var(&options.benchTime, "test.benchtime", "run each benchmark for `d`, or N times if d is Nx")
 	flag.IntVar(&options.count, "test.count", 1, "run everything `n` times")
 	flag.IntVar(&options.parallel, "test.parallel", 1, "run at most `n` tests at once")
+	flag.Var(&options.procs, "test.cpu", "run the tests under each GOMAXPROCS in the `list`")
+	flag.Var(&options.shuffle, "test.shuffle", "shuffle the tests: off, on or a `seed`")
 	flag.String("test.timeout", "0s", "no effect: the host keeps real time")
 }
 
@@ -125,9 +130,16 @@ func (m *M) run() int {
 		return 0
 	}
 	ran, failed := false, false
-	for i := 0; i < options.count && !(failed && options.failFast); i++ {
-		root := m.runTests()
-		ran, failed = ran || root.ranChild, failed || root.failed
+	options.shuffle.apply(m.tests)
+	if options.procs == nil {
+		options.procs = procCounts{runtime.GOMAXPROCS(0)}
+	}
+	for _, procs := range options.procs {
+		runtime.GOMAXPROCS(procs)
+		for i := 0; i < options.count && !(failed && options.failFast); i++ {
+			root := m.runTests()
+			ran, failed = ran || root.ranChild, failed || root.failed
+		}
 	}
 	if !ran && options.bench == "" {
 		fmt.Fprintln(os.Stderr, "testing: warning: no tests to run")
