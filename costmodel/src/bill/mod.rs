@@ -192,3 +192,74 @@ impl fmt::Display for Location {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at(line: u32, column: u32) -> Location {
+        Location { file: "a.go".into(), line, column }
+    }
+
+    fn cost(counted: u64, bytes: u64) -> Cost {
+        Cost { counted, bytes }
+    }
+
+    /// `main` calls `walk` on line 2, which recurses on line 6 and allocates twice on line 7.
+    fn bill() -> Bill {
+        let functions = [("main", 1, 1), ("walk", 5, 4), ("idle", 9, 3)]
+            .map(|(name, line, calls)| Function { name: name.into(), location: at(line, 1), calls });
+        let frames = [(0, 2, 1), (1, 6, 1), (1, 7, 1), (1, 7, 9)]
+            .map(|(function, line, column)| Frame { function, location: at(line, column) });
+        let charge = |kind, stack: &[usize], times, cost| {
+            let Frame { function, location } = frames[stack[0]].clone();
+            let site =
+                Site { location, function: functions[function].name.clone(), kind, object: "int".into() };
+            Charge { site, stack: stack.to_vec(), tally: Tally { times, cost }, subject: None }
+        };
+        let charges = vec![
+            charge(Kind::Opaque, &[0], 1, Cost::ZERO),
+            charge(Kind::Delegate, &[0], 1, cost(0, 64)),
+            charge(Kind::Box, &[2, 0], 1, cost(1, 112)),
+            charge(Kind::Box, &[2, 1, 0], 3, cost(3, 336)),
+            charge(Kind::Boxing, &[3, 1, 0], 2, cost(0, 48)),
+        ];
+        Bill { functions: functions.into(), frames: frames.into(), charges }
+    }
+
+    #[test]
+    fn groups_add_up_and_come_dearest_first() {
+        let bill = bill();
+        assert_eq!(bill.total(), cost(4, 560));
+        let lines: Vec<_> =
+            bill.by_line().iter().map(|(line, tally)| (line.to_string(), tally.cost)).collect();
+        assert_eq!(lines, [("a.go:7".into(), cost(4, 496)), ("a.go:2".into(), cost(0, 64))]);
+        let kinds: Vec<_> =
+            bill.by_kind().iter().map(|(kind, tally)| format!("{} {kind}", tally.times)).collect();
+        assert_eq!(kinds, ["4 box", "1 delegate", "2 boxing", "1 opaque"]);
+    }
+
+    #[test]
+    fn recursion_counts_once_in_an_inclusive_cost() {
+        let bill = bill();
+        let row = |row: &FunctionCost| (row.function.name.clone(), row.own, row.per_call().unwrap());
+        let expected = [
+            ("main".into(), cost(0, 64), cost(4, 560)),
+            ("walk".into(), cost(4, 496), cost(1, 124)),
+            ("idle".into(), Cost::ZERO, Cost::ZERO),
+        ];
+        assert_eq!(bill.by_function().iter().map(row).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn an_opaque_site_makes_a_lower_bound() {
+        let bill = bill();
+        assert!(bill.is_lower_bound() && !Bill::default().is_lower_bound());
+        assert_eq!(bill.opaque_sites().iter().map(|(site, _)| site.location.line).collect::<Vec<_>>(), [2]);
+    }
+
+    #[test]
+    fn a_bill_survives_serialisation() {
+        assert_eq!(toml::from_str::<Bill>(&toml::to_string(&bill()).unwrap()).unwrap(), bill());
+    }
+}
