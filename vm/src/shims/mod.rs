@@ -1,19 +1,27 @@
 //! The intrinsics that the replacement packages need, by topic.
+//!
+//! Each is declared, and documented, in Go: under `driver/go`, in the package that its name starts with.
 
-use crate::memory::Str;
-use crate::shim::shims;
-use crate::{Fallible, Machine};
+mod bytes;
+mod files;
+mod process;
+mod text;
+mod types;
+mod values;
+
+use crate::shim::Shim;
 
 /// What the shims of one machine remember.
 #[derive(Default)]
-pub struct State {}
-
-shims! {
-    /// The shim for the Go function of this name.
-    pub fn find;
-    "internal/bytealg.IndexByteString" => index_byte,
+pub struct State {
+    files: files::Files,
+    patterns: process::Patterns,
+    types: types::Answers,
 }
 
-fn index_byte(machine: &mut Machine, text: Str, byte: u8) -> Fallible<i64> {
-    Ok(machine.memory.str(text)?.iter().position(|&each| each == byte).map_or(-1, |at| at as i64))
+/// The shim for the Go function of this name.
+pub fn find(name: &str) -> Option<Shim> {
+    [bytes::find, files::find, process::find, text::find, types::find, values::find]
+        .iter()
+        .find_map(|find| find(name))
 }

@@ -1,0 +1,67 @@
+//! What `std::fs` offers only on Unix.
+
+use std::ffi::OsStr;
+use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, chown, lchown};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::OFlags;
+
+use super::linux::{self, Stat};
+
+pub use std::os::unix::fs::symlink;
+
+pub fn path(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
+
+pub fn configure(options: &mut OpenOptions, flags: u64, mode: u32) {
+    const FLAGS: [(u64, OFlags); 7] = [
+        (linux::O_CREAT, OFlags::CREATE),
+        (linux::O_EXCL, OFlags::EXCL),
+        (linux::O_TRUNC, OFlags::TRUNC),
+        (linux::O_APPEND, OFlags::APPEND),
+        (0o4000, OFlags::NONBLOCK),
+        (0o200000, OFlags::DIRECTORY),
+        (0o400000, OFlags::NOFOLLOW),
+    ];
+    let own: OFlags = FLAGS.iter().filter(|(guest, _)| flags & guest != 0).map(|(_, own)| *own).collect();
+    options.custom_flags(own.bits() as i32).mode(mode);
+}
+
+pub fn stat(metadata: &Metadata) -> Stat {
+    Stat {
+        device: metadata.dev(),
+        inode: metadata.ino(),
+        links: metadata.nlink(),
+        mode: metadata.mode(),
+        user: metadata.uid(),
+        group: metadata.gid(),
+        padding: 0,
+        special_device: metadata.rdev(),
+        size: metadata.size(),
+        block_size: metadata.blksize(),
+        blocks: metadata.blocks(),
+        accessed: [metadata.atime(), metadata.atime_nsec()],
+        modified: [metadata.mtime(), metadata.mtime_nsec()],
+        changed: [metadata.ctime(), metadata.ctime_nsec()],
+    }
+}
+
+pub fn make_directory(path: &Path, mode: u32) -> io::Result<()> {
+    DirBuilder::new().mode(mode).create(path)
+}
+
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
+pub fn set_owner(path: &Path, user: Option<u32>, group: Option<u32>, follow: bool) -> io::Result<()> {
+    if follow { chown(path, user, group) } else { lchown(path, user, group) }
+}
+
+pub fn user() -> (u32, u32) {
+    (rustix::process::geteuid().as_raw(), rustix::process::getegid().as_raw())
+}
