@@ -88,6 +88,7 @@ rules! {
         FixRecoverDepth "fix-recover-depth" "`recover` works only in the deferred function itself.";
         FixNilDefer "fix-nil-defer" "A deferred nil function panics.";
         FixMapRangeInsert "fix-map-range-insert" "A map may gain keys during `range`.";
+        FixLateReceiver "fix-late-receiver" "A method value, `defer` or `go` evaluates its receiver at once.";
         FixIteratorPanic "fix-iterator-panic" "A panic in an iterator function reaches the loop.";
         FixUncomparable "fix-uncomparable" "`==` on interfaces that hold slices, maps or funcs panics.";
         FixMakeCheck "fix-make-check" "`make` panics if the length exceeds the capacity.";

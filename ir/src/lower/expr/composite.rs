@@ -1,0 +1,164 @@
+//! Composite literals. Each is built in place, in storage that starts as zeros and that nothing else sees.
+
+use zhbox_frontend::ast::{Element, Expr, ExprKind};
+use zhbox_frontend::{Type, TypeId};
+
+use crate::Rule;
+use crate::layout::Class;
+use crate::lower::Lowerer;
+use crate::lower::builder::{Word, int, text, zero};
+use crate::mir::{Const, Operand, Place};
+
+/// From this many elements on, a literal of constant numbers is copied from an image.
+const IMAGE_THRESHOLD: usize = 8;
+
+impl<'p> Lowerer<'_, 'p> {
+    pub(super) fn composite(&mut self, expr: &'p Expr) -> Operand {
+        let ty = self.ty(expr);
+        if self.program.pointee(ty).is_some() {
+            let written = self.program.core_type(self.written(expr)).and_then(|core| self.program.pointee(core));
+            let pointer = self.boxed_composite(expr, written.unwrap_or_else(|| self.elem(ty)));
+            return self.retype(pointer, ty);
+        }
+        let result = self.temp(ty);
+        if matches!(self.layout(ty).class, Class::Struct | Class::Array { .. }) {
+            self.store(result.clone(), zero(ty));
+        }
+        self.build(result.clone(), expr, self.written(expr));
+        self.read(result)
+    }
+
+    /// `&T{…}`.
+    pub(super) fn boxed_composite(&mut self, expr: &'p Expr, written: TypeId) -> Operand {
+        let (pointer, contents) = self.empty_box(self.concrete(written));
+        self.build(contents, expr, written);
+        pointer
+    }
+
+    fn build(&mut self, place: Place, expr: &'p Expr, written: TypeId) {
+        let ExprKind::Composite { elements, .. } = &expr.kind else { unreachable!("the caller has checked") };
+        match *self.program.under(place.ty) {
+            Type::Struct(_) => self.build_struct(place, elements, written),
+            Type::Map { key, value } => self.build_map(place, elements, key, value),
+            Type::Array { len, elem } if self.has(Rule::InlineArrays) => {
+                let first = self.borrow(place);
+                self.fill(first, elem, len, elements);
+            }
+            Type::Array { len, elem } => {
+                let data = self.literal_backing(elements, elem, Some((place.ty, len))).0;
+                self.store(place, data);
+            }
+            Type::Slice(elem) => {
+                let (data, len) = self.literal_backing(elements, elem, None);
+                let slice = self.sequence(place.ty, data, int(len), Some(int(len)));
+                self.store(place, slice);
+            }
+            _ => unreachable!("the checker wants a composite type here"),
+        }
+    }
+
+    /// Gives a part of a literal its value.
+    fn build_part(&mut self, place: Place, expr: &'p Expr) {
+        let is_struct = self.layout(place.ty).class == Class::Struct && self.ty(expr) == place.ty;
+        if is_struct && matches!(expr.kind, ExprKind::Composite { .. }) {
+            return self.at(expr.span, |this| this.build(place, expr, this.written(expr)));
+        }
+        let value = self.owned(expr, place.ty);
+        self.store(place, value);
+    }
+
+    fn build_struct(&mut self, place: Place, elements: &'p [Element], written: TypeId) {
+        let written = if self.program.fields(written).is_empty() { place.ty } else { written };
+        let fields = self.program.fields(written);
+        let mut is_given = vec![false; fields.len()];
+        for (position, element) in elements.iter().enumerate() {
+            let index = element.key.as_ref().and_then(|key| self.info().field_key(key.id)).unwrap_or(position);
+            is_given[index] = !fields[index].name.is_blank();
+            let field = self.field(place.clone(), index);
+            if !is_given[index] {
+                self.converted(&element.value, field.ty);
+                continue;
+            }
+            // Every constructor runs an array field's initialiser, even if it then overwrites the field.
+            if self.is_metered() && matches!(self.program.ty(fields[index].ty), Type::Array { .. }) {
+                self.construct(field.clone(), fields[index].ty);
+            }
+            self.build_part(field, &element.value);
+        }
+        for index in (0..fields.len()).filter(|&index| !is_given[index]) {
+            self.construct_field(place.clone(), &fields[index], index);
+        }
+    }
+
+    fn build_map(&mut self, place: Place, elements: &'p [Element], key: TypeId, value: TypeId) {
+        let hint = (!self.is_converted()).then_some(int(elements.len() as u64));
+        let map = self.make_map(place.ty, hint);
+        for element in elements {
+            let key = self.owned(element.key.as_ref().expect("the checker wants a key"), key);
+            let value = self.owned(&element.value, value);
+            let entry = self.map_insert(map.clone(), key);
+            self.store(entry, value);
+        }
+        self.store(place, map);
+    }
+
+    /// The index of each element of an array or slice literal.
+    fn positions(&self, elements: &'p [Element]) -> impl Iterator<Item = (u64, &'p Expr)> + use<'p> {
+        let (info, mut next) = (self.info(), 0);
+        elements.iter().map(move |element| {
+            let key = element.key.as_ref().and_then(|key| info.constant(key.id)?.as_u64());
+            next = key.unwrap_or(next) + 1;
+            (next - 1, &element.value)
+        })
+    }
+
+    /// The filled backing of a slice literal, or of an array of the given type and length; and its length.
+    fn literal_backing(&mut self, elements: &'p [Element], elem: TypeId, array: Option<(TypeId, u64)>) -> (Operand, u64) {
+        let given = self.positions(elements).map(|(index, _)| index + 1).max().unwrap_or(0);
+        let len = array.map_or(given, |(_, len)| len);
+        let is_named = array.is_some_and(|(ty, _)| matches!(self.program.ty(ty), Type::Named(_)));
+        if elements.iter().any(|element| element.key.is_some()) {
+            self.charge_backing(elem, int(len), true);
+        } else if given == len || given == 0 && is_named {
+            self.charge_backing(elem, int(len), false);
+        } else {
+            // C# makes the elements that are given, and the runtime library pads a copy of them.
+            if given > 0 || self.layout(elem).has_pointers {
+                self.charge_backing(elem, int(given), false);
+            }
+            self.charge_backing(elem, int(len), true);
+        }
+        let data = self.new_run(elem, int(len));
+        self.fill(data.clone(), elem, len, elements);
+        (data, len)
+    }
+
+    fn fill(&mut self, first: Operand, elem: TypeId, len: u64, elements: &'p [Element]) {
+        if let Some(image) = self.image(elem, len, elements) {
+            let source = self.word(&text(&image), Word::Data);
+            self.intrinsic("Memmove", [first, source, int(image.len() as u64)]);
+            return;
+        }
+        let first = self.spill(first);
+        for (index, value) in self.positions(elements) {
+            let element = self.unchecked(first.clone(), int(index), elem);
+            self.build_part(element, value);
+        }
+    }
+
+    /// The bytes of a dense literal of constant numbers.
+    fn image(&mut self, elem: TypeId, len: u64, elements: &'p [Element]) -> Option<Vec<u8>> {
+        let layout = self.layout(elem);
+        let is_dense = elements.len() >= IMAGE_THRESHOLD && len <= 16 * elements.len() as u64;
+        if !is_dense || !matches!(layout.class, Class::Signed | Class::Unsigned | Class::Float) {
+            return None;
+        }
+        let size = layout.size as usize;
+        let mut image = vec![0; len as usize * size];
+        for (index, value) in self.positions(elements) {
+            let Operand::Const(Const::Bits(bits), _) = self.constant(self.info().constant(value.id)?, elem) else { return None };
+            image[index as usize * size..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
+        }
+        Some(image)
+    }
+}

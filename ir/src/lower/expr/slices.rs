@@ -1,0 +1,210 @@
+//! Slices: slicing, `make`, `append`, `copy` and `clear`.
+
+use zhbox_frontend::ast::{Expr, ExprKind};
+use zhbox_frontend::{Builtin, Mode, Type, TypeId};
+
+use crate::Rule;
+use crate::layout::Class;
+use crate::lower::Lowerer;
+use crate::lower::builder::{Word, int, type_word};
+use crate::mir::{BinaryOp, Object, Operand, Place, Rvalue, Slicing};
+
+impl<'p> Lowerer<'_, 'p> {
+    /// Charges for the headers that C# boxes to reach an operand through an interface. The three counts are
+    /// for a named type, for a type parameter that stands for an unnamed one, and for one that stands for a
+    /// named one.
+    pub(in crate::lower) fn charge_header(&mut self, operand: &Expr, counts: [usize; 3]) {
+        let ty = self.ty(operand);
+        if !self.is_metered() || self.layout(ty).class == Class::String {
+            return;
+        }
+        let count = match (self.program.ty(self.written(operand)), self.program.ty(ty)) {
+            (Type::Named(_), _) => counts[0],
+            (Type::Param(_), Type::Named(_)) => counts[2],
+            (Type::Param(param), _) if self.program.core_type(self.program.object_type(param.object)).is_some() => counts[1],
+            _ => 0,
+        };
+        self.charge_boxing(ty, count);
+    }
+
+    pub(super) fn slice_expr(&mut self, expr: &'p Expr, base: &'p Expr, bounds: [&'p Option<Box<Expr>>; 3]) -> Operand {
+        let (ty, base_ty) = (self.ty(expr), self.ty(base));
+        let of_array = !matches!(self.layout(base_ty).class, Class::Slice | Class::String);
+        let whole = if of_array {
+            let mut array = self.indexable(base);
+            // go2cs reads the array of a pointer variable into a copy, which then gets any lazy backing.
+            if array.ty != base_ty && !self.is_aliased_pointer(base) && self.lacks(Rule::FixLazyBacking) && self.has_backings(array.ty) {
+                let copy = self.load(array);
+                array = self.spill(copy);
+            }
+            self.view(array, ty)
+        } else {
+            self.charge_header(base, [0, 1, 1 + usize::from(bounds[2].is_some())]);
+            self.operand(base)
+        };
+        let [low, high, max] = bounds.map(|bound| bound.as_deref().map(|bound| self.index(bound)));
+        if low.is_none() && high.is_none() {
+            return self.retype(whole, ty);
+        }
+        let stride = self.layout(self.elem(ty)).size;
+        self.eval(Rvalue::Slice(Box::new(Slicing { base: whole, stride, low, high, max, of_array })), ty)
+    }
+
+    /// A slice of all of an array.
+    fn view(&mut self, array: Place, ty: TypeId) -> Operand {
+        let (data, len) = match self.layout(array.ty).class {
+            Class::Array { len, .. } => (self.eval(Rvalue::Address(array), TypeId::UNSAFE_POINTER), len),
+            Class::Backed { len, .. } => {
+                let header = self.backing(array);
+                (self.read(header), len)
+            }
+            _ => unreachable!("the checker wants an array here"),
+        };
+        self.sequence(ty, data, int(len), Some(int(len)))
+    }
+
+    pub(super) fn make_slice(&mut self, call: &'p Expr, sizes: &'p [Expr]) -> Operand {
+        let (ty, written) = (self.ty(call), self.written(call));
+        let (elem, len) = (self.elem(ty), self.index(&sizes[0]));
+        let cap = sizes.get(1).map_or(len.clone(), |cap| self.index(cap));
+        let slice = self.runtime_as(ty, "makeslice", [type_word(elem), len, cap.clone()]);
+        match self.program.ty(written) {
+            Type::Param(_) if sizes.len() == 1 => self.charge_copy(Object::Backing { element: elem, counted: true }, cap.clone()),
+            _ => self.charge_backing(elem, cap.clone(), true),
+        }
+        let first = self.spill(slice.clone()).word(Word::Data);
+        self.construct_run(first, cap, self.program.elem(written).unwrap_or(written), elem);
+        slice
+    }
+
+    pub(super) fn append(&mut self, call: &'p Expr, args: &'p [Expr], spread: bool) -> Operand {
+        let ty = self.ty(call);
+        let elem = self.elem(ty);
+        if !spread {
+            let signature = zhbox_frontend::types::Signature { params: [ty].into_iter().chain((1..self.arity(args)).map(|_| elem)).collect(), ..Default::default() };
+            let mut values = self.argument_list(args, &signature, false, |this, _, arg, ty| this.owned(arg, ty));
+            let slice = values.remove(0);
+            self.charge_header(&args[0], [2, 1, 2]);
+            if matches!(self.program.ty(self.written(&args[0])), Type::Named(_) | Type::Param(_)) {
+                self.charge_backing(elem, int(values.len() as u64), false);
+            }
+            return self.extend(slice, int(values.len() as u64), |this, data, len| {
+                for (offset, value) in (0..).zip(values) {
+                    let index = if offset == 0 { len.clone() } else { this.binary(BinaryOp::Add, len.clone(), int(offset)) };
+                    let element = this.unchecked(data.clone(), index, elem);
+                    this.store(element, value);
+                }
+            });
+        }
+        let slice = self.converted(&args[0], ty);
+        self.charge_header(&args[0], [2, 1, 2]);
+        if let Some(count) = self.length_of_make(&args[1], elem) {
+            let size = int(self.layout(elem).size);
+            return self.extend(slice, count.clone(), |this, data, len| {
+                let (start, bytes) = (this.offset(data, len, elem), this.binary(BinaryOp::Mul, count, size));
+                this.intrinsic("Memclr", [start, bytes]);
+            });
+        }
+        let source = self.operand(&args[1]);
+        let (from, count) = (self.word(&source, Word::Data), self.word(&source, Word::Len));
+        self.extend(slice, count.clone(), |this, data, len| {
+            let to = this.offset(data, len, elem);
+            this.move_elements(to, from, count, elem);
+        })
+    }
+
+    /// The number of values in a list of arguments.
+    pub(super) fn arity(&self, args: &[Expr]) -> usize {
+        match args.first().map(|first| self.program.ty(self.written(first))) {
+            Some(Type::Tuple(types)) => types.len(),
+            _ => args.len(),
+        }
+    }
+
+    /// The `n` of a `make([]T, n)` that `append-make` does not allocate.
+    fn length_of_make(&mut self, source: &'p Expr, elem: TypeId) -> Option<Operand> {
+        let ExprKind::Call { func, args, .. } = &source.unparen().kind else { return None };
+        let is_make = self.info().mode(func.id) == Mode::Builtin(Builtin::Make) && args.len() == 2;
+        if !is_make || !self.is_converted() || !self.has(Rule::AppendMake) || self.needs_construction(elem) {
+            return None;
+        }
+        let count = self.index(&args[1]);
+        let is_negative = self.compare_zero(BinaryOp::Lt, &count);
+        self.when(is_negative, |this| drop(this.runtime("makeslice", [type_word(elem), count.clone(), count.clone()])));
+        Some(count)
+    }
+
+    /// Makes room for `count` more elements, which `fill` stores, given the data word and the old length.
+    fn extend(&mut self, slice: Operand, count: Operand, fill: impl FnOnce(&mut Self, Place, Operand)) -> Operand {
+        let ty = self.type_of(&slice);
+        let elem = self.elem(ty);
+        let result = self.eval(Rvalue::Use(slice), ty);
+        let place = self.spill(result.clone());
+        let len = self.word(&result, Word::Len);
+        let needed = self.eval(Rvalue::Binary(BinaryOp::Add, len.clone(), count), TypeId::INT);
+        let cap = self.word(&result, Word::Cap);
+        let unsigned = [needed.clone(), cap].map(|size| self.retype(size, TypeId::UINT));
+        let is_full = self.compare(BinaryOp::Gt, unsigned[0].clone(), unsigned[1].clone());
+        self.when(is_full, |this| {
+            let grown = this.runtime("growslice", [result.clone(), needed.clone(), type_word(elem)]).remove(0);
+            this.store(place.clone(), grown);
+            if this.is_metered() {
+                let cap = this.word(&result, Word::Cap);
+                this.charge_backing(elem, cap, true);
+            }
+            this.unshare(place.clone().word(Word::Data), len.clone(), elem);
+        });
+        fill(self, place.clone().word(Word::Data), len);
+        self.store(place.word(Word::Len), needed);
+        result
+    }
+
+    /// The address of an element, which may lie just past the end.
+    fn offset(&mut self, data: Place, index: Operand, elem: TypeId) -> Operand {
+        let (data, bytes) = (self.load(data), self.binary(BinaryOp::Mul, index, int(self.layout(elem).size)));
+        self.binary(BinaryOp::Add, data, bytes)
+    }
+
+    fn move_elements(&mut self, to: Operand, from: Operand, count: Operand, elem: TypeId) {
+        self.move_bytes(to.clone(), from, count.clone(), elem);
+        let first = self.spill(to);
+        self.unshare(first, count, elem);
+    }
+
+    /// Gives elements that were copied bit for bit arrays of their own, which go2cs does not.
+    fn unshare(&mut self, first: Place, count: Operand, elem: TypeId) {
+        if !self.lacks(Rule::FixElementCopy) {
+            self.clone_run(first, count, elem);
+        }
+    }
+
+    pub(super) fn copy(&mut self, args: &'p [Expr], to: Operand, from: Operand) -> Operand {
+        let elem = self.elem(self.type_of(&to));
+        let [data, len] = [Word::Data, Word::Len].map(|word| self.word(&to, word));
+        let [source, available] = [Word::Data, Word::Len].map(|word| self.word(&from, word));
+        if self.layout(self.type_of(&from)).class == Class::String {
+            if !self.has(Rule::CopyString) {
+                self.charge_copy(Object::Text { counted: true }, available.clone());
+            }
+        } else if let [to, from] = args {
+            let is_wrapped = |expr| matches!(self.program.ty(self.written(expr)), Type::Named(_) | Type::Param(_));
+            let (to_is_wrapped, from_is_wrapped) = (is_wrapped(to), is_wrapped(from));
+            self.charge_boxing(self.ty(to), usize::from(to_is_wrapped));
+            self.charge_boxing(self.ty(from), usize::from(to_is_wrapped || from_is_wrapped));
+        }
+        let size = int(self.layout(elem).size);
+        let count = self.runtime("slicecopy", [data.clone(), len, source, available, size]).remove(0);
+        let first = self.spill(data);
+        self.unshare(first, count.clone(), elem);
+        count
+    }
+
+    pub(super) fn clear_slice(&mut self, slice: Operand) {
+        let elem = self.elem(self.type_of(&slice));
+        let (data, len) = (self.word(&slice, Word::Data), self.word(&slice, Word::Len));
+        let bytes = self.binary(BinaryOp::Mul, len.clone(), int(self.layout(elem).size));
+        self.intrinsic("Memclr", [data.clone(), bytes]);
+        let first = self.spill(data);
+        self.construct_run(first, len, elem, elem);
+    }
+}

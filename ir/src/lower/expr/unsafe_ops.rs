@@ -1,0 +1,165 @@
+//! Package `unsafe`, and conversions to and from its `Pointer`, which in C# is a box of its own.
+
+use zhbox_frontend::ast::{Expr, ExprKind};
+use zhbox_frontend::{Builtin, Mode, Type, TypeId};
+
+use super::place::field_path;
+use crate::Rule;
+use crate::layout::Class;
+use crate::lower::Lowerer;
+use crate::lower::builder::{Word, int};
+use crate::mir::{BinaryOp, Const, NIL_BOX, Object, Operand, Rvalue};
+
+impl<'p> Lowerer<'_, 'p> {
+    pub(super) fn unsafe_builtin(&mut self, builtin: Builtin, call: &'p Expr, args: &'p [Expr]) -> Operand {
+        let (ty, program) = (self.ty(call), self.program);
+        let size = |bytes| Operand::Const(Const::Bits(bytes), ty);
+        match builtin {
+            Builtin::Sizeof => {
+                self.charge_boxing(self.ty(&args[0]), 1);
+                size(program.size_of(self.ty(&args[0])))
+            }
+            Builtin::Alignof => size(program.align_of(self.ty(&args[0]))),
+            Builtin::Offsetof => size(self.offset_of(args[0].unparen())),
+            Builtin::Add => {
+                let [pointer, offset] = self.pair(args);
+                let offset = self.widen(offset);
+                (0..2).for_each(|_| self.charge_class("unsafe-pointer", &[]));
+                self.binary(BinaryOp::Add, pointer, offset)
+            }
+            Builtin::Slice => {
+                let [pointer, len] = self.pair(args);
+                let (pointer, len) = (self.plain_nil(pointer), self.widen(len));
+                self.runtime("unsafeSliceCheck", [pointer.clone(), len.clone(), int(self.layout(self.elem(ty)).size)]);
+                self.sequence(ty, pointer, len.clone(), Some(len))
+            }
+            Builtin::String => {
+                let [pointer, len] = self.pair(args);
+                let (mut pointer, len) = (self.plain_nil(pointer), self.widen(len));
+                self.runtime("unsafeStringCheck", [pointer.clone(), len.clone()]);
+                if self.lacks(Rule::FixUnsafeString) {
+                    self.charge_copy(Object::Text { counted: true }, len.clone());
+                    pointer = self.duplicate_run(pointer, len.clone(), TypeId::BYTE);
+                }
+                self.sequence(ty, pointer, len, None)
+            }
+            _ => {
+                let value = self.operand(&args[0]);
+                self.charge_data_box(&value);
+                let data = self.word(&value, Word::Data);
+                self.retype(data, ty)
+            }
+        }
+    }
+
+    fn offset_of(&self, selector: &'p Expr) -> u64 {
+        let selection = self.info().selection(selector.id).expect("the checker wants a field");
+        let receiver = self.concrete(selection.receiver);
+        let mut owner = self.program.pointee(receiver).unwrap_or(receiver);
+        let step = |index: usize| {
+            let offset = self.program.field_offsets(owner)[index];
+            owner = self.program.fields(owner)[index].ty;
+            offset
+        };
+        field_path(&selection.member).map(step).sum()
+    }
+
+    /// Charges for `SliceData` or `StringData`.
+    fn charge_data_box(&mut self, value: &Operand) {
+        if !self.is_metered() {
+            return;
+        }
+        let ty = self.type_of(value);
+        let (elem, is_string) = (self.elem(ty), self.layout(ty).class == Class::String);
+        let telling = self.word(value, if is_string { Word::Len } else { Word::Data });
+        let is_nil = self.compare_zero(BinaryOp::Eq, &telling);
+        self.either(is_nil, |this| this.charge_class("nil-box", &[elem]), |this| {
+            if is_string {
+                this.charge_class("string-pin", &[]);
+                this.charge(Object::ElementBox(elem));
+            } else {
+                this.charge_element_box(elem, this.program.slice_of(elem));
+            }
+        });
+    }
+
+    /// A pointer with nil spelled as zero.
+    fn plain_nil(&mut self, pointer: Operand) -> Operand {
+        let address = self.eval(Rvalue::Use(pointer), TypeId::UNSAFE_POINTER);
+        if !self.has(Rule::FixNilAddress) {
+            let nil_box = Operand::Const(Const::Bits(NIL_BOX), TypeId::UNSAFE_POINTER);
+            let (is_nil_box, place) = (self.compare(BinaryOp::Eq, address.clone(), nil_box), self.spill(address.clone()));
+            self.when(is_nil_box, |this| this.store(place, crate::lower::builder::zero(TypeId::UNSAFE_POINTER)));
+        }
+        address
+    }
+
+    /// The `p` of `unsafe.Pointer(p)`, if that is a typed pointer.
+    fn wrapped_pointer(&self, expr: &'p Expr) -> Option<&'p Expr> {
+        let ExprKind::Call { func, args, .. } = &expr.unparen().kind else { return None };
+        let is_conversion = self.info().mode(func.id) == Mode::Type && self.is_unsafe_pointer(self.ty(expr));
+        args.first().filter(|arg| is_conversion && self.program.pointee(self.ty(arg)).is_some())
+    }
+
+    pub(in crate::lower) fn is_unsafe_pointer(&self, ty: TypeId) -> bool {
+        self.program.underlying(ty) == TypeId::UNSAFE_POINTER
+    }
+
+    /// A conversion in which one side is `unsafe.Pointer`. go2cs leaves that out of a pair of them.
+    pub(in crate::lower) fn unsafe_conversion(&mut self, call: &'p Expr, arg: &'p Expr) -> Operand {
+        let (from, to) = (self.ty(arg), self.ty(call));
+        let wrapped = self.wrapped_pointer(arg).filter(|_| !self.is_unsafe_pointer(to));
+        let typed = wrapped.or_else(|| self.program.pointee(from).map(|_| arg));
+        let address = match typed {
+            Some(pointer) => self.raw_address(pointer),
+            None => self.operand(arg),
+        };
+        match (self.program.pointee(to), typed) {
+            (Some(pointee), _) if self.points_at_backed_array(call) => {
+                return self.header_box(address, pointee, to);
+            }
+            (Some(pointee), Some(source)) if self.layout(pointee).size <= self.layout(self.elem(self.ty(source))).size => {
+                self.charge(Object::FieldBox(pointee));
+            }
+            (Some(pointee), _) => self.charge_class("native-box", &[pointee]),
+            (None, Some(source)) => {
+                if self.is_unsafe_pointer(to) {
+                    self.charge_class("unsafe-pointer", &[]);
+                }
+                self.charge_pin(source);
+            }
+            (None, None) if !self.is_unsafe_pointer(from) => self.charge_class("unsafe-pointer", &[]),
+            (None, None) => {}
+        }
+        self.retype(address, to)
+    }
+
+    /// A box is pinned the first time that its address is asked for, if its storage can be.
+    fn charge_pin(&mut self, pointer: &'p Expr) {
+        let pointee = self.layout(self.elem(self.ty(pointer)));
+        if self.is_address(pointer) && (!pointee.has_pointers || matches!(pointee.class, Class::Backed { .. })) {
+            self.charge_class("pin", &[]);
+        }
+    }
+
+    /// Whether the source spells this pointer's type as that of an array, which here is only a header.
+    fn points_at_backed_array(&self, pointer: &Expr) -> bool {
+        let pointee = self.program.pointee(self.written(pointer));
+        !self.has(Rule::InlineArrays) && pointee.is_some_and(|ty| matches!(self.program.under(ty), Type::Array { .. }))
+    }
+
+    /// The address of the bytes that a pointer names: for an array, its backing.
+    fn raw_address(&mut self, pointer: &'p Expr) -> Operand {
+        let value = self.operand(pointer);
+        let address = self.plain_nil(value);
+        if self.points_at_backed_array(pointer) {
+            let (is_set, array) = (self.compare_zero(BinaryOp::Ne, &address), self.elem(self.ty(pointer)));
+            self.when(is_set, |this| {
+                let header = this.deref(address.clone(), array);
+                let (backing, place) = (this.backing(header), this.spill(address.clone()));
+                this.assign(place, Rvalue::Load(backing));
+            });
+        }
+        address
+    }
+}

@@ -1,0 +1,117 @@
+//! Starting a program: initialisers of globals, `init` functions, and the entry point.
+
+use std::rc::Rc;
+
+use zhbox_frontend::ast::visit::Node;
+use zhbox_frontend::{InitId, ObjectId, PackageId, Program};
+
+use super::glue;
+use crate::Module;
+use crate::lower::uses::Uses;
+use crate::lower::{Lowerer, Unit};
+use crate::mir::{Callee, Const, Func, Function, Operand, Place, Root};
+use crate::module::Origin;
+use crate::plan;
+
+pub(super) fn lower_initializer(module: &mut Module, func: Func, init: InitId) -> Function {
+    let program = module.program;
+    if let Some(error) = program.init_diagnostics(init).first() {
+        return glue(module, func, |this| this.reject(error));
+    }
+    let (expr, info) = (program.init_expr(init), program.init_info(init));
+    let is_converted = !module.rules.is_go() && !module.info(func).hand_owned;
+    let plan = is_converted.then(|| module.planner.body(plan::Unit::Init(init)));
+    let uses = Uses::of(program, info, &[], plan, &[], [Node::Expr(expr)].into_iter());
+    let is_lazy = module.is_lazy(init);
+    let mut this = Lowerer::new(module, Rc::new(Unit { info, type_args: Box::default(), uses, plan }), func);
+    this.frame.is_lazy_initializer = is_lazy;
+    let vars = &program.initializer(init).vars;
+    let types: Vec<_> = vars.iter().map(|&var| program.object_type(var)).collect();
+    let values = this.right_side(std::slice::from_ref(expr), &types);
+    for (&var, value) in vars.iter().zip(values) {
+        let global = this.module.global_of(var).1;
+        this.store(Place::new(Root::Global(global), program.object_type(var)), value);
+    }
+    this.finish()
+}
+
+/// The packages in the order that Go initialises them: by import path, each after all that it imports.
+fn init_order(program: &Program) -> Vec<PackageId> {
+    let mut waiting = program.packages().to_vec();
+    waiting.sort_by_key(|&package| &program.package(package).path);
+    let mut is_done = vec![false; waiting.len()];
+    let mut order = Vec::new();
+    while !waiting.is_empty() {
+        let is_ready = |&package: &PackageId| {
+            program.package(package).imports.values().all(|import| is_done[import.index()])
+        };
+        let next = waiting.remove(waiting.iter().position(is_ready).unwrap_or(0));
+        is_done[next.index()] = true;
+        order.push(next);
+    }
+    order
+}
+
+/// `runtime` and all that it imports, each after its own imports.
+fn runtime_packages(program: &Program) -> Vec<PackageId> {
+    let mut found: Vec<PackageId> = program.package_by_path("runtime").into_iter().collect();
+    let mut next = 0;
+    while let Some(&package) = found.get(next) {
+        let imports: Vec<_> = program.package(package).imports.values().filter(|id| !found.contains(id)).collect();
+        found.extend(imports);
+        next += 1;
+    }
+    found.sort();
+    found
+}
+
+impl Lowerer<'_, '_> {
+    fn run(&mut self, origin: Origin) {
+        let func = self.module.intern(origin);
+        self.call(Callee::Static(func), Vec::new(), &[]);
+    }
+
+    pub(super) fn start(&mut self, main: PackageId) {
+        let program = self.program;
+        runtime_packages(program).into_iter().for_each(|package| self.run(Origin::Package(package)));
+        let Some(main) = program.lookup(main, "main").and_then(|main| program.object(main).func()) else {
+            return self.unsupported("a program without a function main");
+        };
+        let funcs = [self.module.intern(Origin::Packages), self.module.declared(main, &[])];
+        self.runtime("main", funcs.map(|func| Operand::Const(Const::Func(func), program.func_of(&[], &[], false))));
+    }
+
+    pub(super) fn initialize_packages(&mut self) {
+        let started = runtime_packages(self.program);
+        for package in init_order(self.program).into_iter().filter(|package| !started.contains(package)) {
+            self.run(Origin::Package(package));
+        }
+    }
+
+    pub(super) fn initialize_package(&mut self, package: PackageId) {
+        let program = self.program;
+        // Ordering checks every initialiser, which a package of tables can be spared.
+        if !program.initializers(package).iter().all(|&init| self.module.is_lazy(init)) {
+            for &init in program.init_order(package) {
+                if !self.module.is_lazy(init) {
+                    self.run(Origin::Initializer(init));
+                }
+            }
+        }
+        program.init_funcs(package).iter().for_each(|&init| self.run(Origin::Declared(init, Box::default())));
+    }
+
+    /// Whether a global without an initialiser starts as anything but zero bytes.
+    pub(in crate::lower) fn needs_preset(&self, var: ObjectId) -> bool {
+        self.has_backings(self.program.object_type(var)) || self.embed_patterns(var).next().is_some()
+    }
+
+    pub(super) fn preset(&mut self, var: ObjectId) {
+        let place = self.var_place(var);
+        if self.embed_patterns(var).next().is_some() {
+            self.embed(var, place);
+        } else {
+            self.construct(place.clone(), place.ty);
+        }
+    }
+}

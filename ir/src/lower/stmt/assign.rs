@@ -1,0 +1,179 @@
+//! Assignments and definitions.
+
+use zhbox_frontend::ast::{self, Expr, ExprKind};
+use zhbox_frontend::{Mode, ObjectId, TypeId};
+
+use crate::Rule;
+use crate::lower::{Lowerer, Values};
+use crate::mir::{Operand, Place, Root, Step};
+
+/// The left side of an assignment, with its operands evaluated.
+pub(super) enum Destination {
+    Blank,
+    New(ObjectId),
+    Place(Place),
+    Entry { map: Operand, key: Operand },
+}
+
+impl<'p> Lowerer<'_, 'p> {
+    pub(super) fn assignment(&mut self, targets: &'p [Expr], exprs: &'p [Expr]) {
+        if targets.len() == exprs.len() {
+            self.order(targets.iter().chain(exprs));
+        } else {
+            self.order(targets);
+        }
+        let types: Vec<_> = targets.iter().map(|target| self.target_type(target)).collect();
+        let has_calls = exprs.iter().any(|expr| self.has_effects(expr));
+        let destinations: Vec<_> = targets.iter().map(|target| match self.destination(target) {
+            // C# finds the storage, with all its checks, before it evaluates the right side.
+            Destination::Place(place) if has_calls && self.is_converted() => Destination::Place(self.pin(place)),
+            destination if targets.len() > 1 => self.freeze(destination),
+            destination => destination,
+        }).collect();
+        let mut values = self.right_side(exprs, &types);
+        if targets.len() > 1 {
+            values = values.into_iter().map(|value| self.snapshot(value)).collect();
+        }
+        destinations.into_iter().zip(values).for_each(|(destination, value)| self.put(destination, value));
+    }
+
+    /// The type that a target takes. `_` has none, and gives [`TypeId::INVALID`].
+    pub(super) fn target_type(&self, target: &Expr) -> TypeId {
+        if target.is_blank() { TypeId::INVALID } else { self.ty(target) }
+    }
+
+    /// One value for each type, from as many expressions or from one that has several values.
+    pub(in crate::lower) fn right_side(&mut self, exprs: &'p [Expr], types: &[TypeId]) -> Values {
+        if exprs.len() == types.len() {
+            self.order(exprs);
+            let value = |(expr, &ty)| if ty == TypeId::INVALID { self.operand(expr) } else { self.owned(expr, ty) };
+            return exprs.iter().zip(types).map(value).collect();
+        }
+        let expr = exprs[0].unparen();
+        let values = if matches!(expr.kind, ExprKind::Call { .. }) {
+            self.order([expr]);
+            self.values(expr)
+        } else {
+            self.order_operands(expr);
+            self.at(expr.span, |this| this.comma_ok(expr))
+        };
+        values.into_iter().zip(types).map(|(value, &ty)| self.coerce(value, ty)).collect()
+    }
+
+    pub(super) fn destination(&mut self, target: &'p Expr) -> Destination {
+        let target = target.unparen();
+        match (&target.kind, self.info().def(target.id)) {
+            _ if target.is_blank() => Destination::Blank,
+            (_, Some(var)) => Destination::New(var),
+            (ExprKind::Index { base, indices }, _) if self.info().mode(target.id) == Mode::MapIndex => {
+                let (map, key) = self.map_and_key(base, &indices[0]);
+                Destination::Entry { map, key }
+            }
+            _ => Destination::Place(self.writable_place(target)),
+        }
+    }
+
+    /// Reads the operands of a destination now, so that earlier assignments of a tuple do not move it.
+    fn freeze(&mut self, destination: Destination) -> Destination {
+        match destination {
+            Destination::Entry { map, key } => Destination::Entry { map: self.snapshot(map), key: self.snapshot(key) },
+            Destination::Place(place) => Destination::Place(self.freeze_place(place)),
+            other => other,
+        }
+    }
+
+    pub(in crate::lower) fn freeze_place(&mut self, mut place: Place) -> Place {
+        for step in &mut place.steps {
+            if let Step::Index { index, .. } = step {
+                *index = self.snapshot(index.clone());
+            }
+        }
+        let Some(last) = place.steps.iter().rposition(Step::is_indirect) else { return place };
+        let holder_ty = match place.steps[last] {
+            Step::Index { of: crate::mir::Indexed::Sequence, .. } => TypeId::STRING,
+            _ => TypeId::UNSAFE_POINTER,
+        };
+        let holder = self.load(Place { root: place.root, steps: place.steps[..last].into(), ty: holder_ty });
+        let root = Root::Local(holder.local().expect("a loaded value is in a local"));
+        Place { root, steps: place.steps[last..].into(), ty: place.ty }
+    }
+
+    /// Takes a place's address now, so that a call cannot move it.
+    fn pin(&mut self, place: Place) -> Place {
+        if !place.steps.iter().any(|step| !matches!(step, Step::Field { .. })) {
+            return place;
+        }
+        let ty = place.ty;
+        let address = self.borrow(place);
+        self.deref(address, ty)
+    }
+
+    /// Stores a value that nothing else will read, and that already has the destination's type.
+    pub(super) fn put(&mut self, destination: Destination, value: Operand) {
+        match destination {
+            Destination::Blank => {}
+            Destination::New(var) => self.define(var, value),
+            Destination::Place(place) if !self.lacks(Rule::FixArrayAssign) && self.has_backings(place.ty) => {
+                let source = self.spill(value);
+                self.overwrite(place, source);
+            }
+            Destination::Place(place) => self.store(place, value),
+            Destination::Entry { map, key } => {
+                let entry = self.map_insert(map, key);
+                self.store(entry, value);
+            }
+        }
+    }
+
+    /// `x op= y`, or without a right side `x++` and `x--`.
+    pub(super) fn op_assign(&mut self, op: ast::BinaryOp, target: &'p Expr, right: Option<&'p Expr>) {
+        self.order([target].into_iter().chain(right));
+        let ty = self.ty(target);
+        let right_value = |this: &mut Self| match right {
+            Some(right) => this.right_operand(op, right, ty),
+            None => this.constant(&zhbox_frontend::Value::Int(1), ty),
+        };
+        let is_view = right.is_some_and(|right| self.is_string_view(right));
+        match self.destination(target) {
+            Destination::Place(mut place) => {
+                if self.is_converted() && right.is_some_and(|right| self.has_effects(right)) {
+                    place = self.pin(place);
+                    let left = self.load(place.clone());
+                    let right = right_value(self);
+                    let result = self.arithmetic(op, left, right, is_view);
+                    return self.store(place, result);
+                }
+                let (right, left) = (right_value(self), self.read(place.clone()));
+                let result = self.arithmetic(op, left, right, is_view);
+                self.store(place, result);
+            }
+            Destination::Entry { map, key } => {
+                let right = right_value(self);
+                // An operation that panics must not leave a new key behind.
+                if matches!(op, ast::BinaryOp::Div | ast::BinaryOp::Rem) {
+                    let left = self.map_lookup(map.clone(), key.clone()).0;
+                    let result = self.arithmetic(op, left, right, is_view);
+                    return self.put(Destination::Entry { map, key }, result);
+                }
+                let entry = self.map_insert(map, key);
+                let left = self.load(entry.clone());
+                let result = self.arithmetic(op, left, right, is_view);
+                self.store(entry, result);
+            }
+            Destination::Blank | Destination::New(_) => unreachable!("the checker wants a variable here"),
+        }
+    }
+
+    /// Assigns values that a statement itself produces, as `range` and `select` do.
+    pub(super) fn assign_pair(&mut self, pairs: Vec<(&'p Expr, Operand)>) {
+        self.order(pairs.iter().map(|pair| pair.0));
+        let destinations: Vec<_> = pairs.iter().map(|pair| {
+            let destination = self.destination(pair.0);
+            self.freeze(destination)
+        }).collect();
+        for (destination, (target, value)) in destinations.into_iter().zip(pairs) {
+            let value = self.coerce(value, self.target_type(target));
+            self.put(destination, value);
+        }
+    }
+}

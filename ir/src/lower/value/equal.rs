@@ -1,0 +1,119 @@
+//! `==` and `!=`, with nil's two spellings and the boxing that C# does to compare.
+
+use zhbox_frontend::{Type, TypeId};
+
+use crate::Rule;
+use crate::layout::Class;
+use crate::lower::Lowerer;
+use crate::lower::builder::{Word, int};
+use crate::mir::{Amount, BinaryOp, Block, Const, NIL_BOX, Object, Operand, Place, Rvalue};
+
+impl Lowerer<'_, '_> {
+    pub(in crate::lower) fn is_nil(&mut self, value: Operand) -> Operand {
+        self.compare_nil(BinaryOp::Eq, value)
+    }
+
+    fn may_be_nil_box(&self, ty: TypeId) -> bool {
+        !self.has(Rule::FixNilAddress) && (self.program.pointee(ty).is_some() || self.is_unsafe_pointer(ty))
+    }
+
+    pub(in crate::lower) fn compare_nil(&mut self, op: BinaryOp, value: Operand) -> Operand {
+        let ty = self.type_of(&value);
+        let word = match self.layout(ty).class {
+            Class::Slice => self.word(&value, Word::Data),
+            Class::Interface => self.word(&value, Word::Type),
+            _ if self.may_be_nil_box(ty) => {
+                let op = if op == BinaryOp::Eq { BinaryOp::Le } else { BinaryOp::Gt };
+                return self.compare(op, value, Operand::Const(Const::Bits(NIL_BOX), ty));
+            }
+            _ => value,
+        };
+        self.compare_zero(op, &word)
+    }
+
+    /// Compares two values, of which one may be an interface and the other not.
+    pub(in crate::lower) fn compare_values(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
+        let types = [self.type_of(&left), self.type_of(&right)];
+        if types.iter().any(|&ty| self.program.is_interface(ty)) {
+            let [left, right] = [left, right].map(|side| self.coerce(side, TypeId::ANY));
+            self.charge_interface_equality(&left, &right);
+            return self.compare(op, left, right);
+        }
+        if self.may_be_nil_box(types[0]) {
+            let either = self.eval(Rvalue::Binary(BinaryOp::Or, left.clone(), right.clone()), TypeId::UNSAFE_POINTER);
+            let (are_nil, are_same) = (self.compare_nil(op, either), self.compare(op, left, right));
+            return self.binary(if op == BinaryOp::Eq { BinaryOp::Or } else { BinaryOp::And }, are_nil, are_same);
+        }
+        if self.is_metered() && self.boxes_to_compare(types[0]) {
+            let (differ, places) = (self.new_block(), [left.clone(), right.clone()].map(|side| self.spill(side)));
+            self.charge_equality(places, differ);
+            self.enter(differ);
+        }
+        self.compare(op, left, right)
+    }
+
+    /// Values of one dynamic type are compared by calling their operator through reflection.
+    fn charge_interface_equality(&mut self, left: &Operand, right: &Operand) {
+        if self.is_metered() {
+            let [dynamic, other] = [left, right].map(|side| self.word(side, Word::Type));
+            let are_alike = self.compare(BinaryOp::Eq, dynamic.clone(), other);
+            self.when(are_alike, |this| {
+                for class in ["equality-lookup", "equality-call"] {
+                    this.charge_amount(Object::class(class, &[]), Amount::Dynamic(dynamic.clone()), None);
+                }
+            });
+        }
+    }
+
+    fn boxes_to_compare(&self, ty: TypeId) -> bool {
+        match self.layout(ty).class {
+            Class::Backed { .. } | Class::Interface => true,
+            Class::Struct => self.program.fields(ty).iter().any(|field| self.boxes_to_compare(field.ty)),
+            _ => false,
+        }
+    }
+
+    /// Walks two values as C# compares them, charging as it goes, and jumps to `differ` where it would stop.
+    fn charge_equality(&mut self, sides: [Place; 2], differ: Block) {
+        let ty = sides[0].ty;
+        match self.layout(ty).class {
+            Class::Struct if self.boxes_to_compare(ty) => {
+                for (index, field) in self.program.fields(ty).iter().enumerate() {
+                    if !field.name.is_blank() {
+                        self.charge_equality(sides.clone().map(|side| self.field(side, index)), differ);
+                    }
+                }
+            }
+            Class::Backed { elem, len } => self.charge_array_equality(sides, elem, len, differ),
+            class => {
+                let [left, right] = sides.map(|side| self.load(side));
+                if class == Class::Interface {
+                    self.charge_interface_equality(&left, &right);
+                }
+                let are_unequal = self.compare(BinaryOp::Ne, left, right);
+                self.goto_if(are_unequal, differ);
+            }
+        }
+    }
+
+    fn charge_array_equality(&mut self, sides: [Place; 2], elem: TypeId, len: u64, differ: Block) {
+        let ty = sides[0].ty;
+        self.charge_boxing(ty, usize::from(matches!(self.program.ty(ty), Type::Named(_))));
+        let sides = sides.map(|side| self.backing(side));
+        let [left, right] = sides.clone().map(|side| self.eval(Rvalue::Load(side), TypeId::UNSAFE_POINTER));
+        for side in [&left, &right] {
+            let is_default = self.compare_zero(BinaryOp::Eq, side);
+            self.goto_if(is_default, differ);
+        }
+        let is_composite = matches!(self.layout(elem).class, Class::Struct | Class::Backed { .. });
+        let boxes = if self.has(Rule::SpanEquality) { 0 } else { 2 + usize::from(is_composite) };
+        let are_distinct = self.compare(BinaryOp::Ne, left, right);
+        self.when(are_distinct, |this| {
+            this.repeat(int(len), |this, index| {
+                this.charge_boxing(elem, boxes);
+                let elements = sides.map(|side| this.unchecked(side, index.clone(), elem));
+                this.charge_equality(elements, differ);
+            });
+        });
+    }
+}

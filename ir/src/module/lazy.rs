@@ -1,0 +1,59 @@
+//! Which globals of the standard library are initialised only when code that mentions them first runs.
+//!
+//! Most programs never read tables such as `unicode`'s, and checking and running those would dominate
+//! start-up. Putting one off cannot be seen if it is built only from constants, functions and other such
+//! tables. That is decided from syntax, so that the initialiser need not even be type-checked.
+
+use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
+use zhbox_frontend::limits::with_stack;
+use zhbox_frontend::{InitId, PackageId};
+
+use super::Module;
+
+impl Module<'_> {
+    /// Whether an initialiser runs on demand, and not with its package.
+    pub(crate) fn is_lazy(&mut self, init: InitId) -> bool {
+        if let Some(&known) = self.lazy.get(&init) {
+            return known;
+        }
+        let program = self.program;
+        let package = program.initializer(init).package;
+        self.lazy.insert(init, false);
+        let lazy = program.package(package).is_std && self.is_inert(program.init_expr(init), package);
+        self.lazy.insert(init, lazy);
+        lazy
+    }
+
+    /// Whether evaluating the expression has no effect, cannot panic and reads only lazy globals.
+    fn is_inert(&mut self, expr: &Expr, package: PackageId) -> bool {
+        let program = self.program;
+        with_stack(|| match &expr.kind {
+            ExprKind::Literal(_) | ExprKind::FuncLit(_) => true,
+            ExprKind::Ident(ident) => match program.lookup(package, ident.name.as_str()) {
+                Some(var) if program.object(var).var_kind().is_some() => {
+                    program.initializer_of(var).is_some_and(|init| self.is_lazy(init))
+                }
+                Some(_) => true,
+                // A predeclared name or a field's, unless a dot import hides a variable behind it.
+                None => !has_dot_import(program, expr),
+            },
+            ExprKind::Paren(inner) => self.is_inert(inner, package),
+            ExprKind::Unary { op, operand } => *op != UnaryOp::Recv && self.is_inert(operand, package),
+            ExprKind::Binary { op, left, right } => {
+                !matches!(op, BinaryOp::Div | BinaryOp::Rem)
+                    && self.is_inert(left, package)
+                    && self.is_inert(right, package)
+            }
+            ExprKind::Composite { elements, .. } => {
+                let mut parts = elements.iter().flat_map(|element| element.key.iter().chain([&element.value]));
+                parts.all(|part| self.is_inert(part, package))
+            }
+            _ => false,
+        })
+    }
+}
+
+fn has_dot_import(program: &zhbox_frontend::Program, expr: &Expr) -> bool {
+    let imports = &program.file_ast(expr.span.file).imports;
+    imports.iter().any(|import| import.name.is_some_and(|name| name.name == zhbox_frontend::Symbol::DOT))
+}

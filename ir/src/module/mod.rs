@@ -1,0 +1,277 @@
+//! A program under one rule set: its functions, globals and sites, each made when first asked for.
+
+mod lazy;
+mod link;
+
+use std::sync::Arc;
+
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use hashbrown::HashMap;
+use zhbox_frontend::types::Member;
+use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Span, Symbol, Type, TypeId};
+
+use crate::layout::Layouts;
+use crate::lower;
+use crate::mir::{Func, FuncInfo, FuncKind, Function, Global, GlobalData, Selector, Site, SiteData};
+use crate::plan::{Ownership, Planner, Receiver};
+use crate::rules::RuleSet;
+
+/// The import path of the package that holds the VM's intrinsics and the model operations.
+pub const INTRINSICS: &str = "internal/zhbox";
+
+/// The IR of a program.
+pub struct Module<'p> {
+    pub program: &'p Program,
+    pub rules: &'p RuleSet,
+    pub layouts: Layouts<'p>,
+    pub(crate) planner: &'p Planner<'p>,
+    infos: PrimaryMap<Func, FuncInfo>,
+    origins: SecondaryMap<Func, Option<Origin>>,
+    functions: SecondaryMap<Func, Option<Arc<Function>>>,
+    by_origin: HashMap<Origin, Func>,
+    globals: PrimaryMap<Global, GlobalData>,
+    by_object: HashMap<ObjectId, Global>,
+    sites: PrimaryMap<Site, SiteData>,
+    selectors: PrimaryMap<Selector, (Symbol, Option<PackageId>)>,
+    by_name: HashMap<(Symbol, Option<PackageId>), Selector>,
+    links: link::Links,
+    lazy: HashMap<InitId, bool>,
+}
+
+/// What a function is lowered from, when that is put off until it is needed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Origin {
+    Declared(FuncId, Box<[TypeId]>),
+    /// One expression that initialises globals.
+    Initializer(InitId),
+    /// Gives a global without an initialiser the arrays or embedded files that it starts with.
+    Preset(ObjectId),
+    /// A package's initialisers and `init` functions.
+    Package(PackageId),
+    /// The initialisation of every package but `runtime` and its imports.
+    Packages,
+    Entry(PackageId),
+    /// A method of a type, with the receiver as an interface's data word or as a value.
+    Method { ty: TypeId, selector: Selector, from_interface: bool },
+}
+
+impl<'p> Module<'p> {
+    pub fn new(planner: &'p Planner<'p>) -> Self {
+        let (program, rules) = (planner.program(), planner.rules());
+        Module {
+            program,
+            rules,
+            layouts: Layouts::new(program, rules),
+            planner,
+            infos: PrimaryMap::new(),
+            origins: SecondaryMap::new(),
+            functions: SecondaryMap::new(),
+            by_origin: HashMap::new(),
+            globals: PrimaryMap::new(),
+            by_object: HashMap::new(),
+            sites: PrimaryMap::new(),
+            selectors: PrimaryMap::new(),
+            by_name: HashMap::new(),
+            links: link::Links::new(program),
+            lazy: HashMap::new(),
+        }
+    }
+
+    /// The function that runs a program: it initialises every package, then calls `main.main`.
+    pub fn entry(&mut self, main: PackageId) -> Func {
+        self.intern(Origin::Entry(main))
+    }
+
+    /// Lowers a function if need be. What cannot be lowered becomes a call of `runtime.unsupported`. An
+    /// intrinsic has its parameters and results, and no blocks.
+    pub fn function(&mut self, func: Func) -> Arc<Function> {
+        if let Some(function) = &self.functions[func] {
+            return function.clone();
+        }
+        let origin = self.origins[func].clone().expect("a nested function is lowered with its parent");
+        let function = lower::lower(self, func, origin);
+        self.define(func, function)
+    }
+
+    /// A declared function or method with these type arguments.
+    pub fn declared(&mut self, func: FuncId, type_args: &[TypeId]) -> Func {
+        let func = self.links.function(self.program, func);
+        self.intern(Origin::Declared(func, type_args.into()))
+    }
+
+    /// The function that evaluates one initialiser of globals.
+    pub fn initializer(&mut self, init: InitId) -> Func {
+        self.intern(Origin::Initializer(init))
+    }
+
+    /// A function of package `runtime`.
+    pub fn runtime_func(&mut self, name: &str) -> Func {
+        self.declared(self.support_func("runtime", name), &[])
+    }
+
+    /// The selector of a method. `package` is present only for an unexported name.
+    pub fn selector(&mut self, name: Symbol, package: Option<PackageId>) -> Selector {
+        *self.by_name.entry((name, package)).or_insert_with(|| self.selectors.push((name, package)))
+    }
+
+    /// What an interface call runs when the dynamic type is `ty`. It takes the data word, then the arguments.
+    pub fn method_entry(&mut self, ty: TypeId, selector: Selector) -> Option<Func> {
+        self.method(ty, selector)?;
+        Some(lower::method_func(self, ty, selector, true))
+    }
+
+    /// The method expression `ty.M`. It takes a value of `ty`, then the arguments.
+    pub fn method_expression(&mut self, ty: TypeId, selector: Selector) -> Option<Func> {
+        self.method(ty, selector)?;
+        Some(lower::method_func(self, ty, selector, false))
+    }
+
+    pub fn info(&self, func: Func) -> &FuncInfo {
+        &self.infos[func]
+    }
+
+    pub fn global(&self, global: Global) -> &GlobalData {
+        &self.globals[global]
+    }
+
+    pub fn site(&self, site: Site) -> &SiteData {
+        &self.sites[site]
+    }
+
+    pub fn selector_name(&self, selector: Selector) -> Symbol {
+        self.selectors[selector].0
+    }
+
+    pub(crate) fn method(&self, ty: TypeId, selector: Selector) -> Option<&'p Member> {
+        let wanted = self.selectors[selector];
+        self.program.method_set(ty).iter().find(|member| (member.name, member.package) == wanted)
+    }
+
+    /// An object that one of our own packages is known to declare.
+    pub(crate) fn support(&self, package: &str, name: &str) -> ObjectId {
+        let found = self.program.package_by_path(package).and_then(|id| self.program.lookup(id, name));
+        found.unwrap_or_else(|| panic!("the replacements declare no {package}.{name}"))
+    }
+
+    pub(crate) fn support_func(&self, package: &str, name: &str) -> FuncId {
+        self.program.object(self.support(package, name)).func().expect("the object is a function")
+    }
+
+    pub(crate) fn intern(&mut self, origin: Origin) -> Func {
+        if let Some(&func) = self.by_origin.get(&origin) {
+            return func;
+        }
+        let func = self.reserve(self.describe(&origin));
+        self.origins[func] = Some(origin.clone());
+        self.by_origin.insert(origin, func);
+        func
+    }
+
+    /// Names a function that its parent is about to [define](Module::define).
+    pub(crate) fn reserve(&mut self, info: FuncInfo) -> Func {
+        self.infos.push(info)
+    }
+
+    pub(crate) fn define(&mut self, func: Func, function: Function) -> Arc<Function> {
+        self.functions[func].insert(Arc::new(function)).clone()
+    }
+
+    pub(crate) fn add_site(&mut self, site: SiteData) -> Site {
+        self.sites.push(site)
+    }
+
+    /// The variable whose storage a package-level one uses, and that storage.
+    pub(crate) fn global_of(&mut self, var: ObjectId) -> (ObjectId, Global) {
+        let program = self.program;
+        let var = self.links.variable(program, var);
+        let global = *self.by_object.entry(var).or_insert_with(|| {
+            let object = program.object(var);
+            let package = object.package.map_or("", |package| symbol_prefix(program, package));
+            self.globals.push(GlobalData { name: format!("{package}.{}", object.name), ty: program.object_type(var) })
+        });
+        (var, global)
+    }
+
+    fn describe(&self, origin: &Origin) -> FuncInfo {
+        let program = self.program;
+        let glue = |name: String, span| FuncInfo { name, span, kind: FuncKind::Wrapper, hand_owned: true };
+        let init_name = |package| format!("{}.init", symbol_prefix(program, package));
+        match *origin {
+            Origin::Declared(func, ref type_args) => {
+                let body = program.replacement_of(func).unwrap_or(func);
+                let is_intrinsic = program.is_replacement(body) && program.func_decl(body).body.is_none();
+                FuncInfo {
+                    name: symbol_name(program, func, !type_args.is_empty()),
+                    span: program.func_decl(body).span,
+                    kind: if is_intrinsic { FuncKind::Intrinsic } else { FuncKind::Source },
+                    hand_owned: program.is_replacement(body) || self.is_hand_owned(func),
+                }
+            }
+            Origin::Initializer(init) => {
+                let data = program.initializer(init);
+                let hand_owned = program.file(data.file).is_replacement;
+                let span = program.init_expr(init).span;
+                FuncInfo { name: init_name(data.package), span, kind: FuncKind::Source, hand_owned }
+            }
+            Origin::Preset(var) => glue(format!("init.{}", program.object(var).name), program.object(var).span),
+            Origin::Package(package) => glue(init_name(package), Span::NONE),
+            Origin::Packages => glue("runtime.doInit".into(), Span::NONE),
+            Origin::Entry(_) => glue("runtime.entry".into(), Span::NONE),
+            Origin::Method { ty, selector, .. } => {
+                let (base, is_pointer) = match *program.ty(ty) {
+                    Type::Pointer(base) => (base, true),
+                    _ => (ty, false),
+                };
+                let (base, name) = (program.runtime_type_string(base), self.selector_name(selector));
+                let (package, base) = base.split_once('.').unwrap_or(("go", &base));
+                let name = match is_pointer {
+                    true => format!("{package}.(*{base}).{name}"),
+                    false => format!("{package}.{base}.{name}"),
+                };
+                let declared = self.method(ty, selector).and_then(lower::declared_method);
+                let span = declared.map_or(Span::NONE, |func| program.func_decl(func).name.span);
+                FuncInfo { hand_owned: false, ..glue(name, span) }
+            }
+        }
+    }
+
+    /// Whether a parameter is `ref T`. The index does not count a receiver.
+    pub(crate) fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
+        !self.rules.is_go() && self.planner.is_ref_param(func, index)
+    }
+
+    /// Whether a pointer method takes `ref T` and not a box.
+    pub(crate) fn has_ref_receiver(&self, func: FuncId) -> bool {
+        !self.rules.is_go() && self.planner.receiver(func) == Receiver::Ref
+    }
+
+    fn is_hand_owned(&self, func: FuncId) -> bool {
+        !self.rules.is_go() && self.planner.ownership(func) != Ownership::Converted
+    }
+}
+
+/// What gc puts before the names of a package's members.
+fn symbol_prefix(program: &Program, package: PackageId) -> &str {
+    if program.package_name(package) == Symbol::MAIN { "main" } else { &program.package(package).path }
+}
+
+/// A function's name as gc's tracebacks give it.
+fn symbol_name(program: &Program, func: FuncId, is_instance: bool) -> String {
+    let data = program.func(func);
+    let package = symbol_prefix(program, data.package);
+    let (name, dots) = (data.name, if is_instance { "[...]" } else { "" });
+    let Some(receiver) = program.func_header(func).receiver else {
+        return match program.init_funcs(data.package).iter().position(|&init| init == func) {
+            Some(index) => format!("{package}.init.{index}"),
+            None => format!("{package}.{name}{dots}"),
+        };
+    };
+    let type_name = |ty| match program.ty(ty) {
+        Type::Named(named) => program.object(named.object).name,
+        _ => Symbol::BLANK,
+    };
+    match *program.ty(receiver) {
+        Type::Pointer(base) => format!("{package}.(*{}{dots}).{name}", type_name(base)),
+        _ => format!("{package}.{}{dots}.{name}", type_name(receiver)),
+    }
+}
