@@ -100,6 +100,7 @@ pub struct Function {
     pub locals: PrimaryMap<Local, LocalData>,
     /// The receiver, if any, then the parameters. A variadic tail is a slice.
     pub params: Vec<Local>,
+    pub has_receiver: bool,
     pub results: Vec<Ty>,
     /// Copied on entry from the operands of the [`Rvalue::Closure`] that is being called.
     pub captures: Vec<Local>,

@@ -63,8 +63,9 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     pub(super) fn charge_literal(&mut self, node: NodeId, bytes: &[u8]) {
-        if self.text(node) == Text::Paid && !bytes.is_empty() {
-            self.charge_text(int(bytes.len() as u64), true);
+        let text = self.text(node);
+        if matches!(text, Text::Paid | Text::Uncounted) && !bytes.is_empty() {
+            self.charge_text(int(bytes.len() as u64), text == Text::Paid);
         }
     }
 

@@ -126,6 +126,9 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// Charges for the display classes that C# makes ahead of a statement.
     pub(in crate::lower) fn open_display_classes(&mut self, statement: NodeId) {
+        for &span in self.unit.plan.map_or(&[][..], |plan| plan.delegates_before(statement)) {
+            self.at(span, |this| this.charge(Object::Delegate));
+        }
         for class in self.unit.plan.map_or(&[][..], |plan| plan.display_classes_before(statement)) {
             let concrete = |member: &crate::mir::Member| match *member {
                 crate::mir::Member::Value(ty) => crate::mir::Member::Value(self.concrete(ty)),

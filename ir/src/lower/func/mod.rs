@@ -140,6 +140,8 @@ impl<'p> Lowerer<'_, 'p> {
             self.receive(var, is_ref);
         }
 
+        self.code.function.has_receiver = vars.receiver.is_some();
+
         let defers = self.unit.uses.defers(literal);
         self.frame.results.clone_from(&vars.results);
         for &result in &vars.results {

@@ -1,0 +1,157 @@
+//! The verifier stands in for the C# compiler. It reads only IR, never the plan, and refuses:
+//!
+//! | Code | What |
+//! | --- | --- |
+//! | CS8175 | a `ref` that is captured, deferred, or stored where a pointer belongs |
+//! | CS8168 | a `ref` that is returned, and so may outlive its storage |
+//! | CS1503 | an argument that is a box where a `ref` is expected, or the reverse |
+//! | CS1929 | the same for a receiver |
+//! | CS0103 | a box for storage that has none in scope |
+//!
+//! Code that go2cs writes by hand is exempt from those. Any function must also be well formed, which is a
+//! check on zhbox itself: both sides of a move, and of a call, have the same sizes.
+
+use zhbox_frontend::{Span, TypeId};
+
+use crate::Module;
+use crate::mir::*;
+
+/// The code of a refusal that is a fault of the lowering, and not of the rules.
+pub const MALFORMED: &str = "ZH0001";
+
+/// Something that would not compile.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Refusal {
+    pub span: Span,
+    pub code: &'static str,
+    pub message: String,
+}
+
+/// Checks one function. Its callees are lowered for their signatures.
+pub fn verify(module: &mut Module, func: Func) -> Vec<Refusal> {
+    let (function, info) = (module.function(func), module.info(func));
+    let (is_converted, span) = (!info.hand_owned && !module.rules.is_go(), info.span);
+    let mut verifier = Verifier { module, function: &function, is_converted, span, refusals: Vec::new() };
+    for block in function.blocks.values() {
+        for inst in &block.insts {
+            verifier.span = inst.span;
+            verifier.op(&inst.op);
+        }
+        if let Terminator::Return(values) = &block.end {
+            verifier.returns(values);
+        }
+    }
+    verifier.refusals
+}
+
+struct Verifier<'a, 'p> {
+    module: &'a mut Module<'p>,
+    function: &'a Function,
+    is_converted: bool,
+    span: Span,
+    refusals: Vec<Refusal>,
+}
+
+impl Verifier<'_, '_> {
+    fn refuse(&mut self, code: &'static str, message: impl Into<String>) {
+        if self.is_converted || code == MALFORMED {
+            self.refusals.push(Refusal { span: self.span, code, message: message.into() });
+        }
+    }
+
+    fn ty(&self, operand: &Operand) -> Ty {
+        match operand {
+            Operand::Local(local) => self.function.locals[*local].ty,
+            Operand::Const(_, ty) => Ty::Value(*ty),
+        }
+    }
+
+    fn is_ref(&self, operand: &Operand) -> bool {
+        matches!(self.ty(operand), Ty::Ref(_))
+    }
+
+    fn is_box(&self, ty: TypeId) -> bool {
+        self.module.program.pointee(ty).is_some()
+    }
+
+    fn same_sizes(&mut self, what: &str, have: impl IntoIterator<Item = Ty>, want: impl IntoIterator<Item = Ty>) {
+        let size = |ty| self.module.layouts.of_local(ty).size;
+        if !have.into_iter().map(size).eq(want.into_iter().map(size)) {
+            self.refuse(MALFORMED, format!("the sizes of {what} differ"));
+        }
+    }
+
+    fn op(&mut self, op: &Op) {
+        match op {
+            Op::Assign(place, rvalue) => self.assign(place, rvalue),
+            Op::Call { callee: Callee::Static(callee), args, results } => self.call(*callee, args, results),
+            Op::Call { args, .. } if args.iter().any(|arg| self.is_ref(arg)) => {
+                self.refuse("CS1503", "a func value or an interface method takes a box, and is given a `ref`");
+            }
+            _ => {}
+        }
+    }
+
+    fn assign(&mut self, place: &Place, rvalue: &Rvalue) {
+        let makes_box = self.is_box(place.ty);
+        match rvalue {
+            Rvalue::Use(value) => {
+                self.same_sizes("a move's sides", [self.ty(value)], [Ty::Value(place.ty)]);
+                if makes_box && self.is_ref(value) {
+                    self.refuse("CS8175", "a `ref` is stored as a pointer");
+                }
+            }
+            Rvalue::Load(source) => self.same_sizes("a load's sides", [Ty::Value(source.ty)], [Ty::Value(place.ty)]),
+            Rvalue::Interface { value, .. } if self.is_ref(value) => self.refuse("CS8175", "a `ref` is stored in an interface"),
+            Rvalue::Closure { func, captures }
+                if self.module.info(*func).kind != FuncKind::LoopBody && captures.iter().any(|value| self.is_ref(value)) =>
+            {
+                self.refuse("CS8175", "a `ref` cannot be used inside a lambda or a deferred call");
+            }
+            Rvalue::FieldBox { base, name, .. } if makes_box && self.is_ref(base) => {
+                self.refuse("CS0103", format!("the box that holds field `{name}` does not exist here: there is only a `ref`"));
+            }
+            Rvalue::Address(source) if makes_box && !self.is_in_box(source) => {
+                self.refuse("CS0103", "the box that holds this storage does not exist here");
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether a place is reached through something that keeps it alive on the heap.
+    fn is_in_box(&self, place: &Place) -> bool {
+        match (place.root, place.steps.iter().rposition(Step::is_indirect)) {
+            (Root::Local(_), None) => false,
+            (Root::Local(local), Some(0)) => !self.is_ref(&local.into()),
+            _ => true,
+        }
+    }
+
+    fn call(&mut self, func: Func, args: &[Operand], results: &[Local]) {
+        let callee = self.module.function(func);
+        let params: Vec<_> = callee.params.iter().map(|&param| callee.locals[param].ty).collect();
+        let (name, is_hand_owned) = (self.module.info(func).name.clone(), self.module.info(func).hand_owned);
+        let given: Vec<_> = args.iter().map(|arg| self.ty(arg)).collect();
+        self.same_sizes(&format!("the arguments and parameters of {name}"), given, params.iter().copied());
+        let taken = results.iter().map(|&result| self.function.locals[result].ty);
+        self.same_sizes(&format!("the results of {name}"), taken, callee.results.iter().copied());
+        for (index, (arg, param)) in args.iter().zip(params).enumerate().filter(|_| !is_hand_owned) {
+            let wants_ref = matches!(param, Ty::Ref(_));
+            if wants_ref != self.is_ref(arg) {
+                let (want, have) = if wants_ref { ("a `ref`", "a box") } else { ("a box", "a `ref`") };
+                match index.checked_sub(callee.has_receiver.into()) {
+                    Some(index) => self.refuse("CS1503", format!("argument {} of {name} must be {want}, and is {have}", index + 1)),
+                    None => self.refuse("CS1929", format!("the receiver of {name} must be {want}, and is {have}")),
+                }
+            }
+        }
+    }
+
+    fn returns(&mut self, values: &[Operand]) {
+        let given: Vec<_> = values.iter().map(|value| self.ty(value)).collect();
+        self.same_sizes("the returned values and the results", given, self.function.results.iter().copied());
+        if values.iter().any(|value| self.is_ref(value)) {
+            self.refuse("CS8168", "a `ref` is returned, and may outlive its storage");
+        }
+    }
+}
