@@ -259,7 +259,7 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn call(&mut self, callee: Callee, args: Vec<Operand>, results: &[TypeId]) -> Values {
-        let results: smallvec::SmallVec<_> = results.iter().map(|&ty| self.local(Ty::Value(ty), None)).collect();
+        let results: smallvec::SmallVec<[Local; 2]> = results.iter().map(|&ty| self.local(Ty::Value(ty), None)).collect();
         let values = results.iter().map(|&local| local.into()).collect();
         self.emit(Op::Call { callee, args, results });
         values

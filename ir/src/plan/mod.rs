@@ -75,6 +75,14 @@ impl<'p> Planner<'p> {
         Planner { goos: goos.into(), ..self }
     }
 
+    pub fn program(&self) -> &'p Program {
+        self.program
+    }
+
+    pub fn rules(&self) -> &RuleSet {
+        &self.rules
+    }
+
     /// Whether a pointer parameter is `ref T` and not `ж<T>`. The index does not count a receiver.
     /// For a function that has a replacement, ask about the real one.
     pub fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
