@@ -28,19 +28,19 @@ pub struct Report {
 }
 
 impl Session {
-    /// The planner for one of this session's programs.
-    pub fn planner<'p>(&self, program: &'p Program) -> Result<Planner<'p>, Error> {
+    /// The planner of a program whose verdicts are to be shown.
+    pub fn converting_planner<'p>(&self, program: &'p Program) -> Result<Planner<'p>, Error> {
         let options = self.options();
         if options.rules.is_go() {
             return Err(Error::Usage("the rules `go` convert nothing, so they have no verdicts".into()));
         }
-        Ok(Planner::new(program, &options.rules).for_goos(&options.goos))
+        Ok(self.planner(program))
     }
 
     /// Takes the census of the packages that the patterns name.
     pub fn census(&self) -> Result<Report, Error> {
         let program = self.whole_program(Source::Real, false)?;
-        let census = self.planner(&program)?.census(program.roots());
+        let census = self.converting_planner(&program)?.census(program.roots());
         Ok(Report {
             params: params(&program, &census),
             locals: locals(&program, &census),

@@ -1,26 +1,95 @@
-//! Lowers the packages that the user named, without running them.
+//! Lowers the packages that the user named, without running them: to show their IR, or to verify it.
 
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+use zhbox_frontend::{Diagnostic, PackageId, Program};
 use zhbox_ir::Module;
-use zhbox_ir::mir::Func;
+use zhbox_ir::mir::{Func, FuncKind};
+use zhbox_ir::plan::Planner;
+use zhbox_ir::text::Text;
+use zhbox_ir::verify::verify;
 
-use crate::{Checked, Session};
+use crate::error::Places;
+use crate::{Checked, Error, Problem, Session};
 
 impl Session {
-    /// Lowers every function of the roots that is not generic, and says how many that is.
-    pub fn lower(&self, program: &Checked) -> usize {
-        self.with_module(program, |mut module| lower_roots(program, &mut module).len())
+    /// The plan of `program` under the session's rules.
+    pub fn planner<'p>(&self, program: &'p Program) -> Planner<'p> {
+        Planner::new(program, &self.options().rules).for_goos(&self.options().goos)
     }
 
-    /// Calls `work` with the IR of `program` under the session's rules. Nothing is lowered yet.
-    pub fn with_module<R>(&self, program: &Checked, work: impl FnOnce(Module) -> R) -> R {
-        work(Module::new(program, &self.options().rules))
+    /// Lowers every function of the roots, and says how many that is.
+    pub fn lower(&self, program: &Checked) -> usize {
+        let planner = self.planner(program);
+        let mut module = Module::new(&planner);
+        program.roots().map(|root| lower_package(&mut module, root).len()).sum()
+    }
+
+    /// The text of each function of the roots whose name matches `pattern`.
+    pub fn ir(&self, program: &Checked, pattern: Option<&str>) -> Result<Vec<String>, Error> {
+        let wanted = pattern.map(crate::cost::compile).transpose()?;
+        let is_wanted = |name: &str| wanted.as_ref().is_none_or(|wanted| wanted.is_match(name));
+        let planner = self.planner(program);
+        let mut module = Module::new(&planner);
+        let mut funcs: Vec<_> = program.roots().flat_map(|root| lower_package(&mut module, root)).collect();
+        funcs.retain(|&func| {
+            is_wanted(&module.info(func).name) && module.info(func).kind != FuncKind::Intrinsic
+        });
+        let show = |func| {
+            let function = module.function(func);
+            Text { module: &module, func, function: &function }.to_string()
+        };
+        match pattern {
+            Some(pattern) if funcs.is_empty() => {
+                Err(Error::Usage(format!("no function matches `{pattern}`")))
+            }
+            _ => Ok(funcs.into_iter().map(show).collect()),
+        }
+    }
+
+    /// What C# would refuse in the roots, in source order.
+    pub fn verify(&self, program: &Checked) -> Vec<Problem> {
+        let (planner, roots) = (self.planner(program), program.roots().collect::<Vec<_>>());
+        let verify_package = |&root: &PackageId| {
+            let mut module = Module::new(&planner);
+            let funcs = lower_package(&mut module, root);
+            funcs.into_iter().flat_map(|func| verify(&mut module, func)).collect::<Vec<_>>()
+        };
+        let mut refusals: Vec<_> = roots.par_iter().flat_map_iter(verify_package).collect();
+        refusals.sort();
+        refusals.dedup();
+        let mut places = Places::new(program);
+        let problem = |refusal: zhbox_ir::verify::Refusal| Problem {
+            code: Some(refusal.code.into()),
+            ..places.problem(&Diagnostic::new(refusal.span, refusal.message))
+        };
+        refusals.into_iter().map(problem).collect()
     }
 }
 
-fn lower_roots(program: &Checked, module: &mut Module) -> Vec<Func> {
-    let declared = program.roots().flat_map(|root| program.package_funcs(root));
-    let plain = declared.filter(|&&func| program.func_header(func).type_params.is_empty());
-    let funcs: Vec<Func> = plain.map(|&func| module.declared(func, &[])).collect();
-    funcs.iter().for_each(|&func| _ = module.function(func));
+/// A package's functions and initialisers in source order, with their literals and wrappers, and the
+/// instances of generic functions that they use.
+fn lower_package(module: &mut Module, package: PackageId) -> Vec<Func> {
+    let program = module.program;
+    let is_plain = |&&func: &&_| program.func_header(func).type_params.is_empty();
+    let mut funcs: Vec<Func> = program
+        .package_funcs(package)
+        .iter()
+        .filter(is_plain)
+        .map(|&func| module.declared(func, &[]))
+        .collect();
+    funcs.extend(program.initializers(package).iter().map(|&init| module.initializer(init)));
+    let mut seen: HashSet<Func> = HashSet::new();
+    funcs.retain(|&func| seen.insert(func));
+    let mut next = 0;
+    while let Some(&func) = funcs.get(next) {
+        let function = module.function(func);
+        funcs.extend(
+            function.mentions().filter(|&mentioned| module.is_derived(mentioned) && seen.insert(mentioned)),
+        );
+        next += 1;
+    }
+    funcs.sort_by_key(|&func| module.info(func).span);
     funcs
 }

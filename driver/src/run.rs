@@ -116,10 +116,10 @@ impl Session {
             set_variable(&mut config, "GODEBUG", value);
         }
         let limit = config.max_memory >> 20;
-        let outcome = self.with_module(program, |mut module| {
-            let entry = module.entry(main);
-            Machine::new(module, config, host).map(|machine| machine.run(entry))
-        });
+        let planner = self.planner(program);
+        let mut module = zhbox_ir::Module::new(&planner);
+        let entry = module.entry(main);
+        let outcome = Machine::new(module, config, host).map(|machine| machine.run(entry));
         outcome.map_err(|error| {
             Error::Usage(format!("cannot reserve room for {limit} MiB ({error}); try a smaller --max-memory"))
         })

@@ -28,7 +28,12 @@ fn mnemonic(op: impl fmt::Debug) -> String {
 impl Display for Text<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let function = self.function;
-        write!(f, "func {}({})", self.module.info(self.func).name, list(&function.params, |&local| self.declaration(local)))?;
+        write!(
+            f,
+            "func {}({})",
+            self.module.info(self.func).name,
+            list(&function.params, |&local| self.declaration(local))
+        )?;
         if !function.results.is_empty() {
             write!(f, " -> ({})", list(&function.results, |&ty| self.local_type(ty)))?;
         }
@@ -37,7 +42,8 @@ impl Display for Text<'_, '_> {
             writeln!(f, "    capture {}", self.declaration(local))?;
         }
         for (local, data) in &function.locals {
-            if data.name.is_some() && !function.params.contains(&local) && !function.captures.contains(&local) {
+            if data.name.is_some() && !function.params.contains(&local) && !function.captures.contains(&local)
+            {
                 writeln!(f, "    var {}", self.declaration(local))?;
             }
         }
@@ -59,7 +65,9 @@ impl Text<'_, '_> {
         match ty {
             Ty::Ref(pointee) => format!("ref {}", self.ty(pointee)),
             Ty::Value(ty) => match *self.module.program.ty(ty) {
-                zhbox_frontend::Type::Pointer(pointee) if !self.module.rules.is_go() => format!("ж<{}>", self.ty(pointee)),
+                zhbox_frontend::Type::Pointer(pointee) if !self.module.rules.is_go() => {
+                    format!("ж<{}>", self.ty(pointee))
+                }
                 _ => self.ty(ty),
             },
         }
@@ -81,7 +89,9 @@ impl Text<'_, '_> {
         };
         match (constant, layout.class) {
             (Const::Zero, _) => "zero".into(),
-            (&Const::Bits(bits), Class::Float) if layout.size == 4 => format!("{:?}", f32::from_bits(bits as u32)),
+            (&Const::Bits(bits), Class::Float) if layout.size == 4 => {
+                format!("{:?}", f32::from_bits(bits as u32))
+            }
             (&Const::Bits(bits), Class::Float) => format!("{:?}", f64::from_bits(bits)),
             (&Const::Bits(bits), Class::Signed) => (bits as i64).to_string(),
             (Const::Bits(bits), _) => bits.to_string(),
@@ -103,7 +113,9 @@ impl Text<'_, '_> {
         place.steps.iter().fold(root, |text, step| match step {
             Step::Deref => format!("(*{text})"),
             Step::Field { name, .. } => format!("{text}.{name}"),
-            Step::Index { index, of: Indexed::Unchecked, .. } => format!("{text}[unchecked {}]", self.operand(index)),
+            Step::Index { index, of: Indexed::Unchecked, .. } => {
+                format!("{text}[unchecked {}]", self.operand(index))
+            }
             Step::Index { index, .. } => format!("{text}[{}]", self.operand(index)),
         })
     }
@@ -112,22 +124,35 @@ impl Text<'_, '_> {
         match op {
             Op::Assign(place, rvalue) => {
                 let is_temporary = |&local: &Local| self.function.locals[local].name.is_none();
-                let target = place.as_local().filter(is_temporary).map_or_else(|| self.place(place), |local| self.declaration(local));
+                let target = place
+                    .as_local()
+                    .filter(is_temporary)
+                    .map_or_else(|| self.place(place), |local| self.declaration(local));
                 format!("{target} = {}", self.rvalue(rvalue))
             }
             Op::Call { callee, args, results } => {
                 let callee = match callee {
                     Callee::Static(func) => self.module.info(*func).name.clone(),
                     Callee::Value(value) => format!("({})", self.operand(value)),
-                    Callee::Method(value, method) => format!("{}.{}", self.operand(value), self.module.selector_name(*method)),
+                    Callee::Method(value, method) => {
+                        format!("{}.{}", self.operand(value), self.module.selector_name(*method))
+                    }
                 };
                 let equals = if results.is_empty() { "" } else { " = " };
-                format!("{}{equals}call {callee}({})", list(results, |&local| self.local(local)), self.operands(args))
+                format!(
+                    "{}{equals}call {callee}({})",
+                    list(results, |&local| self.local(local)),
+                    self.operands(args)
+                )
             }
             Op::NilCheck(pointer) => format!("nonnil {}", self.operand(pointer)),
             Op::Alloc(site, Amount::One) => format!("alloc {}", self.object(*site)),
-            Op::Alloc(site, Amount::Elements(count)) => format!("alloc {} x {}", self.object(*site), self.operand(count)),
-            Op::Alloc(site, Amount::Dynamic(ty)) => format!("alloc {} of {}", self.object(*site), self.operand(ty)),
+            Op::Alloc(site, Amount::Elements(count)) => {
+                format!("alloc {} x {}", self.object(*site), self.operand(count))
+            }
+            Op::Alloc(site, Amount::Dynamic(ty)) => {
+                format!("alloc {} of {}", self.object(*site), self.operand(ty))
+            }
             Op::Tick => "tick".into(),
         }
     }
@@ -138,9 +163,13 @@ impl Text<'_, '_> {
             Object::Box(ty) => format!("box ж<{}>", self.ty(*ty)),
             Object::FieldBox(ty) => format!("field-ref ж<{}>", self.ty(*ty)),
             Object::ElementBox(ty) => format!("element-ref ж<{}>", self.ty(*ty)),
-            Object::Backing { element, counted } => format!("{}backing {}", mark(*counted), self.ty(*element)),
+            Object::Backing { element, counted } => {
+                format!("{}backing {}", mark(*counted), self.ty(*element))
+            }
             Object::Text { counted } => format!("{}text", mark(*counted)),
-            Object::Boxed { ty, counted } => format!("{}boxed {}", mark(*counted), ty.map_or("value".into(), |ty| self.ty(ty))),
+            Object::Boxed { ty, counted } => {
+                format!("{}boxed {}", mark(*counted), ty.map_or("value".into(), |ty| self.ty(ty)))
+            }
             Object::Delegate => "delegate".into(),
             Object::DisplayClass(members) => {
                 let show = |member: &Member| match member {
@@ -169,14 +198,21 @@ impl Text<'_, '_> {
             Rvalue::New { ty, count: None } => format!("new {}", self.ty(*ty)),
             Rvalue::New { ty, count: Some(count) } => format!("new {} x {}", self.ty(*ty), show(count)),
             Rvalue::Slice(slicing) => {
-                let bounds = [&slicing.low, &slicing.high].into_iter().chain(slicing.max.is_some().then_some(&slicing.max));
-                let bounds: Vec<_> = bounds.map(|bound| bound.as_ref().map(show).unwrap_or_default()).collect();
+                let bounds = [&slicing.low, &slicing.high]
+                    .into_iter()
+                    .chain(slicing.max.is_some().then_some(&slicing.max));
+                let bounds: Vec<_> =
+                    bounds.map(|bound| bound.as_ref().map(show).unwrap_or_default()).collect();
                 format!("slice {}[{}]", show(&slicing.base), bounds.join(":"))
             }
-            Rvalue::Closure { func, captures } => format!("closure {}({})", self.module.info(*func).name, self.operands(captures)),
+            Rvalue::Closure { func, captures } => {
+                format!("closure {}({})", self.module.info(*func).name, self.operands(captures))
+            }
             Rvalue::Interface { ty, value } => format!("interface {}({})", self.ty(*ty), show(value)),
             Rvalue::Unwrap(value) => format!("unwrap {}", show(value)),
-            Rvalue::Implements { value, interface } => format!("implements {}, {}", show(value), self.ty(*interface)),
+            Rvalue::Implements { value, interface } => {
+                format!("implements {}, {}", show(value), self.ty(*interface))
+            }
             Rvalue::MapLookup { map, key } => format!("lookup {}[{}]", show(map), show(key)),
             Rvalue::MapInsert { map, key, .. } => format!("insert {}[{}]", show(map), show(key)),
         }
@@ -185,7 +221,9 @@ impl Text<'_, '_> {
     fn terminator(&self, end: &Terminator) -> String {
         match end {
             Terminator::Goto(next) => format!("goto {next}"),
-            Terminator::If { condition, then, otherwise } => format!("if {}, {then}, {otherwise}", self.operand(condition)),
+            Terminator::If { condition, then, otherwise } => {
+                format!("if {}, {then}, {otherwise}", self.operand(condition))
+            }
             Terminator::Switch { value, cases, otherwise } => {
                 let cases = list(cases, |(case, block)| format!("{}: {block}", *case as i64));
                 format!("switch {} [{cases}], {otherwise}", self.operand(value))

@@ -74,7 +74,12 @@ impl Verifier<'_, '_> {
         self.module.program.pointee(ty).is_some()
     }
 
-    fn same_sizes(&mut self, what: &str, have: impl IntoIterator<Item = Ty>, want: impl IntoIterator<Item = Ty>) {
+    fn same_sizes(
+        &mut self,
+        what: &str,
+        have: impl IntoIterator<Item = Ty>,
+        want: impl IntoIterator<Item = Ty>,
+    ) {
         let size = |ty| self.module.layouts.of_local(ty).size;
         if !have.into_iter().map(size).eq(want.into_iter().map(size)) {
             self.refuse(MALFORMED, format!("the sizes of {what} differ"));
@@ -86,7 +91,10 @@ impl Verifier<'_, '_> {
             Op::Assign(place, rvalue) => self.assign(place, rvalue),
             Op::Call { callee: Callee::Static(callee), args, results } => self.call(*callee, args, results),
             Op::Call { args, .. } if args.iter().any(|arg| self.is_ref(arg)) => {
-                self.refuse("CS1503", "a func value or an interface method takes a box, and is given a `ref`");
+                self.refuse(
+                    "CS1503",
+                    "a func value or an interface method takes a box, and is given a `ref`",
+                );
             }
             _ => {}
         }
@@ -101,15 +109,23 @@ impl Verifier<'_, '_> {
                     self.refuse("CS8175", "a `ref` is stored as a pointer");
                 }
             }
-            Rvalue::Load(source) => self.same_sizes("a load's sides", [Ty::Value(source.ty)], [Ty::Value(place.ty)]),
-            Rvalue::Interface { value, .. } if self.is_ref(value) => self.refuse("CS8175", "a `ref` is stored in an interface"),
+            Rvalue::Load(source) => {
+                self.same_sizes("a load's sides", [Ty::Value(source.ty)], [Ty::Value(place.ty)])
+            }
+            Rvalue::Interface { value, .. } if self.is_ref(value) => {
+                self.refuse("CS8175", "a `ref` is stored in an interface")
+            }
             Rvalue::Closure { func, captures }
-                if self.module.info(*func).kind != FuncKind::LoopBody && captures.iter().any(|value| self.is_ref(value)) =>
+                if self.module.info(*func).kind != FuncKind::LoopBody
+                    && captures.iter().any(|value| self.is_ref(value)) =>
             {
                 self.refuse("CS8175", "a `ref` cannot be used inside a lambda or a deferred call");
             }
             Rvalue::FieldBox { base, name, .. } if makes_box && self.is_ref(base) => {
-                self.refuse("CS0103", format!("the box that holds field `{name}` does not exist here: there is only a `ref`"));
+                self.refuse(
+                    "CS0103",
+                    format!("the box that holds field `{name}` does not exist here: there is only a `ref`"),
+                );
             }
             Rvalue::Address(source) if makes_box && !self.is_in_box(source) => {
                 self.refuse("CS0103", "the box that holds this storage does not exist here");
@@ -140,8 +156,13 @@ impl Verifier<'_, '_> {
             if wants_ref != self.is_ref(arg) {
                 let (want, have) = if wants_ref { ("a `ref`", "a box") } else { ("a box", "a `ref`") };
                 match index.checked_sub(callee.has_receiver.into()) {
-                    Some(index) => self.refuse("CS1503", format!("argument {} of {name} must be {want}, and is {have}", index + 1)),
-                    None => self.refuse("CS1929", format!("the receiver of {name} must be {want}, and is {have}")),
+                    Some(index) => self.refuse(
+                        "CS1503",
+                        format!("argument {} of {name} must be {want}, and is {have}", index + 1),
+                    ),
+                    None => {
+                        self.refuse("CS1929", format!("the receiver of {name} must be {want}, and is {have}"))
+                    }
                 }
             }
         }

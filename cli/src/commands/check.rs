@@ -9,12 +9,14 @@ use crate::status::{Outcome, Status};
 
 pub fn run(args: &CheckArgs) -> Outcome {
     let session = super::open(&args.build, Preset::August2026, &args.targets)?;
-    match session.whole_program(Source::Real, args.tests) {
-        Ok(_) => Ok(Status::Fine),
-        Err(Error::Invalid(found)) => {
-            problems::print(&found, args.build.json)?;
-            Ok(Status::Invalid)
-        }
-        Err(error) => Err(error.into()),
-    }
+    let lowers = args.build.rules.is_some();
+    let (found, status) =
+        match session.whole_program(if lowers { Source::Replaced } else { Source::Real }, args.tests) {
+            Ok(program) if lowers => (session.verify(&program), Status::Finding),
+            Ok(_) => return Ok(Status::Fine),
+            Err(Error::Invalid(found)) => (found, Status::Invalid),
+            Err(error) => return Err(error.into()),
+        };
+    problems::print(&found, args.build.json)?;
+    Ok(if found.is_empty() { Status::Fine } else { status })
 }

@@ -23,7 +23,7 @@ pub fn run(args: &ExplainArgs) -> Outcome {
 fn answer(args: &ExplainArgs, query: &Query) -> Outcome {
     let session = super::open(&args.build, Preset::August2026, std::slice::from_ref(&query.target))?;
     let program = session.whole_program(Source::Real, args.tests || query.is_in_test())?;
-    let planner = session.planner(&program)?;
+    let planner = session.converting_planner(&program)?;
     explanation::print(&program, &planner, &query.topics(&program, &planner)?, args.build.json)?;
     Ok(Status::Fine)
 }

@@ -6,6 +6,7 @@ mod check;
 mod cost;
 pub mod env;
 mod explain;
+mod ir;
 mod run;
 mod test;
 
@@ -30,6 +31,7 @@ pub fn run(command: Command) -> Outcome {
         Command::Check(args) => check::run(&args),
         Command::Census(args) => census::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Ir(args) => ir::run(&args),
         Command::Env(args) => env::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -37,7 +39,6 @@ pub fn run(command: Command) -> Outcome {
             std::io::stdout().write_all(&script)?;
             Ok(Status::Fine)
         }
-        _ => Err(Error::Usage("this command is not built yet".into()).into()),
     }
 }
 

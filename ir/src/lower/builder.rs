@@ -89,9 +89,15 @@ impl Code {
         for block in blocks.values_mut() {
             match &mut block.end {
                 Terminator::Goto(next) => *next = renamed[*next],
-                Terminator::If { then, otherwise, .. } => (*then, *otherwise) = (renamed[*then], renamed[*otherwise]),
+                Terminator::If { then, otherwise, .. } => {
+                    (*then, *otherwise) = (renamed[*then], renamed[*otherwise])
+                }
                 Terminator::Switch { cases, otherwise, .. } => {
-                    cases.iter_mut().map(|case| &mut case.1).chain([otherwise]).for_each(|to| *to = renamed[*to]);
+                    cases
+                        .iter_mut()
+                        .map(|case| &mut case.1)
+                        .chain([otherwise])
+                        .for_each(|to| *to = renamed[*to]);
                 }
                 Terminator::Return(_) | Terminator::Unreachable => {}
             }
@@ -168,7 +174,9 @@ impl Lowerer<'_, '_> {
     /// A copy of an operand that later assignments do not change.
     pub(super) fn snapshot(&mut self, value: Operand) -> Operand {
         match value {
-            Operand::Local(local) if self.code.function.locals[local].name.is_some() => self.load(self.whole(local)),
+            Operand::Local(local) if self.code.function.locals[local].name.is_some() => {
+                self.load(self.whole(local))
+            }
             _ => value,
         }
     }
@@ -201,7 +209,13 @@ impl Lowerer<'_, '_> {
     }
 
     /// Assembles a string, or with a capacity a slice.
-    pub(super) fn sequence(&mut self, ty: TypeId, data: Operand, len: Operand, cap: Option<Operand>) -> Operand {
+    pub(super) fn sequence(
+        &mut self,
+        ty: TypeId,
+        data: Operand,
+        len: Operand,
+        cap: Option<Operand>,
+    ) -> Operand {
         let result = self.temp(ty);
         self.store(result.clone().word(Word::Data), data);
         self.store(result.clone().word(Word::Len), len);
@@ -259,14 +273,16 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn call(&mut self, callee: Callee, args: Vec<Operand>, results: &[TypeId]) -> Values {
-        let results: smallvec::SmallVec<[Local; 2]> = results.iter().map(|&ty| self.local(Ty::Value(ty), None)).collect();
+        let results: smallvec::SmallVec<[Local; 2]> =
+            results.iter().map(|&ty| self.local(Ty::Value(ty), None)).collect();
         let values = results.iter().map(|&local| local.into()).collect();
         self.emit(Op::Call { callee, args, results });
         values
     }
 
     fn call_declared(&mut self, func: FuncId, args: Vec<Operand>) -> Values {
-        let signature = self.program.signature(self.program.func_header(func).ty).expect("a function has one");
+        let signature =
+            self.program.signature(self.program.func_header(func).ty).expect("a function has one");
         let callee = Callee::Static(self.module.declared(func, &[]));
         self.call(callee, args, &signature.results)
     }
@@ -334,7 +350,12 @@ impl Lowerer<'_, '_> {
         self.enter(otherwise);
     }
 
-    pub(super) fn either(&mut self, condition: Operand, yes: impl FnOnce(&mut Self), no: impl FnOnce(&mut Self)) {
+    pub(super) fn either(
+        &mut self,
+        condition: Operand,
+        yes: impl FnOnce(&mut Self),
+        no: impl FnOnce(&mut Self),
+    ) {
         let (then, otherwise, done) = (self.new_block(), self.new_block(), self.new_block());
         self.end_and_enter(Terminator::If { condition, then, otherwise }, then);
         yes(self);

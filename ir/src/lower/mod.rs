@@ -96,7 +96,11 @@ impl<'m, 'p> Lowerer<'m, 'p> {
 
     /// A type of the source, in this instantiation.
     fn concrete(&self, ty: TypeId) -> TypeId {
-        if self.unit.type_args.is_empty() { ty.defaulted() } else { self.program.subst(ty.defaulted(), &self.unit.type_args) }
+        if self.unit.type_args.is_empty() {
+            ty.defaulted()
+        } else {
+            self.program.subst(ty.defaulted(), &self.unit.type_args)
+        }
     }
 
     /// The type of an expression as the source has it. go2cs decides on this one, since C# generics share

@@ -38,7 +38,8 @@ impl Uses {
         results: &'p [ObjectId],
         roots: impl Iterator<Item = Node<'p>>,
     ) -> Uses {
-        let mut scan = Scan { program, info, type_args, plan, results, closures: Vec::new(), uses: Uses::default() };
+        let mut scan =
+            Scan { program, info, type_args, plan, results, closures: Vec::new(), uses: Uses::default() };
         roots.for_each(|node| scan.node(node));
         scan.uses
     }
@@ -103,7 +104,9 @@ impl<'p> Scan<'_, 'p> {
                 self.results = outer;
                 return;
             }
-            ExprKind::Unary { op: UnaryOp::Addr, operand } => self.mark(operand, |used| used.is_addressed = true),
+            ExprKind::Unary { op: UnaryOp::Addr, operand } => {
+                self.mark(operand, |used| used.is_addressed = true)
+            }
             ExprKind::Slice { base, .. } if matches!(self.under(base), Type::Array { .. }) => {
                 self.mark(base, |used| used.is_addressed = true);
             }
@@ -123,7 +126,10 @@ impl<'p> Scan<'_, 'p> {
             StmtKind::Assign { targets, .. } => targets.iter().for_each(|target| self.assigned(target)),
             StmtKind::Define { targets, .. } => {
                 let info = self.info;
-                targets.iter().filter(|target| info.def(target.id).is_none()).for_each(|target| self.assigned(target));
+                targets
+                    .iter()
+                    .filter(|target| info.def(target.id).is_none())
+                    .for_each(|target| self.assigned(target));
             }
             StmtKind::IncDec { target, .. } => self.assigned(target),
             StmtKind::OpAssign { target, .. } => self.assigned(target),
@@ -149,7 +155,8 @@ impl<'p> Scan<'_, 'p> {
     fn range(&mut self, stmt: &'p Stmt, range: &'p Range) {
         self.node(Node::Expr(&range.subject));
         let iterate = |scan: &mut Self| {
-            let is_shared = !range.define || !scan.program.file_version(stmt.span.file).has_per_iteration_loop_variables();
+            let is_shared = !range.define
+                || !scan.program.file_version(stmt.span.file).has_per_iteration_loop_variables();
             for target in range.key.iter().chain(&range.value) {
                 if is_shared {
                     scan.assigned(target);
@@ -182,7 +189,8 @@ impl<'p> Scan<'_, 'p> {
 
     /// Notes what is shared with a lambda that go2cs writes where Go has no literal.
     fn written_lambda(&mut self, node: NodeId) {
-        let captures = self.plan.and_then(|plan| plan.lambda(node)).into_iter().flat_map(|lambda| &lambda.captures);
+        let captures =
+            self.plan.and_then(|plan| plan.lambda(node)).into_iter().flat_map(|lambda| &lambda.captures);
         for capture in captures.filter(|capture| capture.mode == CaptureMode::Shared) {
             self.uses.vars.entry(capture.var).or_default().is_captured = true;
         }
@@ -197,7 +205,11 @@ impl<'p> Scan<'_, 'p> {
         loop {
             expr = match &expr.kind {
                 ExprKind::Paren(inner) => inner,
-                ExprKind::Selector { base, .. } if self.info.selection(expr.id).is_some_and(|s| !s.member.indirect) => base,
+                ExprKind::Selector { base, .. }
+                    if self.info.selection(expr.id).is_some_and(|s| !s.member.indirect) =>
+                {
+                    base
+                }
                 ExprKind::Index { base, .. } if matches!(self.under(base), Type::Array { .. }) => base,
                 _ => break,
             };
@@ -223,6 +235,10 @@ impl<'p> Scan<'_, 'p> {
 
     fn under(&self, expr: &Expr) -> &'p Type {
         let ty = self.info.type_of(expr.id);
-        self.program.under(if self.type_args.is_empty() { ty } else { self.program.subst(ty, self.type_args) })
+        self.program.under(if self.type_args.is_empty() {
+            ty
+        } else {
+            self.program.subst(ty, self.type_args)
+        })
     }
 }

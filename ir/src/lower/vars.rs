@@ -4,10 +4,10 @@ use zhbox_frontend::{ObjectId, TypeId, VarKind};
 
 use super::Lowerer;
 use super::builder::zero;
-use crate::mir::{Amount, Local, Object, Operand, Place, Root, Rvalue, Step, Ty};
 use crate::Rule;
-use crate::plan::LoopVariable;
+use crate::mir::{Amount, Local, Object, Operand, Place, Root, Rvalue, Step, Ty};
 use crate::module::Origin;
+use crate::plan::LoopVariable;
 
 /// Larger variables go to the heap, so that frames stay small.
 const MAX_FRAME_VARIABLE: u64 = 16 << 10;

@@ -121,3 +121,28 @@ pub struct GlobalData {
     pub name: String,
     pub ty: TypeId,
 }
+
+impl Function {
+    /// The functions that this one calls by name or makes values of, in order, with repeats.
+    pub fn mentions(&self) -> impl Iterator<Item = Func> {
+        self.blocks.values().flat_map(|block| &block.insts).flat_map(|inst| {
+            let (named, operands) = match &inst.op {
+                Op::Call { callee: Callee::Static(func), args, .. } => (Some(*func), &args[..]),
+                Op::Call { callee: Callee::Value(Operand::Const(Const::Func(func), _)), args, .. } => {
+                    (Some(*func), &args[..])
+                }
+                Op::Call { args, .. } => (None, &args[..]),
+                Op::Assign(_, Rvalue::Closure { func, captures }) => (Some(*func), &captures[..]),
+                Op::Assign(_, Rvalue::Use(value) | Rvalue::Interface { value, .. }) => {
+                    (None, std::slice::from_ref(value))
+                }
+                _ => (None, &[][..]),
+            };
+            let values = operands.iter().filter_map(|operand| match operand {
+                Operand::Const(Const::Func(func), _) => Some(*func),
+                _ => None,
+            });
+            named.into_iter().chain(values)
+        })
+    }
+}

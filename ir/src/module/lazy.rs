@@ -45,7 +45,8 @@ impl Module<'_> {
                     && self.is_inert(right, package)
             }
             ExprKind::Composite { elements, .. } => {
-                let mut parts = elements.iter().flat_map(|element| element.key.iter().chain([&element.value]));
+                let mut parts =
+                    elements.iter().flat_map(|element| element.key.iter().chain([&element.value]));
                 parts.all(|part| self.is_inert(part, package))
             }
             _ => false,

@@ -39,7 +39,9 @@ impl Links {
             program.object(*self.pushes.get(&object).or_else(|| self.pulls.get(&object))?).func()
         };
         let mut chain = std::iter::successors(Some(func), next).take(MAX_CHAIN);
-        chain.find(|&link| has_body(program, link) || program.is_replacement(link) && next(&link).is_none()).unwrap_or(func)
+        chain
+            .find(|&link| has_body(program, link) || program.is_replacement(link) && next(&link).is_none())
+            .unwrap_or(func)
     }
 
     /// The variable whose storage `var` shares.
@@ -58,11 +60,13 @@ fn find(program: &Program, symbol: &str) -> Option<ObjectId> {
     let name_start = symbol.rfind('/').unwrap_or(0);
     let (path, name) = symbol.split_at(name_start + symbol[name_start..].find('.')?);
     let is_main = |&package: &_| path == "main" && program.package_name(package) == Symbol::MAIN;
-    let package = program.package_by_path(path).or_else(|| program.packages().iter().copied().find(is_main))?;
+    let package =
+        program.package_by_path(path).or_else(|| program.packages().iter().copied().find(is_main))?;
     let Some((receiver, method)) = name[1..].split_once('.') else {
         return program.lookup(package, &name[1..]);
     };
     let receiver = program.lookup(package, receiver.trim_matches(['(', '*', ')']))?;
-    let mut methods = program.declared_methods(program.object_type(receiver)).iter().map(|&id| program.func(id));
+    let mut methods =
+        program.declared_methods(program.object_type(receiver)).iter().map(|&id| program.func(id));
     methods.find(|func| func.name.as_str() == method).map(|func| func.object)
 }

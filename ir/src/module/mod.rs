@@ -2,6 +2,7 @@
 
 mod lazy;
 mod link;
+mod verdicts;
 
 use std::sync::Arc;
 
@@ -24,7 +25,7 @@ pub struct Module<'p> {
     pub program: &'p Program,
     pub rules: &'p RuleSet,
     pub layouts: Layouts<'p>,
-    pub(crate) planner: &'p Planner<'p>,
+    pub(crate) planner: &'p dyn verdicts::Verdicts,
     infos: PrimaryMap<Func, FuncInfo>,
     origins: SecondaryMap<Func, Option<Origin>>,
     functions: SecondaryMap<Func, Option<Arc<Function>>>,
@@ -52,11 +53,15 @@ pub(crate) enum Origin {
     Packages,
     Entry(PackageId),
     /// A method of a type, with the receiver as an interface's data word or as a value.
-    Method { ty: TypeId, selector: Selector, from_interface: bool },
+    Method {
+        ty: TypeId,
+        selector: Selector,
+        from_interface: bool,
+    },
 }
 
 impl<'p> Module<'p> {
-    pub fn new(planner: &'p Planner<'p>) -> Self {
+    pub fn new(planner: &'p Planner<'_>) -> Self {
         let (program, rules) = (planner.program(), planner.rules());
         Module {
             program,
@@ -130,6 +135,11 @@ impl<'p> Module<'p> {
         &self.infos[func]
     }
 
+    /// Whether a function exists only because another mentions it: a literal, a wrapper or an instance.
+    pub fn is_derived(&self, func: Func) -> bool {
+        !matches!(&self.origins[func], Some(Origin::Declared(_, type_args)) if type_args.is_empty())
+    }
+
     pub fn global(&self, global: Global) -> &GlobalData {
         &self.globals[global]
     }
@@ -187,7 +197,8 @@ impl<'p> Module<'p> {
         let global = *self.by_object.entry(var).or_insert_with(|| {
             let object = program.object(var);
             let package = object.package.map_or("", |package| symbol_prefix(program, package));
-            self.globals.push(GlobalData { name: format!("{package}.{}", object.name), ty: program.object_type(var) })
+            self.globals
+                .push(GlobalData { name: format!("{package}.{}", object.name), ty: program.object_type(var) })
         });
         (var, global)
     }
@@ -213,7 +224,9 @@ impl<'p> Module<'p> {
                 let span = program.init_expr(init).span;
                 FuncInfo { name: init_name(data.package), span, kind: FuncKind::Source, hand_owned }
             }
-            Origin::Preset(var) => glue(format!("init.{}", program.object(var).name), program.object(var).span),
+            Origin::Preset(var) => {
+                glue(format!("init.{}", program.object(var).name), program.object(var).span)
+            }
             Origin::Package(package) => glue(init_name(package), Span::NONE),
             Origin::Packages => glue("runtime.doInit".into(), Span::NONE),
             Origin::Entry(_) => glue("runtime.entry".into(), Span::NONE),

@@ -185,7 +185,8 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     pub(super) fn is_pointer_receiver(&self, var: ObjectId) -> bool {
-        self.program.object(var).var_kind() == Some(VarKind::Receiver) && self.program.pointee(self.var_type(var)).is_some()
+        self.program.object(var).var_kind() == Some(VarKind::Receiver)
+            && self.program.pointee(self.var_type(var)).is_some()
     }
 
     /// Whether the expression is a parameter or the receiver, whose pointee C# holds as a `ref`.

@@ -9,7 +9,13 @@ use crate::lower::builder::{Word, int, type_word};
 use crate::mir::{BinaryOp, Operand, Rvalue};
 
 impl<'p> Lowerer<'_, 'p> {
-    pub(super) fn builtin(&mut self, builtin: Builtin, call: &'p Expr, args: &'p [Expr], spread: bool) -> Option<Operand> {
+    pub(super) fn builtin(
+        &mut self,
+        builtin: Builtin,
+        call: &'p Expr,
+        args: &'p [Expr],
+        spread: bool,
+    ) -> Option<Operand> {
         let ty = self.ty(call);
         Some(match builtin {
             _ if builtin.is_unsafe() => self.unsafe_builtin(builtin, call, args),
@@ -65,7 +71,11 @@ impl<'p> Lowerer<'_, 'p> {
             Builtin::Clear => {
                 let value = self.operand(&args[0]);
                 self.charge_header(&args[0], [1, 1, 1]);
-                if self.is_map(&args[0]) { drop(self.intrinsic("MapClear", [value])) } else { self.clear_slice(value) }
+                if self.is_map(&args[0]) {
+                    drop(self.intrinsic("MapClear", [value]))
+                } else {
+                    self.clear_slice(value)
+                }
             }
             _ => self.print(args, builtin == Builtin::Println),
         }
@@ -96,7 +106,8 @@ impl<'p> Lowerer<'_, 'p> {
             }
             (Type::Chan { .. }, _) => {
                 let channel = self.operand(operand);
-                self.runtime(if matches!(word, Word::Len) { "chanlen" } else { "chancap" }, [channel]).remove(0)
+                self.runtime(if matches!(word, Word::Len) { "chanlen" } else { "chancap" }, [channel])
+                    .remove(0)
             }
             _ => {
                 let place = self.place(operand).word(word);
@@ -109,7 +120,9 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn charge_constant_lengths(&mut self, constant: &'p Expr) {
         match &constant.kind {
             _ if !self.is_metered() || self.has(crate::Rule::InlineArrays) => {}
-            ExprKind::Paren(operand) | ExprKind::Unary { operand, .. } => self.charge_constant_lengths(operand),
+            ExprKind::Paren(operand) | ExprKind::Unary { operand, .. } => {
+                self.charge_constant_lengths(operand)
+            }
             ExprKind::Binary { left, right, .. } => {
                 for operand in [left, right] {
                     self.at(operand.span, |this| this.charge_constant_lengths(operand));
@@ -117,7 +130,9 @@ impl<'p> Lowerer<'_, 'p> {
             }
             ExprKind::Call { func, args, .. } => match (self.info().mode(func.id), &args[..]) {
                 (Mode::Type, [operand]) => self.charge_constant_lengths(operand),
-                (Mode::Builtin(Builtin::Len | Builtin::Cap), [array]) if self.info().constant(array.id).is_none() => {
+                (Mode::Builtin(Builtin::Len | Builtin::Cap), [array])
+                    if self.info().constant(array.id).is_none() =>
+                {
                     let ty = self.ty(array);
                     let is_pointer = self.program.pointee(ty).is_some();
                     if matches!(self.program.ty(self.program.pointee(ty).unwrap_or(ty)), Type::Named(_)) {
@@ -143,7 +158,9 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let size = sizes.first().map(|size| self.index(size));
         match *self.program.under(ty) {
-            Type::Chan { elem, .. } => self.runtime_as(ty, "makechan", [type_word(elem), size.unwrap_or(int(0))]),
+            Type::Chan { elem, .. } => {
+                self.runtime_as(ty, "makechan", [type_word(elem), size.unwrap_or(int(0))])
+            }
             _ => self.make_map(ty, size),
         }
     }
@@ -179,14 +196,18 @@ impl<'p> Lowerer<'_, 'p> {
             }
             let ty = self.type_of(&value);
             let (name, args) = match self.layout(ty).class {
-                Class::Unsigned if self.program.basic(ty).is_some_and(|kind| kind.is_boolean()) => ("printbool", vec![value]),
+                Class::Unsigned if self.program.basic(ty).is_some_and(|kind| kind.is_boolean()) => {
+                    ("printbool", vec![value])
+                }
                 Class::Unsigned => ("printuint", vec![self.convert_number(value, TypeId::UINT64)]),
                 Class::Signed => ("printint", vec![self.convert_number(value, TypeId::INT64)]),
                 Class::Float => ("printfloat", vec![self.convert_number(value, TypeId::FLOAT64)]),
                 Class::Complex => ("printcomplex", vec![self.convert_number(value, TypeId::COMPLEX128)]),
                 Class::String => ("printstring", vec![value]),
                 Class::Slice => ("printslice", vec![value]),
-                Class::Interface => ("printiface", vec![self.word(&value, Word::Type), self.word(&value, Word::Value)]),
+                Class::Interface => {
+                    ("printiface", vec![self.word(&value, Word::Type), self.word(&value, Word::Value)])
+                }
                 Class::Address => ("printpointer", vec![value]),
                 _ => return self.unsupported("printing an array or a struct"),
             };

@@ -40,7 +40,13 @@ impl Target {
 }
 
 impl<'p> Lowerer<'_, 'p> {
-    pub(super) fn call_expr(&mut self, call: &'p Expr, func: &'p Expr, args: &'p [Expr], spread: bool) -> Values {
+    pub(super) fn call_expr(
+        &mut self,
+        call: &'p Expr,
+        func: &'p Expr,
+        args: &'p [Expr],
+        spread: bool,
+    ) -> Values {
         match self.info().mode(func.id) {
             Mode::Type => return [self.conversion(call, &args[0])].into_iter().collect(),
             Mode::Builtin(builtin) => return self.builtin(builtin, call, args, spread).into_iter().collect(),
@@ -53,20 +59,26 @@ impl<'p> Lowerer<'_, 'p> {
         let target = self.target(func, Minting::AsWritten);
         let declared = target.declared;
         let is_ref = |this: &Self, index| declared.is_some_and(|func| this.module.is_ref_param(func, index));
-        if self.is_converted() && self.has(Rule::FixNilTiming) && (0..args.len()).any(|index| is_ref(self, index)) {
+        if self.is_converted()
+            && self.has(Rule::FixNilTiming)
+            && (0..args.len()).any(|index| is_ref(self, index))
+        {
             self.order_as_gc(args.iter());
         }
-        let operands = self.argument_list(args, signature, spread, |this, index, arg, ty| match is_ref(this, index) {
-            true if this.is_converted() => this.at(arg.span, |this| this.ref_argument(arg)),
-            _ => this.argument(arg, ty),
-        });
+        let operands =
+            self.argument_list(args, signature, spread, |this, index, arg, ty| match is_ref(this, index) {
+                true if this.is_converted() => this.at(arg.span, |this| this.ref_argument(arg)),
+                _ => this.argument(arg, ty),
+            });
         if let Some(declared) = declared.filter(|_| self.lacks(Rule::FixNilAddress)) {
             self.check_preambles(declared, args, &operands);
         }
         // A call is reported at the line of its opening parenthesis.
         let parenthesis = zhbox_frontend::Span { start: func.span.end, ..call.span };
         let is_on_one_line = !self.program.text(func.span).contains('\n');
-        self.at(if is_on_one_line { call.span } else { parenthesis }, |this| this.invoke(target, operands, &signature.results))
+        self.at(if is_on_one_line { call.span } else { parenthesis }, |this| {
+            this.invoke(target, operands, &signature.results)
+        })
     }
 
     /// The instance of a declared function that an expression names.
@@ -78,7 +90,11 @@ impl<'p> Lowerer<'_, 'p> {
 
     pub(in crate::lower) fn target(&mut self, func: &'p Expr, minting: Minting) -> Target {
         let inner = func.unparen();
-        if self.info().selection(inner.id).is_some_and(|selection| selection.kind == SelectionKind::MethodValue) {
+        if self
+            .info()
+            .selection(inner.id)
+            .is_some_and(|selection| selection.kind == SelectionKind::MethodValue)
+        {
             return self.method_target(inner, minting);
         }
         let declared = self.info().named_object(inner).and_then(|object| self.program.object(object).func());
@@ -90,13 +106,26 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// Makes a call, unwrapping each box that goes to a `ref`.
-    pub(in crate::lower) fn invoke(&mut self, target: Target, args: Vec<Operand>, results: &[TypeId]) -> Values {
+    pub(in crate::lower) fn invoke(
+        &mut self,
+        target: Target,
+        args: Vec<Operand>,
+        results: &[TypeId],
+    ) -> Values {
         let Some(func) = target.declared.filter(|_| !self.module.rules.is_go()) else {
             return self.call(target.callee, target.receiver.into_iter().chain(args).collect(), results);
         };
         let receiver = target.receiver.map(|receiver| (receiver, self.module.has_ref_receiver(func)));
-        let args: Vec<_> = args.into_iter().enumerate().map(|(index, arg)| (arg, self.module.is_ref_param(func, index))).collect();
-        let args = receiver.into_iter().chain(args).map(|(arg, is_ref)| if is_ref { self.unbox(arg) } else { arg }).collect();
+        let args: Vec<_> = args
+            .into_iter()
+            .enumerate()
+            .map(|(index, arg)| (arg, self.module.is_ref_param(func, index)))
+            .collect();
+        let args = receiver
+            .into_iter()
+            .chain(args)
+            .map(|(arg, is_ref)| if is_ref { self.unbox(arg) } else { arg })
+            .collect();
         self.call(target.callee, args, results)
     }
 
@@ -117,14 +146,18 @@ impl<'p> Lowerer<'_, 'p> {
         mut lower: impl FnMut(&mut Self, usize, &'p Expr, TypeId) -> Operand,
     ) -> Vec<Operand> {
         let pack = signature.params.last().copied().filter(|_| signature.variadic && !spread);
-        let (fixed, packed) = (signature.params.len() - usize::from(pack.is_some()), pack.map(|pack| self.elem(pack)));
-        let type_at = |index: usize| packed.filter(|_| index >= fixed).unwrap_or_else(|| signature.params[index]);
+        let (fixed, packed) =
+            (signature.params.len() - usize::from(pack.is_some()), pack.map(|pack| self.elem(pack)));
+        let type_at =
+            |index: usize| packed.filter(|_| index >= fixed).unwrap_or_else(|| signature.params[index]);
         let mut operands: Vec<Operand> = match args {
             [tuple] if matches!(self.program.ty(self.written(tuple)), Type::Tuple(_)) => {
                 let values = self.values(tuple).into_iter().enumerate();
                 values.map(|(index, value)| self.coerce(value, type_at(index))).collect()
             }
-            _ => args.iter().enumerate().map(|(index, arg)| lower(self, index, arg, type_at(index))).collect(),
+            _ => {
+                args.iter().enumerate().map(|(index, arg)| lower(self, index, arg, type_at(index))).collect()
+            }
         };
         if let Some(pack) = pack {
             let elements = operands.split_off(fixed);
@@ -196,7 +229,8 @@ impl<'p> Lowerer<'_, 'p> {
             Step::Field { name, offset } => Some((*name, *offset)),
             _ => None,
         });
-        let fields = offsets.collect::<Option<Vec<_>>>().filter(|_| place.steps.first() == Some(&Step::Deref));
+        let fields =
+            offsets.collect::<Option<Vec<_>>>().filter(|_| place.steps.first() == Some(&Step::Deref));
         match (place.root, fields.as_deref()) {
             (Root::Local(base), Some(fields @ [.., (name, _)])) => {
                 let offset = fields.iter().map(|field| field.1).sum();

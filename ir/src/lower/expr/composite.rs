@@ -16,7 +16,8 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn composite(&mut self, expr: &'p Expr) -> Operand {
         let ty = self.ty(expr);
         if self.program.pointee(ty).is_some() {
-            let written = self.program.core_type(self.written(expr)).and_then(|core| self.program.pointee(core));
+            let written =
+                self.program.core_type(self.written(expr)).and_then(|core| self.program.pointee(core));
             let pointer = self.boxed_composite(expr, written.unwrap_or_else(|| self.elem(ty)));
             return self.retype(pointer, ty);
         }
@@ -72,7 +73,8 @@ impl<'p> Lowerer<'_, 'p> {
         let fields = self.program.fields(written);
         let mut is_given = vec![false; fields.len()];
         for (position, element) in elements.iter().enumerate() {
-            let index = element.key.as_ref().and_then(|key| self.info().field_key(key.id)).unwrap_or(position);
+            let index =
+                element.key.as_ref().and_then(|key| self.info().field_key(key.id)).unwrap_or(position);
             is_given[index] = !fields[index].name.is_blank();
             let field = self.field(place.clone(), index);
             if !is_given[index] {
@@ -113,7 +115,12 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// The filled backing of a slice literal, or of an array of the given type and length; and its length.
-    fn literal_backing(&mut self, elements: &'p [Element], elem: TypeId, array: Option<(TypeId, u64)>) -> (Operand, u64) {
+    fn literal_backing(
+        &mut self,
+        elements: &'p [Element],
+        elem: TypeId,
+        array: Option<(TypeId, u64)>,
+    ) -> (Operand, u64) {
         let given = self.positions(elements).map(|(index, _)| index + 1).max().unwrap_or(0);
         let len = array.map_or(given, |(_, len)| len);
         let is_named = array.is_some_and(|(ty, _)| matches!(self.program.ty(ty), Type::Named(_)));
@@ -156,7 +163,10 @@ impl<'p> Lowerer<'_, 'p> {
         let size = layout.size as usize;
         let mut image = vec![0; len as usize * size];
         for (index, value) in self.positions(elements) {
-            let Operand::Const(Const::Bits(bits), _) = self.constant(self.info().constant(value.id)?, elem) else { return None };
+            let Operand::Const(Const::Bits(bits), _) = self.constant(self.info().constant(value.id)?, elem)
+            else {
+                return None;
+            };
             image[index as usize * size..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
         }
         Some(image)

@@ -22,7 +22,10 @@ impl<'p> Lowerer<'_, 'p> {
 
     pub(in crate::lower) fn map_and_key(&mut self, map: &'p Expr, key: &'p Expr) -> (Operand, Operand) {
         let ty = self.key_and_value(self.ty(map)).0;
-        (self.operand(map), if self.lacks(Rule::FixElementCopy) { self.converted(key, ty) } else { self.owned(key, ty) })
+        (
+            self.operand(map),
+            if self.lacks(Rule::FixElementCopy) { self.converted(key, ty) } else { self.owned(key, ty) },
+        )
     }
 
     pub(super) fn make_map(&mut self, ty: TypeId, hint: Option<Operand>) -> Operand {
@@ -30,7 +33,9 @@ impl<'p> Lowerer<'_, 'p> {
         self.charge_class("map", &[key, value]);
         if let Some(hint) = hint.clone().filter(|_| self.is_metered()) {
             let is_sized = self.compare_zero(BinaryOp::Gt, &hint);
-            self.when(is_sized, |this| this.charge_amount(Object::MapTable { key, value }, Amount::Elements(hint), None));
+            self.when(is_sized, |this| {
+                this.charge_amount(Object::MapTable { key, value }, Amount::Elements(hint), None)
+            });
         }
         let map = self.intrinsic("MapNew", [type_word(ty), hint.unwrap_or(int(0))]).remove(0);
         self.retype(map, ty)

@@ -34,13 +34,18 @@ impl<'p> Lowerer<'_, 'p> {
         let member = &selection.member;
         if matches!(self.program.ty(member.holder), Type::Param(_)) {
             let receiver = self.concrete(selection.receiver);
-            return self.program.lookup_field_or_method(receiver, member.package, member.name).expect("the constraint has it");
+            return self
+                .program
+                .lookup_field_or_method(receiver, member.package, member.name)
+                .expect("the constraint has it");
         }
         Member { holder: self.concrete(member.holder), ty: self.concrete(member.ty), ..member.clone() }
     }
 
     pub(super) fn method_target(&mut self, selector: &'p Expr, minting: Minting) -> Target {
-        let ExprKind::Selector { base, .. } = &selector.kind else { unreachable!("a selection has a selector") };
+        let ExprKind::Selector { base, .. } = &selector.kind else {
+            unreachable!("a selection has a selector")
+        };
         let (member, ty) = (self.method_of(selector), self.ty(base));
         let wants_box = match member.kind {
             MemberKind::Method { func, pointer_receiver: true } => {
@@ -53,7 +58,9 @@ impl<'p> Lowerer<'_, 'p> {
         };
         let base = match self.program.pointee(ty) {
             Some(pointee) => Base::Box(self.operand(base), pointee),
-            None if wants_box && !member.indirect => Base::Box(self.at(base.span, |this| this.box_of(base)), ty),
+            None if wants_box && !member.indirect => {
+                Base::Box(self.at(base.span, |this| this.box_of(base)), ty)
+            }
             None => Base::Place(self.place(base)),
         };
         self.select_method(base, &member, wants_box)
@@ -68,10 +75,15 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let (is_pointer, var) = (self.program.pointee(self.ty(root)).is_some(), self.variable(root));
         if !member.path.is_empty() {
-            let is_ref = |var| self.vars.get(&var).is_some_and(|storage| matches!(self.ty_of(&storage.local().into()), Ty::Ref(_)));
+            let is_ref = |var| {
+                self.vars
+                    .get(&var)
+                    .is_some_and(|storage| matches!(self.ty_of(&storage.local().into()), Ty::Ref(_)))
+            };
             let owner = self.program.pointee(self.ty(base)).unwrap_or(self.ty(base));
             let path: Vec<_> = super::place::field_path(member).collect();
-            let has_box = if is_pointer { !var.is_some_and(is_ref) } else { var.is_some_and(|var| self.has_box(var)) };
+            let has_box =
+                if is_pointer { !var.is_some_and(is_ref) } else { var.is_some_and(|var| self.has_box(var)) };
             return has_box && self.hops_to_last_pointer(owner, &path) == 0;
         }
         match root.id != base.id {
@@ -82,7 +94,12 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// Walks from an operand to a method's receiver. With `wants_box`, a pointer method gets a box.
-    pub(in crate::lower) fn select_method(&mut self, mut base: Base, member: &Member, wants_box: bool) -> Target {
+    pub(in crate::lower) fn select_method(
+        &mut self,
+        mut base: Base,
+        member: &Member,
+        wants_box: bool,
+    ) -> Target {
         let takes_pointer = matches!(member.kind, MemberKind::Method { pointer_receiver: true, .. });
         let path: Vec<_> = super::place::field_path(member).collect();
         let owner = match &base {
@@ -116,7 +133,8 @@ impl<'p> Lowerer<'_, 'p> {
         };
         match member.kind {
             MemberKind::Method { func, .. } => {
-                let callee = Callee::Static(self.module.declared(func, self.program.type_args(member.holder)));
+                let callee =
+                    Callee::Static(self.module.declared(func, self.program.type_args(member.holder)));
                 Target { callee, receiver: Some(receiver), declared: Some(func) }
             }
             _ => {
@@ -137,22 +155,33 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn method_value(&mut self, selector: &'p Expr) -> Operand {
         let (ty, lambda) = (self.ty(selector), self.lambda(selector.id));
         let name = ("-fm".to_owned(), FuncKind::Wrapper, selector.span);
-        if lambda.is_some() { self.charge_delegate(selector.id) } else { self.charge(Object::Delegate) }
+        if lambda.is_some() {
+            self.charge_delegate(selector.id)
+        } else {
+            self.charge(Object::Delegate)
+        }
         // go2cs's lambda reads the receiver at each call.
         if let Some(lambda) = lambda.filter(|_| self.lacks(Rule::FixLateReceiver)) {
             let captures = self.capture_for(lambda);
-            let build = |inner: &mut Lowerer<'_, 'p>, _| inner.forward(ty, |inner| inner.method_target(selector, Minting::AsWritten));
+            let build = |inner: &mut Lowerer<'_, 'p>, _| {
+                inner.forward(ty, |inner| inner.method_target(selector, Minting::AsWritten))
+            };
             return self.closure(ty, name, captures, build).0;
         }
         let mut target = self.method_target(selector, Minting::Required);
         self.check_interface(&target);
         if let Some(receiver) = target.receiver.take() {
             let place = self.spill(receiver);
-            target.receiver = Some(if self.is_converted() { self.read(place) } else { self.copy_of(place.clone(), place.ty) });
+            target.receiver = Some(if self.is_converted() {
+                self.read(place)
+            } else {
+                self.copy_of(place.clone(), place.ty)
+            });
         }
         let mut captures = Captures::default();
         captures.operands = target.operands();
-        let build = |inner: &mut Lowerer<'_, 'p>, operands| inner.forward(ty, |_| target.with_operands(operands));
+        let build =
+            |inner: &mut Lowerer<'_, 'p>, operands| inner.forward(ty, |_| target.with_operands(operands));
         self.closure(ty, name, captures, build).0
     }
 
@@ -161,7 +190,9 @@ impl<'p> Lowerer<'_, 'p> {
         if let Callee::Method(interface, _) = &target.callee {
             let dynamic = self.word(interface, Word::Type);
             let is_nil = self.compare_zero(crate::mir::BinaryOp::Eq, &dynamic);
-            self.when(is_nil, |this| this.emit(Op::NilCheck(crate::lower::builder::zero(TypeId::UNSAFE_POINTER))));
+            self.when(is_nil, |this| {
+                this.emit(Op::NilCheck(crate::lower::builder::zero(TypeId::UNSAFE_POINTER)))
+            });
         }
     }
 

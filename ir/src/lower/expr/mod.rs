@@ -70,7 +70,9 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     pub(super) fn is_string_view(&self, expr: &Expr) -> bool {
-        self.unit.plan.is_some_and(|plan| plan.is_string_view(expr.id) || plan.is_string_view(expr.unparen().id))
+        self.unit
+            .plan
+            .is_some_and(|plan| plan.is_string_view(expr.id) || plan.is_string_view(expr.unparen().id))
     }
 
     fn single(&mut self, expr: &'p Expr) -> Operand {
@@ -84,12 +86,16 @@ impl<'p> Lowerer<'_, 'p> {
         match &expr.kind {
             ExprKind::Composite { .. } => self.composite(expr),
             ExprKind::FuncLit(literal) => self.func_literal(expr, literal),
-            ExprKind::Selector { base, .. } => match info.selection(expr.id).map(|selection| selection.kind) {
-                Some(SelectionKind::MethodValue) => self.method_value(expr),
-                Some(SelectionKind::MethodExpr) => self.method_expression(expr, base),
-                _ => self.loaded(expr),
-            },
-            ExprKind::Index { base, indices } if info.mode(expr.id) == Mode::MapIndex || self.is_map(base) => {
+            ExprKind::Selector { base, .. } => {
+                match info.selection(expr.id).map(|selection| selection.kind) {
+                    Some(SelectionKind::MethodValue) => self.method_value(expr),
+                    Some(SelectionKind::MethodExpr) => self.method_expression(expr, base),
+                    _ => self.loaded(expr),
+                }
+            }
+            ExprKind::Index { base, indices }
+                if info.mode(expr.id) == Mode::MapIndex || self.is_map(base) =>
+            {
                 let (map, key) = self.map_and_key(base, &indices[0]);
                 self.map_lookup(map, key).0
             }

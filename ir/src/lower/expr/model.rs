@@ -17,7 +17,10 @@ impl<'p> Lowerer<'_, 'p> {
         if callee.func().is_none() || program.package(callee.package?).path != INTRINSICS {
             return None;
         }
-        let ty = info.instance(func.id).and_then(|instance| instance.type_args.first()).map(|&ty| self.concrete(ty));
+        let ty = info
+            .instance(func.id)
+            .and_then(|instance| instance.type_args.first())
+            .map(|&ty| self.concrete(ty));
         let constant = |index: usize| info.constant(args.get(index)?.id);
         let name = || constant(0)?.as_bytes().map(String::from_utf8_lossy);
         let one = |value| Some([value].into_iter().collect());
@@ -34,7 +37,9 @@ impl<'p> Lowerer<'_, 'p> {
                 (backing, Amount::Elements(self.operand(&args[0])))
             }
             "ChargeText" => (Object::Text { counted: true }, Amount::Elements(self.operand(&args[0]))),
-            "ChargeBoxed" => (Object::Boxed { ty: None, counted: false }, Amount::Dynamic(self.operand(&args[0]))),
+            "ChargeBoxed" => {
+                (Object::Boxed { ty: None, counted: false }, Amount::Dynamic(self.operand(&args[0])))
+            }
             "ChargeClass" => (Object::class(&name()?, &[]), Amount::One),
             "ChargeClassOf" => (Object::class(&name()?, &[ty?]), Amount::One),
             "ChargeClassFor" => (Object::class(&name()?, &[]), Amount::Dynamic(self.operand(&args[1]))),

@@ -23,11 +23,18 @@ fn primitive(op: ast::BinaryOp) -> BinaryOp {
 impl<'p> Lowerer<'_, 'p> {
     /// Ends the block with a jump that depends on a condition.
     pub(in crate::lower) fn branch(&mut self, condition: &'p Expr, then: Block, otherwise: Block) {
-        let is_pending = !self.evaluated.contains_key(&condition.id) && self.info().constant(condition.id).is_none();
+        let is_pending =
+            !self.evaluated.contains_key(&condition.id) && self.info().constant(condition.id).is_none();
         self.at(condition.span, |this| match &condition.kind {
             ExprKind::Paren(inner) if is_pending => this.branch(inner, then, otherwise),
-            ExprKind::Unary { op: ast::UnaryOp::Not, operand } if is_pending => this.branch(operand, otherwise, then),
-            ExprKind::Binary { op: op @ (ast::BinaryOp::LogicalAnd | ast::BinaryOp::LogicalOr), left, right } if is_pending => {
+            ExprKind::Unary { op: ast::UnaryOp::Not, operand } if is_pending => {
+                this.branch(operand, otherwise, then)
+            }
+            ExprKind::Binary {
+                op: op @ (ast::BinaryOp::LogicalAnd | ast::BinaryOp::LogicalOr),
+                left,
+                right,
+            } if is_pending => {
                 let undecided = this.new_block();
                 match op {
                     ast::BinaryOp::LogicalAnd => this.branch(left, undecided, otherwise),
@@ -39,7 +46,9 @@ impl<'p> Lowerer<'_, 'p> {
             _ => {
                 this.order([condition]);
                 match this.operand(condition) {
-                    Operand::Const(Const::Bits(value), _) => this.goto(if value != 0 { then } else { otherwise }),
+                    Operand::Const(Const::Bits(value), _) => {
+                        this.goto(if value != 0 { then } else { otherwise })
+                    }
                     condition => this.end(Terminator::If { condition, then, otherwise }),
                 }
             }
@@ -64,7 +73,9 @@ impl<'p> Lowerer<'_, 'p> {
         let value = self.operand(operand);
         let ty = self.type_of(&value);
         let op = match op {
-            ast::UnaryOp::Neg if self.layout(ty).class == Class::Complex => return self.complex_negation(value),
+            ast::UnaryOp::Neg if self.layout(ty).class == Class::Complex => {
+                return self.complex_negation(value);
+            }
             ast::UnaryOp::Neg => UnaryOp::Neg,
             ast::UnaryOp::Not => UnaryOp::Not,
             ast::UnaryOp::Complement => UnaryOp::Complement,
@@ -73,10 +84,17 @@ impl<'p> Lowerer<'_, 'p> {
         self.eval(Rvalue::Unary(op, value), ty)
     }
 
-    pub(super) fn binary_expr(&mut self, expr: &'p Expr, op: ast::BinaryOp, left: &'p Expr, right: &'p Expr) -> Operand {
+    pub(super) fn binary_expr(
+        &mut self,
+        expr: &'p Expr,
+        op: ast::BinaryOp,
+        left: &'p Expr,
+        right: &'p Expr,
+    ) -> Operand {
         let result = match op {
             ast::BinaryOp::Eq | ast::BinaryOp::Ne => {
-                let (first, second) = if self.info().mode(left.id) == Mode::Nil { (right, left) } else { (left, right) };
+                let (first, second) =
+                    if self.info().mode(left.id) == Mode::Nil { (right, left) } else { (left, right) };
                 let first = self.operand(first);
                 self.compare_expr(primitive(op), first, second)
             }
@@ -108,7 +126,12 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// The right operand of an arithmetic operator whose left one has type `ty`.
-    pub(in crate::lower) fn right_operand(&mut self, op: ast::BinaryOp, right: &'p Expr, ty: TypeId) -> Operand {
+    pub(in crate::lower) fn right_operand(
+        &mut self,
+        op: ast::BinaryOp,
+        right: &'p Expr,
+        ty: TypeId,
+    ) -> Operand {
         if !op.is_shift() {
             let value = self.operand(right);
             return self.retype(value, ty);
@@ -125,7 +148,13 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// An arithmetic operator. `is_view` says that an operand is one of go2cs's free string views.
-    pub(in crate::lower) fn arithmetic(&mut self, op: ast::BinaryOp, left: Operand, right: Operand, is_view: bool) -> Operand {
+    pub(in crate::lower) fn arithmetic(
+        &mut self,
+        op: ast::BinaryOp,
+        left: Operand,
+        right: Operand,
+        is_view: bool,
+    ) -> Operand {
         let class = self.layout(self.type_of(&left)).class;
         if class == Class::Complex {
             return self.complex_arithmetic(primitive(op), left, right);

@@ -12,10 +12,12 @@ use crate::lower::Lowerer;
 
 fn operands(expr: &Expr) -> smallvec::SmallVec<[&Expr; 4]> {
     let mut operands = smallvec::SmallVec::new();
-    for_each_child(Node::Expr(expr), &mut |child| operands.extend(match child {
-        Node::Expr(operand) => Some(operand),
-        Node::Stmt(_) => None,
-    }));
+    for_each_child(Node::Expr(expr), &mut |child| {
+        operands.extend(match child {
+            Node::Expr(operand) => Some(operand),
+            Node::Stmt(_) => None,
+        })
+    });
     operands
 }
 
@@ -64,7 +66,8 @@ impl<'p> Lowerer<'_, 'p> {
         if self.is_opaque(expr) {
             return;
         }
-        let is_logical = matches!(expr.kind, ExprKind::Binary { op: BinaryOp::LogicalAnd | BinaryOp::LogicalOr, .. });
+        let is_logical =
+            matches!(expr.kind, ExprKind::Binary { op: BinaryOp::LogicalAnd | BinaryOp::LogicalOr, .. });
         if !is_logical {
             with_stack(|| operands(expr).into_iter().for_each(|operand| self.hoist(operand)));
         }
@@ -73,7 +76,9 @@ impl<'p> Lowerer<'_, 'p> {
                 let is_string = |expr| self.program.basic(self.ty(expr)).is_some_and(|kind| kind.is_string());
                 is_string(&args[0]) && !is_string(expr) && !self.program.is_interface(self.ty(expr))
             }
-            ExprKind::Call { .. } | ExprKind::Slice { .. } | ExprKind::Unary { op: UnaryOp::Recv, .. } => true,
+            ExprKind::Call { .. } | ExprKind::Slice { .. } | ExprKind::Unary { op: UnaryOp::Recv, .. } => {
+                true
+            }
             ExprKind::TypeAssert { .. } => self.layout(self.ty(expr)).class != crate::layout::Class::Address,
             _ => is_logical,
         };

@@ -32,7 +32,9 @@ impl<'p> Lowerer<'_, 'p> {
                 let place = this.indexable(base);
                 this.follow(place, field_path(member))
             }
-            ExprKind::Index { base, indices } if !this.is_map(base) && this.info().instance(expr.id).is_none() => {
+            ExprKind::Index { base, indices }
+                if !this.is_map(base) && this.info().instance(expr.id).is_none() =>
+            {
                 let mut container = this.indexable(base);
                 if this.has_effects(&indices[0]) {
                     container = match this.layout(container.ty).class {
@@ -107,7 +109,11 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     pub(super) fn widen(&mut self, value: Operand) -> Operand {
-        if self.layout(self.type_of(&value)).size == WORD { value } else { self.eval(Rvalue::Convert(value), TypeId::INT) }
+        if self.layout(self.type_of(&value)).size == WORD {
+            value
+        } else {
+            self.eval(Rvalue::Convert(value), TypeId::INT)
+        }
     }
 
     /// An element of an array, a slice or a string.

@@ -21,19 +21,32 @@ impl<'p> Lowerer<'_, 'p> {
         let count = match (self.program.ty(self.written(operand)), self.program.ty(ty)) {
             (Type::Named(_), _) => counts[0],
             (Type::Param(_), Type::Named(_)) => counts[2],
-            (Type::Param(param), _) if self.program.core_type(self.program.object_type(param.object)).is_some() => counts[1],
+            (Type::Param(param), _)
+                if self.program.core_type(self.program.object_type(param.object)).is_some() =>
+            {
+                counts[1]
+            }
             _ => 0,
         };
         self.charge_boxing(ty, count);
     }
 
-    pub(super) fn slice_expr(&mut self, expr: &'p Expr, base: &'p Expr, bounds: [&'p Option<Box<Expr>>; 3]) -> Operand {
+    pub(super) fn slice_expr(
+        &mut self,
+        expr: &'p Expr,
+        base: &'p Expr,
+        bounds: [&'p Option<Box<Expr>>; 3],
+    ) -> Operand {
         let (ty, base_ty) = (self.ty(expr), self.ty(base));
         let of_array = !matches!(self.layout(base_ty).class, Class::Slice | Class::String);
         let whole = if of_array {
             let mut array = self.indexable(base);
             // go2cs reads the array of a pointer variable into a copy, which then gets any lazy backing.
-            if array.ty != base_ty && !self.is_aliased_pointer(base) && self.lacks(Rule::FixLazyBacking) && self.has_backings(array.ty) {
+            if array.ty != base_ty
+                && !self.is_aliased_pointer(base)
+                && self.lacks(Rule::FixLazyBacking)
+                && self.has_backings(array.ty)
+            {
                 let copy = self.load(array);
                 array = self.spill(copy);
             }
@@ -69,7 +82,9 @@ impl<'p> Lowerer<'_, 'p> {
         let cap = sizes.get(1).map_or(len.clone(), |cap| self.index(cap));
         let slice = self.runtime_as(ty, "makeslice", [type_word(elem), len, cap.clone()]);
         match self.program.ty(written) {
-            Type::Param(_) if sizes.len() == 1 => self.charge_copy(Object::Backing { element: elem, counted: true }, cap.clone()),
+            Type::Param(_) if sizes.len() == 1 => {
+                self.charge_copy(Object::Backing { element: elem, counted: true }, cap.clone())
+            }
             _ => self.charge_backing(elem, cap.clone(), true),
         }
         let first = self.spill(slice.clone()).word(Word::Data);
@@ -81,8 +96,12 @@ impl<'p> Lowerer<'_, 'p> {
         let ty = self.ty(call);
         let elem = self.elem(ty);
         if !spread {
-            let signature = zhbox_frontend::types::Signature { params: [ty].into_iter().chain((1..self.arity(args)).map(|_| elem)).collect(), ..Default::default() };
-            let mut values = self.argument_list(args, &signature, false, |this, _, arg, ty| this.owned(arg, ty));
+            let signature = zhbox_frontend::types::Signature {
+                params: [ty].into_iter().chain((1..self.arity(args)).map(|_| elem)).collect(),
+                ..Default::default()
+            };
+            let mut values =
+                self.argument_list(args, &signature, false, |this, _, arg, ty| this.owned(arg, ty));
             let slice = values.remove(0);
             self.charge_header(&args[0], [2, 1, 2]);
             if matches!(self.program.ty(self.written(&args[0])), Type::Named(_) | Type::Param(_)) {
@@ -90,7 +109,11 @@ impl<'p> Lowerer<'_, 'p> {
             }
             return self.extend(slice, int(values.len() as u64), |this, data, len| {
                 for (offset, value) in (0..).zip(values) {
-                    let index = if offset == 0 { len.clone() } else { this.binary(BinaryOp::Add, len.clone(), int(offset)) };
+                    let index = if offset == 0 {
+                        len.clone()
+                    } else {
+                        this.binary(BinaryOp::Add, len.clone(), int(offset))
+                    };
                     let element = this.unchecked(data.clone(), index, elem);
                     this.store(element, value);
                 }
@@ -130,12 +153,19 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let count = self.index(&args[1]);
         let is_negative = self.compare_zero(BinaryOp::Lt, &count);
-        self.when(is_negative, |this| drop(this.runtime("makeslice", [type_word(elem), count.clone(), count.clone()])));
+        self.when(is_negative, |this| {
+            drop(this.runtime("makeslice", [type_word(elem), count.clone(), count.clone()]))
+        });
         Some(count)
     }
 
     /// Makes room for `count` more elements, which `fill` stores, given the data word and the old length.
-    fn extend(&mut self, slice: Operand, count: Operand, fill: impl FnOnce(&mut Self, Place, Operand)) -> Operand {
+    fn extend(
+        &mut self,
+        slice: Operand,
+        count: Operand,
+        fill: impl FnOnce(&mut Self, Place, Operand),
+    ) -> Operand {
         let ty = self.type_of(&slice);
         let elem = self.elem(ty);
         let result = self.eval(Rvalue::Use(slice), ty);
@@ -146,7 +176,8 @@ impl<'p> Lowerer<'_, 'p> {
         let unsigned = [needed.clone(), cap].map(|size| self.retype(size, TypeId::UINT));
         let is_full = self.compare(BinaryOp::Gt, unsigned[0].clone(), unsigned[1].clone());
         self.when(is_full, |this| {
-            let grown = this.runtime("growslice", [result.clone(), needed.clone(), type_word(elem)]).remove(0);
+            let grown =
+                this.runtime("growslice", [result.clone(), needed.clone(), type_word(elem)]).remove(0);
             this.store(place.clone(), grown);
             if this.is_metered() {
                 let cap = this.word(&result, Word::Cap);
@@ -187,7 +218,8 @@ impl<'p> Lowerer<'_, 'p> {
                 self.charge_copy(Object::Text { counted: true }, available.clone());
             }
         } else if let [to, from] = args {
-            let is_wrapped = |expr| matches!(self.program.ty(self.written(expr)), Type::Named(_) | Type::Param(_));
+            let is_wrapped =
+                |expr| matches!(self.program.ty(self.written(expr)), Type::Named(_) | Type::Param(_));
             let (to_is_wrapped, from_is_wrapped) = (is_wrapped(to), is_wrapped(from));
             self.charge_boxing(self.ty(to), usize::from(to_is_wrapped));
             self.charge_boxing(self.ty(from), usize::from(to_is_wrapped || from_is_wrapped));

@@ -30,7 +30,10 @@ impl<'p> Lowerer<'_, 'p> {
             Builtin::Slice => {
                 let [pointer, len] = self.pair(args);
                 let (pointer, len) = (self.plain_nil(pointer), self.widen(len));
-                self.runtime("unsafeSliceCheck", [pointer.clone(), len.clone(), int(self.layout(self.elem(ty)).size)]);
+                self.runtime(
+                    "unsafeSliceCheck",
+                    [pointer.clone(), len.clone(), int(self.layout(self.elem(ty)).size)],
+                );
                 self.sequence(ty, pointer, len.clone(), Some(len))
             }
             Builtin::String => {
@@ -73,14 +76,18 @@ impl<'p> Lowerer<'_, 'p> {
         let (elem, is_string) = (self.elem(ty), self.layout(ty).class == Class::String);
         let telling = self.word(value, if is_string { Word::Len } else { Word::Data });
         let is_nil = self.compare_zero(BinaryOp::Eq, &telling);
-        self.either(is_nil, |this| this.charge_class("nil-box", &[elem]), |this| {
-            if is_string {
-                this.charge_class("string-pin", &[]);
-                this.charge(Object::ElementBox(elem));
-            } else {
-                this.charge_element_box(elem, this.program.slice_of(elem));
-            }
-        });
+        self.either(
+            is_nil,
+            |this| this.charge_class("nil-box", &[elem]),
+            |this| {
+                if is_string {
+                    this.charge_class("string-pin", &[]);
+                    this.charge(Object::ElementBox(elem));
+                } else {
+                    this.charge_element_box(elem, this.program.slice_of(elem));
+                }
+            },
+        );
     }
 
     /// A pointer with nil spelled as zero.
@@ -88,8 +95,11 @@ impl<'p> Lowerer<'_, 'p> {
         let address = self.eval(Rvalue::Use(pointer), TypeId::UNSAFE_POINTER);
         if !self.has(Rule::FixNilAddress) {
             let nil_box = Operand::Const(Const::Bits(NIL_BOX), TypeId::UNSAFE_POINTER);
-            let (is_nil_box, place) = (self.compare(BinaryOp::Eq, address.clone(), nil_box), self.spill(address.clone()));
-            self.when(is_nil_box, |this| this.store(place, crate::lower::builder::zero(TypeId::UNSAFE_POINTER)));
+            let (is_nil_box, place) =
+                (self.compare(BinaryOp::Eq, address.clone(), nil_box), self.spill(address.clone()));
+            self.when(is_nil_box, |this| {
+                this.store(place, crate::lower::builder::zero(TypeId::UNSAFE_POINTER))
+            });
         }
         address
     }
@@ -118,7 +128,9 @@ impl<'p> Lowerer<'_, 'p> {
             (Some(pointee), _) if self.points_at_backed_array(call) => {
                 return self.header_box(address, pointee, to);
             }
-            (Some(pointee), Some(source)) if self.layout(pointee).size <= self.layout(self.elem(self.ty(source))).size => {
+            (Some(pointee), Some(source))
+                if self.layout(pointee).size <= self.layout(self.elem(self.ty(source))).size =>
+            {
                 self.charge(Object::FieldBox(pointee));
             }
             (Some(pointee), _) => self.charge_class("native-box", &[pointee]),
@@ -137,7 +149,9 @@ impl<'p> Lowerer<'_, 'p> {
     /// A box is pinned the first time that its address is asked for, if its storage can be.
     fn charge_pin(&mut self, pointer: &'p Expr) {
         let pointee = self.layout(self.elem(self.ty(pointer)));
-        if self.is_address(pointer) && (!pointee.has_pointers || matches!(pointee.class, Class::Backed { .. })) {
+        if self.is_address(pointer)
+            && (!pointee.has_pointers || matches!(pointee.class, Class::Backed { .. }))
+        {
             self.charge_class("pin", &[]);
         }
     }
@@ -145,7 +159,8 @@ impl<'p> Lowerer<'_, 'p> {
     /// Whether the source spells this pointer's type as that of an array, which here is only a header.
     fn points_at_backed_array(&self, pointer: &Expr) -> bool {
         let pointee = self.program.pointee(self.written(pointer));
-        !self.has(Rule::InlineArrays) && pointee.is_some_and(|ty| matches!(self.program.under(ty), Type::Array { .. }))
+        !self.has(Rule::InlineArrays)
+            && pointee.is_some_and(|ty| matches!(self.program.under(ty), Type::Array { .. }))
     }
 
     /// The address of the bytes that a pointer names: for an array, its backing.

@@ -23,7 +23,11 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// Captures variables: by value if that cannot be told from sharing them, or if go2cs takes a snapshot.
-    pub(in crate::lower) fn capture(&mut self, vars: impl Iterator<Item = ObjectId>, lambda: Option<&Lambda>) -> Captures {
+    pub(in crate::lower) fn capture(
+        &mut self,
+        vars: impl Iterator<Item = ObjectId>,
+        lambda: Option<&Lambda>,
+    ) -> Captures {
         let captures = lambda.into_iter().flat_map(|lambda| &lambda.captures);
         let snapshots: Vec<_> = captures.filter(|capture| capture.mode == CaptureMode::Snapshot).collect();
         let vars = vars.map(|var| match snapshots.iter().any(|capture| capture.var == var) {
@@ -61,7 +65,8 @@ impl<'p> Lowerer<'_, 'p> {
         build: impl FnOnce(&mut Lowerer<'_, 'p>, Vec<Operand>) -> R,
     ) -> (Operand, R) {
         let parent = self.module.info(self.func);
-        let info = FuncInfo { name: format!("{}{suffix}", parent.name), span, kind, hand_owned: parent.hand_owned };
+        let info =
+            FuncInfo { name: format!("{}{suffix}", parent.name), span, kind, hand_owned: parent.hand_owned };
         let func: Func = self.module.reserve(info);
         let mut inner = Lowerer::new(self.module, self.unit.clone(), func);
         let mut taken: Vec<Operand> = Vec::new();
@@ -78,8 +83,10 @@ impl<'p> Lowerer<'_, 'p> {
             inner.code.function.locals[local].name = Some(self.program.object(var).name);
             inner.vars.insert(var, storage.through(local));
         }
-        inner.frame.caches = self.frame.caches.iter().map(|&(node, flag)| (node, take(&mut inner, flag))).collect();
-        let passed = |operand: Operand| operand.local().map_or(operand, |outer| take(&mut inner, outer).into());
+        inner.frame.caches =
+            self.frame.caches.iter().map(|&(node, flag)| (node, take(&mut inner, flag))).collect();
+        let passed =
+            |operand: Operand| operand.local().map_or(operand, |outer| take(&mut inner, outer).into());
         let operands = captures.operands.into_iter().map(passed).collect();
 
         let result = build(&mut inner, operands);

@@ -21,7 +21,8 @@ impl<'p> Lowerer<'_, 'p> {
             line.split_whitespace().any(|word| word == pattern)
                 || ['"', '`'].iter().any(|quote| line.contains(&format!("{quote}{pattern}{quote}")))
         };
-        let is_wanted = |file: &&EmbedFile| self.embed_patterns(var).any(|line| is_listed(&file.pattern, line));
+        let is_wanted =
+            |file: &&EmbedFile| self.embed_patterns(var).any(|line| is_listed(&file.pattern, line));
         let files: Vec<_> = self.program.package(package).embeds.iter().filter(is_wanted).collect();
         let first = text(files.first().map_or(&[], |file| &file.data));
         let value = match self.program.under(place.ty) {
@@ -34,7 +35,10 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// Builds the list that `embed.FS` searches: files and their directories, by directory and then by name.
     fn embed_file_system(&mut self, place: Place, files: &[&EmbedFile]) {
-        let split = |name: &'_ str| name.rsplit_once('/').map_or((".".into(), name.into()), |(dir, base)| (dir.to_owned(), base.to_owned()));
+        let split = |name: &'_ str| {
+            name.rsplit_once('/')
+                .map_or((".".into(), name.into()), |(dir, base)| (dir.to_owned(), base.to_owned()))
+        };
         let mut entries = BTreeMap::new();
         for file in files {
             entries.insert(split(&file.name), (file.name.as_str(), &file.data[..]));
@@ -52,7 +56,8 @@ impl<'p> Lowerer<'_, 'p> {
             self.store(self.field(entry.clone(), 0), text(name.as_bytes()));
             self.store(self.field(entry, 1), text(contents));
         }
-        let (slice, cell) = (self.sequence(list_ty, data, count.clone(), Some(count)), self.new_cell(list_ty));
+        let (slice, cell) =
+            (self.sequence(list_ty, data, count.clone(), Some(count)), self.new_cell(list_ty));
         let target = self.deref(cell.clone(), list_ty);
         self.store(target, slice);
         self.store(list, cell);

@@ -57,7 +57,8 @@ fn runtime_packages(program: &Program) -> Vec<PackageId> {
     let mut found: Vec<PackageId> = program.package_by_path("runtime").into_iter().collect();
     let mut next = 0;
     while let Some(&package) = found.get(next) {
-        let imports: Vec<_> = program.package(package).imports.values().filter(|id| !found.contains(id)).collect();
+        let imports: Vec<_> =
+            program.package(package).imports.values().filter(|id| !found.contains(id)).collect();
         found.extend(imports);
         next += 1;
     }
@@ -78,7 +79,10 @@ impl Lowerer<'_, '_> {
             return self.unsupported("a program without a function main");
         };
         let funcs = [self.module.intern(Origin::Packages), self.module.declared(main, &[])];
-        self.runtime("main", funcs.map(|func| Operand::Const(Const::Func(func), program.func_of(&[], &[], false))));
+        self.runtime(
+            "main",
+            funcs.map(|func| Operand::Const(Const::Func(func), program.func_of(&[], &[], false))),
+        );
     }
 
     pub(super) fn initialize_packages(&mut self) {

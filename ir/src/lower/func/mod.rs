@@ -131,9 +131,16 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// Lowers a declaration or a literal, from its parameters to its last return.
-    pub(super) fn body(&mut self, vars: &'p FuncVars, block: &'p Block, declared: Option<FuncId>, literal: Option<NodeId>) {
+    pub(super) fn body(
+        &mut self,
+        vars: &'p FuncVars,
+        block: &'p Block,
+        declared: Option<FuncId>,
+        literal: Option<NodeId>,
+    ) {
         let module = &*self.module;
-        let receiver = vars.receiver.map(|var| (var, declared.is_some_and(|func| module.has_ref_receiver(func))));
+        let receiver =
+            vars.receiver.map(|var| (var, declared.is_some_and(|func| module.has_ref_receiver(func))));
         let is_ref = |index| declared.is_some_and(|func| module.is_ref_param(func, index));
         let params = vars.params.iter().enumerate().map(|(index, &var)| (var, is_ref(index)));
         for (var, is_ref) in receiver.into_iter().chain(params).collect::<Vec<_>>() {
@@ -219,7 +226,8 @@ impl<'p> Lowerer<'_, 'p> {
         if let Some(defers) = self.frame.defers {
             self.runtime("deferExit", [defers.into()]);
         }
-        let results: Vec<Operand> = self.frame.results.clone().into_iter().map(|var| self.var_value(var)).collect();
+        let results: Vec<Operand> =
+            self.frame.results.clone().into_iter().map(|var| self.var_value(var)).collect();
         self.end(Terminator::Return(results));
     }
 }

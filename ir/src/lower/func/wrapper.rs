@@ -43,7 +43,8 @@ impl Lowerer<'_, '_> {
             let copy = self.add_param(Ty::Value(self.program.pointer_to(ty)));
             self.deref(copy.into(), ty)
         } else {
-            let (word, interface) = (self.add_param(Ty::Value(TypeId::UNSAFE_POINTER)), self.temp(TypeId::ANY));
+            let (word, interface) =
+                (self.add_param(Ty::Value(TypeId::UNSAFE_POINTER)), self.temp(TypeId::ANY));
             self.store(interface.clone().word(Word::Type), type_word(ty));
             self.store(interface.clone().word(Word::Value), word.into());
             let interface = self.read(interface);
@@ -54,16 +55,20 @@ impl Lowerer<'_, '_> {
         if is_pointer && member.path.is_empty() {
             let pointer = self.read(receiver.clone());
             let is_nil = self.is_nil(pointer);
-            self.when(is_nil, |this| this.raise("panicWrap", [type_word(ty), text(member.name.as_str().as_bytes())]));
+            self.when(is_nil, |this| {
+                this.raise("panicWrap", [type_word(ty), text(member.name.as_str().as_bytes())])
+            });
         }
-        let base = if is_pointer { Base::Box(self.read(receiver), self.elem(ty)) } else { Base::Place(receiver) };
+        let base =
+            if is_pointer { Base::Box(self.read(receiver), self.elem(ty)) } else { Base::Place(receiver) };
         self.forward(member.ty, |this| this.select_method(base, member, true));
     }
 
     /// Makes the rest of this function take the parameters of `signature`, and pass them on.
     pub(in crate::lower) fn forward(&mut self, signature: TypeId, target: impl FnOnce(&mut Self) -> Target) {
         let signature = self.program.signature(signature).expect("a method has one");
-        let params: Vec<Operand> = signature.params.iter().map(|&ty| self.add_param(Ty::Value(ty)).into()).collect();
+        let params: Vec<Operand> =
+            signature.params.iter().map(|&ty| self.add_param(Ty::Value(ty)).into()).collect();
         self.code.function.results = signature.results.iter().map(|&ty| Ty::Value(ty)).collect();
         let target = target(self);
         let results = self.invoke(target, params, &signature.results);

@@ -24,12 +24,17 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let types: Vec<_> = targets.iter().map(|target| self.target_type(target)).collect();
         let has_calls = exprs.iter().any(|expr| self.has_effects(expr));
-        let destinations: Vec<_> = targets.iter().map(|target| match self.destination(target) {
-            // C# finds the storage, with all its checks, before it evaluates the right side.
-            Destination::Place(place) if has_calls && self.is_converted() => Destination::Place(self.pin(place)),
-            destination if targets.len() > 1 => self.freeze(destination),
-            destination => destination,
-        }).collect();
+        let destinations: Vec<_> = targets
+            .iter()
+            .map(|target| match self.destination(target) {
+                // C# finds the storage, with all its checks, before it evaluates the right side.
+                Destination::Place(place) if has_calls && self.is_converted() => {
+                    Destination::Place(self.pin(place))
+                }
+                destination if targets.len() > 1 => self.freeze(destination),
+                destination => destination,
+            })
+            .collect();
         let mut values = self.right_side(exprs, &types);
         if targets.len() > 1 {
             values = values.into_iter().map(|value| self.snapshot(value)).collect();
@@ -46,7 +51,8 @@ impl<'p> Lowerer<'_, 'p> {
     pub(in crate::lower) fn right_side(&mut self, exprs: &'p [Expr], types: &[TypeId]) -> Values {
         if exprs.len() == types.len() {
             self.order(exprs);
-            let value = |(expr, &ty)| if ty == TypeId::INVALID { self.operand(expr) } else { self.owned(expr, ty) };
+            let value =
+                |(expr, &ty)| if ty == TypeId::INVALID { self.operand(expr) } else { self.owned(expr, ty) };
             return exprs.iter().zip(types).map(value).collect();
         }
         let expr = exprs[0].unparen();
@@ -76,7 +82,9 @@ impl<'p> Lowerer<'_, 'p> {
     /// Reads the operands of a destination now, so that earlier assignments of a tuple do not move it.
     fn freeze(&mut self, destination: Destination) -> Destination {
         match destination {
-            Destination::Entry { map, key } => Destination::Entry { map: self.snapshot(map), key: self.snapshot(key) },
+            Destination::Entry { map, key } => {
+                Destination::Entry { map: self.snapshot(map), key: self.snapshot(key) }
+            }
             Destination::Place(place) => Destination::Place(self.freeze_place(place)),
             other => other,
         }
@@ -167,10 +175,13 @@ impl<'p> Lowerer<'_, 'p> {
     /// Assigns values that a statement itself produces, as `range` and `select` do.
     pub(super) fn assign_pair(&mut self, pairs: Vec<(&'p Expr, Operand)>) {
         self.order(pairs.iter().map(|pair| pair.0));
-        let destinations: Vec<_> = pairs.iter().map(|pair| {
-            let destination = self.destination(pair.0);
-            self.freeze(destination)
-        }).collect();
+        let destinations: Vec<_> = pairs
+            .iter()
+            .map(|pair| {
+                let destination = self.destination(pair.0);
+                self.freeze(destination)
+            })
+            .collect();
         for (destination, (target, value)) in destinations.into_iter().zip(pairs) {
             let value = self.coerce(value, self.target_type(target));
             self.put(destination, value);

@@ -69,13 +69,16 @@ impl<'p> Lowerer<'_, 'p> {
             let first = self.spill(records.clone());
             let record = self.unchecked(first, int(index), record_ty);
             let buffer = self.borrow(case.buffer.clone());
-            for (field, value) in [case.channel.clone(), buffer, boolean(case.is_send)].into_iter().enumerate() {
+            for (field, value) in
+                [case.channel.clone(), buffer, boolean(case.is_send)].into_iter().enumerate()
+            {
                 self.store(self.field(record.clone(), field), value);
             }
         }
         let outcome = self.runtime("selectgo", [records, count, boolean(cases.len() == clauses.len())]);
 
-        let (blocks, done): (Vec<_>, _) = (clauses.iter().map(|_| self.new_block()).collect(), self.new_block());
+        let (blocks, done): (Vec<_>, _) =
+            (clauses.iter().map(|_| self.new_block()).collect(), self.new_block());
         let with_comm = clauses.iter().zip(&blocks).filter(|(clause, _)| clause.comm.is_some());
         let table = (0..).zip(with_comm.map(|(_, &block)| block)).collect();
         let default = clauses.iter().position(|clause| clause.comm.is_none());
@@ -85,7 +88,8 @@ impl<'p> Lowerer<'_, 'p> {
         self.within(Breakable { label, done, next: None }, |this| {
             for (clause, block) in clauses.iter().zip(blocks) {
                 this.enter(block);
-                if let Some((comm, case)) = clause.comm.as_ref().and_then(|comm| Some((comm, cases.next()?))) {
+                if let Some((comm, case)) = clause.comm.as_ref().and_then(|comm| Some((comm, cases.next()?)))
+                {
                     this.open_display_classes(comm.id);
                     let ok = this.eval(crate::mir::Rvalue::Use(outcome[1].clone()), TypeId::BOOL);
                     let values = [this.load(case.buffer), ok];

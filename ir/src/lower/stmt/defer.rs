@@ -42,19 +42,23 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     fn thunk(&mut self, stmt: &'p Stmt, call: &'p Expr, suffix: &str) -> Operand {
-        let ExprKind::Call { func, args, spread } = &call.kind else { unreachable!("the checker wants a call here") };
+        let ExprKind::Call { func, args, spread } = &call.kind else {
+            unreachable!("the checker wants a call here")
+        };
         self.order_operands(call);
         let thunk_ty = self.program.func_of(&[], &[], false);
         let name = (suffix.to_owned(), FuncKind::Wrapper, stmt.span);
         if let Mode::Builtin(builtin) = self.info().mode(func.id) {
             let captures = self.builtin_operands(builtin, args);
             self.charge_arguments(&captures.operands);
-            let build = |inner: &mut Lowerer<'_, 'p>, operands| inner.deferred_builtin(call, builtin, args, operands);
+            let build =
+                |inner: &mut Lowerer<'_, 'p>, operands| inner.deferred_builtin(call, builtin, args, operands);
             return self.closure(thunk_ty, name, captures, build).0;
         }
 
         // Where go2cs writes a lambda around a method call, the receiver is read only when that runs.
-        let is_method = self.info().selection(func.unparen().id).is_some_and(|s| s.kind == SelectionKind::MethodValue);
+        let is_method =
+            self.info().selection(func.unparen().id).is_some_and(|s| s.kind == SelectionKind::MethodValue);
         let lambda = self.lambda(stmt.id);
         let late = lambda.filter(|_| is_method && self.lacks(Rule::FixLateReceiver));
         let mut captures = late.map_or_else(Captures::default, |lambda| self.capture_for(lambda));
@@ -102,17 +106,30 @@ impl<'p> Lowerer<'_, 'p> {
         let mut captures = Captures::default();
         captures.operands = match builtin {
             // A deferred `recover` acts for the function that deferred it.
-            Builtin::Recover => return { captures.operands.push(self.frame_depth()); captures },
+            Builtin::Recover => {
+                return {
+                    captures.operands.push(self.frame_depth());
+                    captures
+                };
+            }
             _ => args.iter().flat_map(|arg| self.values(arg)).collect(),
         };
         captures
     }
 
-    fn deferred_builtin(&mut self, call: &'p Expr, builtin: Builtin, args: &'p [Expr], operands: Vec<Operand>) {
+    fn deferred_builtin(
+        &mut self,
+        call: &'p Expr,
+        builtin: Builtin,
+        args: &'p [Expr],
+        operands: Vec<Operand>,
+    ) {
         match args {
             _ if builtin == Builtin::Recover => return drop(self.runtime("gorecover", operands)),
             [tuple] => drop(self.evaluated.insert(tuple.id, operands.into())),
-            _ => self.evaluated.extend(args.iter().zip(operands).map(|(arg, value)| (arg.id, [value].into_iter().collect()))),
+            _ => self.evaluated.extend(
+                args.iter().zip(operands).map(|(arg, value)| (arg.id, [value].into_iter().collect())),
+            ),
         }
         self.values(call);
     }
@@ -129,11 +146,15 @@ impl<'p> Lowerer<'_, 'p> {
             let is_ref = declared.is_some_and(|func| this.module.is_ref_param(func, index));
             let addressed = arg.unparen();
             match &addressed.kind {
-                ExprKind::Unary { operand, .. } if is_ref && this.has(Rule::RefInDefer) && this.is_address(addressed) => {
+                ExprKind::Unary { operand, .. }
+                    if is_ref && this.has(Rule::RefInDefer) && this.is_address(addressed) =>
+                {
                     let place = this.place(operand);
                     this.borrow(place)
                 }
-                ExprKind::Unary { operand, .. } if is_ref && this.has(Rule::CopyBoxDefer) && this.is_address(addressed) => {
+                ExprKind::Unary { operand, .. }
+                    if is_ref && this.has(Rule::CopyBoxDefer) && this.is_address(addressed) =>
+                {
                     let value = this.operand(operand);
                     this.new_box(value)
                 }

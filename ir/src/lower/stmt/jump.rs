@@ -37,7 +37,8 @@ pub(super) struct Breakable {
 impl Jumps {
     /// Whether the statement being lowered can run twice in one call of the Go function.
     pub(super) fn may_repeat(&self) -> bool {
-        self.enclosing.iter().any(|outer| outer.next.is_some()) || self.labels.values().any(|(_, behind)| *behind)
+        self.enclosing.iter().any(|outer| outer.next.is_some())
+            || self.labels.values().any(|(_, behind)| *behind)
     }
 }
 

@@ -29,7 +29,12 @@ impl Loop<'_> {
 impl<'p> Lowerer<'_, 'p> {
     /// Lays out a loop with its test last, so that an iteration takes one jump. `body` gets the block for
     /// `continue`, and must enter it.
-    fn looped(&mut self, label: Option<Symbol>, test: impl FnOnce(&mut Self, Block, Block), body: impl FnOnce(&mut Self, Block)) {
+    fn looped(
+        &mut self,
+        label: Option<Symbol>,
+        test: impl FnOnce(&mut Self, Block, Block),
+        body: impl FnOnce(&mut Self, Block),
+    ) {
         let [top, next, check, done] = [(); 4].map(|()| self.new_block());
         self.end_and_enter(Terminator::Goto(check), top);
         self.within(Breakable { label, done, next: Some(next) }, |this| body(this, next));
@@ -58,7 +63,11 @@ impl<'p> Lowerer<'_, 'p> {
             this.stmts(&stmt.body.stmts);
             this.enter(next);
             for &var in &vars {
-                if if this.is_converted() { this.is_boxed_each_iteration(var) } else { this.has_fresh_variables() } {
+                if if this.is_converted() {
+                    this.is_boxed_each_iteration(var)
+                } else {
+                    this.has_fresh_variables()
+                } {
                     this.renew(var);
                 }
             }
@@ -153,14 +162,24 @@ impl<'p> Lowerer<'_, 'p> {
         });
     }
 
-    fn range_counting(&mut self, each: Loop<'p>, count: Operand, value: impl FnOnce(&mut Self, Operand) -> Option<Operand>) {
+    fn range_counting(
+        &mut self,
+        each: Loop<'p>,
+        count: Operand,
+        value: impl FnOnce(&mut Self, Operand) -> Option<Operand>,
+    ) {
         let ty = self.type_of(&count);
         let index = self.eval(Rvalue::Use(Operand::Const(Const::Bits(0), ty)), ty);
         let current = |this: &mut Self| {
             let key = each.range.key.is_some().then(|| this.eval(Rvalue::Use(index.clone()), ty));
             (key, each.wants_value().then(|| value(this, index.clone())).flatten())
         };
-        self.iterate(each, |this| this.compare(BinaryOp::Lt, index.clone(), count), current, |this| this.increment(&index));
+        self.iterate(
+            each,
+            |this| this.compare(BinaryOp::Lt, index.clone(), count),
+            current,
+            |this| this.increment(&index),
+        );
     }
 
     /// The element's type as the source has it, which decides whether go2cs clones it.
@@ -196,7 +215,8 @@ impl<'p> Lowerer<'_, 'p> {
         if each.wants_value() && !is_pointer && !self.lacks(Rule::FixRangeCopy) {
             let copy = self.copy_of(array.clone(), array.ty);
             array = self.spill(copy);
-        } else if !self.has(Rule::InlineArrays) && (each.wants_value() || self.lacks(Rule::FixRangeNilArray)) {
+        } else if !self.has(Rule::InlineArrays) && (each.wants_value() || self.lacks(Rule::FixRangeNilArray))
+        {
             array = self.backing(array);
         } else if is_pointer {
             array = self.freeze_place(array);
@@ -216,7 +236,8 @@ impl<'p> Lowerer<'_, 'p> {
             let first = this.spill(string.clone()).then(step, TypeId::BYTE);
             let first = this.load(first);
             let rune = this.eval(Rvalue::Convert(first), TypeId::RUNE);
-            let is_ascii = this.compare(BinaryOp::Lt, rune.clone(), Operand::Const(Const::Bits(0x80), TypeId::RUNE));
+            let is_ascii =
+                this.compare(BinaryOp::Lt, rune.clone(), Operand::Const(Const::Bits(0x80), TypeId::RUNE));
             let decode = |this: &mut Self| {
                 let decoded = this.runtime("decoderune", [string.clone(), start.clone()]);
                 for (target, value) in [rune.clone(), next.clone()].into_iter().zip(decoded) {

@@ -68,9 +68,17 @@ impl<'p> Lowerer<'_, 'p> {
         }
     }
 
-    fn loop_body(&mut self, range: &'p Range, label: Option<Symbol>, shared: &[zhbox_frontend::ObjectId], ty: TypeId, state: Place) {
+    fn loop_body(
+        &mut self,
+        range: &'p Range,
+        label: Option<Symbol>,
+        shared: &[zhbox_frontend::ObjectId],
+        ty: TypeId,
+        state: Place,
+    ) {
         let signature = self.program.signature(ty).expect("yield is a function");
-        let params: Vec<Operand> = signature.params.iter().map(|&ty| self.add_param(Ty::Value(ty)).into()).collect();
+        let params: Vec<Operand> =
+            signature.params.iter().map(|&ty| self.add_param(Ty::Value(ty)).into()).collect();
         self.code.function.results = vec![Ty::Value(signature.results[0])];
         let found = self.load(state.clone());
         self.store(state.clone(), int(State::Running as u64));

@@ -19,7 +19,8 @@ impl<'p> Lowerer<'_, 'p> {
     fn clause_blocks(&mut self, clauses: &[CaseClause]) -> Clauses {
         let blocks: Vec<_> = clauses.iter().map(|_| self.new_block()).collect();
         let done = self.new_block();
-        let otherwise = clauses.iter().position(|clause| clause.values.is_empty()).map_or(done, |index| blocks[index]);
+        let otherwise =
+            clauses.iter().position(|clause| clause.values.is_empty()).map_or(done, |index| blocks[index]);
         Clauses { blocks, otherwise, done }
     }
 
@@ -51,7 +52,8 @@ impl<'p> Lowerer<'_, 'p> {
         let cases = switch.clauses.iter().zip(&targets.blocks);
         let cases = cases.flat_map(|(clause, &block)| clause.values.iter().map(move |value| (value, block)));
 
-        let is_integer = |tag: &Operand| self.program.basic(self.type_of(tag)).is_some_and(|kind| kind.is_integer());
+        let is_integer =
+            |tag: &Operand| self.program.basic(self.type_of(tag)).is_some_and(|kind| kind.is_integer());
         let bits = |(value, block): (&'p zhbox_frontend::ast::Expr, Block)| {
             Some((self.info().constant(value.id)?.as_i128()? as u64, block))
         };
@@ -102,7 +104,9 @@ impl<'p> Lowerer<'_, 'p> {
         self.clause_bodies(&switch.clauses, &targets, label, |this, clause| {
             let Some(var) = this.info().clause_var(clause.id) else { return };
             let value = match &clause.values[..] {
-                [case] if this.info().mode(case.id) != Mode::Nil => this.narrow(subject.clone(), this.ty(case)),
+                [case] if this.info().mode(case.id) != Mode::Nil => {
+                    this.narrow(subject.clone(), this.ty(case))
+                }
                 _ => this.eval(crate::mir::Rvalue::Use(subject.clone()), this.var_type(var)),
             };
             this.define(var, value);

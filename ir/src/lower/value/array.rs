@@ -55,13 +55,16 @@ impl Lowerer<'_, '_> {
         !self.module.rules.is_go()
             && match (self.program.ty(written), self.program.under(written)) {
                 (Type::Array { .. }, _) => !self.has(Rule::InlineArrays),
-                (_, Type::Struct(fields)) => fields.iter().any(|field| !field.name.is_blank() && self.is_constructed(field)),
+                (_, Type::Struct(fields)) => {
+                    fields.iter().any(|field| !field.name.is_blank() && self.is_constructed(field))
+                }
                 _ => false,
             }
     }
 
     fn is_constructed(&self, field: &Field) -> bool {
-        field.embedded && self.is_metered() && self.program.pointee(field.ty).is_some() || self.needs_construction(field.ty)
+        field.embedded && self.is_metered() && self.program.pointee(field.ty).is_some()
+            || self.needs_construction(field.ty)
     }
 
     /// Turns zero bytes into a variable's zero value.
@@ -99,7 +102,13 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    pub(in crate::lower) fn construct_run(&mut self, first: Place, count: Operand, written: TypeId, elem: TypeId) {
+    pub(in crate::lower) fn construct_run(
+        &mut self,
+        first: Place,
+        count: Operand,
+        written: TypeId,
+        elem: TypeId,
+    ) {
         if self.needs_construction(written) {
             self.repeat(count, |this, index| {
                 let element = this.unchecked(first, index, elem);
@@ -114,13 +123,17 @@ impl Lowerer<'_, '_> {
             && match self.program.under(written) {
                 Type::Array { .. } => true,
                 Type::Struct(fields) => fields.iter().any(|field| self.is_cloned(field)),
-                Type::Param(_) => !self.lacks(Rule::FixGenericCopy) && self.needs_clone(self.concrete(written)),
+                Type::Param(_) => {
+                    !self.lacks(Rule::FixGenericCopy) && self.needs_clone(self.concrete(written))
+                }
                 _ => false,
             }
     }
 
     fn is_cloned(&self, field: &Field) -> bool {
-        !field.name.is_blank() && !(field.embedded && self.lacks(Rule::FixEmbeddedArrays)) && self.needs_clone(field.ty)
+        !field.name.is_blank()
+            && !(field.embedded && self.lacks(Rule::FixEmbeddedArrays))
+            && self.needs_clone(field.ty)
     }
 
     /// A copy of what a place holds, cloned if its written type calls for that.

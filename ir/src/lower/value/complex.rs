@@ -34,12 +34,19 @@ impl Lowerer<'_, '_> {
 
     pub(in crate::lower) fn complex_negation(&mut self, value: Operand) -> Operand {
         let ty = self.type_of(&value);
-        let [real, imaginary] = self.complex_parts(value).map(|part| self.eval(Rvalue::Unary(UnaryOp::Neg, part), self.part_type(ty)));
+        let [real, imaginary] = self
+            .complex_parts(value)
+            .map(|part| self.eval(Rvalue::Unary(UnaryOp::Neg, part), self.part_type(ty)));
         self.complex(ty, real, imaginary)
     }
 
     /// gc multiplies and divides in double precision, whatever the width of the operands.
-    pub(in crate::lower) fn complex_arithmetic(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
+    pub(in crate::lower) fn complex_arithmetic(
+        &mut self,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+    ) -> Operand {
         let ty = self.type_of(&left);
         let [left, right] = [left, right].map(|operand| self.convert_number(operand, TypeId::COMPLEX128));
         if op == BinaryOp::Div {
@@ -48,7 +55,8 @@ impl Lowerer<'_, '_> {
         }
         let ([a, b], [c, d]) = (self.complex_parts(left), self.complex_parts(right));
         let (real, imaginary) = if op == BinaryOp::Mul {
-            let [ac, bd, ad, bc] = [(&a, &c), (&b, &d), (&a, &d), (&b, &c)].map(|(x, y)| self.binary(op, x.clone(), y.clone()));
+            let [ac, bd, ad, bc] =
+                [(&a, &c), (&b, &d), (&a, &d), (&b, &c)].map(|(x, y)| self.binary(op, x.clone(), y.clone()));
             (self.binary(BinaryOp::Sub, ac, bd), self.binary(BinaryOp::Add, ad, bc))
         } else {
             (self.binary(op, a, c), self.binary(op, b, d))

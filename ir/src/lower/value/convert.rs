@@ -19,11 +19,14 @@ impl<'p> Lowerer<'_, 'p> {
             (Value::String(bytes), Class::String) => return Operand::Const(Const::Bytes(bytes.clone()), ty),
             (Value::Bool(value), _) => Some(u64::from(*value)),
             (_, Class::Complex) => {
-                let [real, imaginary] = [value.real(), value.imag()].map(|part| self.constant(&part, self.part_type(ty)));
+                let [real, imaginary] =
+                    [value.real(), value.imag()].map(|part| self.constant(&part, self.part_type(ty)));
                 return self.complex(ty, real, imaginary);
             }
             // Adding zero turns a negative zero, which no constant is, into a positive one.
-            (_, Class::Float) if layout.size == 4 => value.real().as_f32().map(|float| (float + 0.0).to_bits().into()),
+            (_, Class::Float) if layout.size == 4 => {
+                value.real().as_f32().map(|float| (float + 0.0).to_bits().into())
+            }
             (_, Class::Float) => value.real().as_f64().map(|float| (float + 0.0).to_bits()),
             _ => value.real().as_i128().map(|integer| integer as u64),
         };
@@ -46,7 +49,11 @@ impl<'p> Lowerer<'_, 'p> {
             return self.retype(value, ty);
         }
         if to.class == Class::Complex {
-            let [real, imaginary] = if from.class == Class::Complex { self.complex_parts(value) } else { [value, zero(self.part_type(ty))] };
+            let [real, imaginary] = if from.class == Class::Complex {
+                self.complex_parts(value)
+            } else {
+                [value, zero(self.part_type(ty))]
+            };
             return self.complex(ty, real, imaginary);
         }
         self.eval(Rvalue::Convert(value), ty)
@@ -59,7 +66,11 @@ impl<'p> Lowerer<'_, 'p> {
             return self.typed_nil(to);
         }
         if self.program.is_interface(to) {
-            return if self.lacks(Rule::FixInterfaceArrays) { self.converted(arg, to) } else { self.owned(arg, to) };
+            return if self.lacks(Rule::FixInterfaceArrays) {
+                self.converted(arg, to)
+            } else {
+                self.owned(arg, to)
+            };
         }
         if self.is_unsafe_pointer(from) || self.is_unsafe_pointer(to) {
             return self.unsafe_conversion(call, arg);
@@ -73,8 +84,12 @@ impl<'p> Lowerer<'_, 'p> {
         match (self.layout(from).class, self.layout(to).class) {
             _ if are_numbers => self.convert_number(value, to),
             (Class::String, Class::Slice) => self.string_to_slice(value, to),
-            (Class::Slice | Class::Signed | Class::Unsigned, Class::String) => self.convert_to_string(value, call),
-            (Class::Slice, Class::Array { .. } | Class::Backed { .. } | Class::Address) => self.slice_to_array(value, to),
+            (Class::Slice | Class::Signed | Class::Unsigned, Class::String) => {
+                self.convert_to_string(value, call)
+            }
+            (Class::Slice, Class::Array { .. } | Class::Backed { .. } | Class::Address) => {
+                self.slice_to_array(value, to)
+            }
             _ if from != to && self.program.pointee(to).is_some() => self.convert_pointer(value, to, arg),
             _ => self.retype(value, to),
         }
@@ -83,7 +98,8 @@ impl<'p> Lowerer<'_, 'p> {
     fn string_to_slice(&mut self, string: Operand, ty: TypeId) -> Operand {
         let element = self.elem(ty);
         let is_bytes = self.layout(element).size == 1;
-        let slice = self.runtime_as(ty, if is_bytes { "stringToBytes" } else { "stringToRunes" }, [string.clone()]);
+        let slice =
+            self.runtime_as(ty, if is_bytes { "stringToBytes" } else { "stringToRunes" }, [string.clone()]);
         if self.is_metered() {
             let len = self.word(&slice, Word::Len);
             self.charge_copy(Object::Backing { element, counted: true }, len);
@@ -97,7 +113,9 @@ impl<'p> Lowerer<'_, 'p> {
     fn convert_to_string(&mut self, value: Operand, call: &'p Expr) -> Operand {
         let (from, ty) = (self.type_of(&value), self.ty(call));
         let string = match self.layout(from).class {
-            Class::Slice if self.layout(self.elem(from)).size == 1 => self.runtime_as(ty, "bytesToString", [value]),
+            Class::Slice if self.layout(self.elem(from)).size == 1 => {
+                self.runtime_as(ty, "bytesToString", [value])
+            }
             Class::Slice => {
                 self.charge_long_text(&value, TypeId::BYTE, 4);
                 self.runtime_as(ty, "runesToString", [value])
@@ -129,7 +147,9 @@ impl<'p> Lowerer<'_, 'p> {
     /// `[N]T(s)` or `(*[N]T)(s)`.
     fn slice_to_array(&mut self, slice: Operand, ty: TypeId) -> Operand {
         let array = self.program.pointee(ty).unwrap_or(ty);
-        let Type::Array { len, elem } = *self.program.under(array) else { unreachable!("the checker wants an array") };
+        let Type::Array { len, elem } = *self.program.under(array) else {
+            unreachable!("the checker wants an array")
+        };
         let (data, available) = (self.word(&slice, Word::Data), self.word(&slice, Word::Len));
         let is_short = self.compare(BinaryOp::Lt, available.clone(), int(len));
         self.when(is_short, |this| this.raise("panicSliceToArray", [available, int(len)]));

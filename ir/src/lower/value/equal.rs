@@ -32,7 +32,12 @@ impl Lowerer<'_, '_> {
     }
 
     /// Compares two values, of which one may be an interface and the other not.
-    pub(in crate::lower) fn compare_values(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
+    pub(in crate::lower) fn compare_values(
+        &mut self,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+    ) -> Operand {
         let types = [self.type_of(&left), self.type_of(&right)];
         if types.iter().any(|&ty| self.program.is_interface(ty)) {
             let [left, right] = [left, right].map(|side| self.coerce(side, TypeId::ANY));
@@ -40,12 +45,18 @@ impl Lowerer<'_, '_> {
             return self.compare(op, left, right);
         }
         if self.may_be_nil_box(types[0]) {
-            let either = self.eval(Rvalue::Binary(BinaryOp::Or, left.clone(), right.clone()), TypeId::UNSAFE_POINTER);
+            let either =
+                self.eval(Rvalue::Binary(BinaryOp::Or, left.clone(), right.clone()), TypeId::UNSAFE_POINTER);
             let (are_nil, are_same) = (self.compare_nil(op, either), self.compare(op, left, right));
-            return self.binary(if op == BinaryOp::Eq { BinaryOp::Or } else { BinaryOp::And }, are_nil, are_same);
+            return self.binary(
+                if op == BinaryOp::Eq { BinaryOp::Or } else { BinaryOp::And },
+                are_nil,
+                are_same,
+            );
         }
         if self.is_metered() && self.boxes_to_compare(types[0]) {
-            let (differ, places) = (self.new_block(), [left.clone(), right.clone()].map(|side| self.spill(side)));
+            let (differ, places) =
+                (self.new_block(), [left.clone(), right.clone()].map(|side| self.spill(side)));
             self.charge_equality(places, differ);
             self.enter(differ);
         }

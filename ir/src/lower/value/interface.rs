@@ -31,7 +31,9 @@ impl Lowerer<'_, '_> {
     /// Whether an interface, whose type word is `dynamic`, holds a `ty`.
     pub(in crate::lower) fn holds(&mut self, value: &Operand, dynamic: &Operand, ty: TypeId) -> Operand {
         match self.program.is_interface(ty) {
-            true if self.has_methods(ty) => self.eval(Rvalue::Implements { value: value.clone(), interface: ty }, TypeId::BOOL),
+            true if self.has_methods(ty) => {
+                self.eval(Rvalue::Implements { value: value.clone(), interface: ty }, TypeId::BOOL)
+            }
             true => self.compare_zero(BinaryOp::Ne, dynamic),
             false => self.compare(BinaryOp::Eq, dynamic.clone(), type_word(ty)),
         }

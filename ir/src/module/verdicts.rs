@@ -1,0 +1,35 @@
+//! All that the lowering asks of the plan. As a trait object it also hides the planner's own lifetime.
+
+use zhbox_frontend::{FuncId, ObjectId};
+
+use crate::plan::{BodyPlan, Ownership, Planner, Receiver, Unit};
+
+pub(crate) trait Verdicts {
+    fn is_ref_param(&self, func: FuncId, index: usize) -> bool;
+    fn receiver(&self, func: FuncId) -> Receiver;
+    fn is_boxed_global(&self, var: ObjectId) -> bool;
+    fn ownership(&self, func: FuncId) -> Ownership;
+    fn body(&self, unit: Unit) -> &BodyPlan;
+}
+
+impl Verdicts for Planner<'_> {
+    fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
+        Planner::is_ref_param(self, func, index)
+    }
+
+    fn receiver(&self, func: FuncId) -> Receiver {
+        Planner::receiver(self, func)
+    }
+
+    fn is_boxed_global(&self, var: ObjectId) -> bool {
+        Planner::is_boxed_global(self, var)
+    }
+
+    fn ownership(&self, func: FuncId) -> Ownership {
+        Planner::ownership(self, func)
+    }
+
+    fn body(&self, unit: Unit) -> &BodyPlan {
+        Planner::body(self, unit)
+    }
+}
