@@ -68,6 +68,7 @@ func (v Value) String() string {
 
 // settable panics unless the method can set the value, and gives its address.
 func (v Value) settable(rightKind bool, method string) unsafe.Pointer {
+	converted(method)
 	v.mustBeSettable(method)
 	if !rightKind {
 		panic(v.wrongKind(method))

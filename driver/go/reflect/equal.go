@@ -32,7 +32,7 @@ func (v Value) IsZero() bool {
 		return v.IsNil()
 	}
 	for i := range v.typ.number {
-		if !v.part(i).IsZero() && (v.Kind() == Array || v.typ.fields[i].Name != "_") {
+		if !v.part(i).IsZero() && (v.Kind() == Array || converted(v.typ.fields[i].Name) != "_") {
 			return false
 		}
 	}
@@ -80,6 +80,7 @@ func (v Value) Equal(u Value) bool {
 }
 
 func DeepEqual(x, y any) bool {
+	zhbox.ChargeClass("reflect-map")
 	return new(comparison).equal(ValueOf(x), ValueOf(y))
 }
 
@@ -130,7 +131,7 @@ func (c *comparison) equal(v, u Value) bool {
 		if n != u.Len() || v.IsNil() != u.IsNil() {
 			return false
 		}
-		a, b := v.UnsafePointer(), u.UnsafePointer()
+		a, b := v.target(""), u.target("")
 		if t.kind == Slice && t.elem.kind <= Uintptr {
 			size := n * int(t.elem.size)
 			return unsafe.String((*byte)(a), size) == unsafe.String((*byte)(b), size)

@@ -87,11 +87,12 @@ func (v Value) call(method string, in []Value) []Value {
 	}
 	args, results := newBlock(s.in.size), newBlock(s.out.size)
 	for i, t := range s.in.types {
-		if in[i].typ != t && !in[i].typ.AssignableTo(t) {
+		if in[i].typ != t && !zhbox.Assignable(in[i].typ.word, t.word) {
 			panic("reflect: " + method + " using " + in[i].typ.String() + " as type " + t.String())
 		}
 		in[i].assignTo(t, method).storeAt(unsafe.Add(args, s.in.offsets[i]))
 	}
+	zhbox.ChargeBacking[Value](len(s.out.types), true)
 	zhbox.Call(v.word(), args, results)
 	if len(s.out.types) == 0 {
 		return nil
@@ -103,7 +104,7 @@ func (v Value) call(method string, in []Value) []Value {
 func pack(t *rtype, extra []Value) Value {
 	packed := MakeSlice(t, len(extra), len(extra))
 	for i, x := range extra {
-		if !x.typ.AssignableTo(t.elem) {
+		if !zhbox.Assignable(x.typ.word, t.elem.word) {
 			panic("reflect: cannot use " + x.typ.String() + " as type " + t.elem.String() + " in Call")
 		}
 		packed.Index(i).Set(x)

@@ -19,7 +19,7 @@ func MakeMapWithSize(typ Type, n int) Value {
 	if t.kind != Map {
 		panic("reflect.MakeMapWithSize of non-map type")
 	}
-	zhbox.ChargeBox[any]()
+	zhbox.ChargeClass("reflect-map")
 	return t.of(zhbox.MapNew(t.word, max(n, 0)), 0)
 }
 
@@ -53,6 +53,7 @@ func (v Value) SetMapIndex(key, elem Value) {
 
 func (v Value) MapKeys() []Value {
 	v.mustBe(Map, "MapKeys")
+	zhbox.ChargeBacking[Value](v.Len(), true)
 	keys := make([]Value, 0, v.Len())
 	for it := (&MapIter{m: v}); it.Next(); {
 		keys = append(keys, it.Key())

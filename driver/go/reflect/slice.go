@@ -27,6 +27,12 @@ func makeslice(elem zhbox.Type, len, cap int) header
 
 func (v Value) header() *header { return (*header)(v.ptr) }
 
+func (v Value) settableSlice(method string) *header {
+	v.mustBeSettable(method)
+	v.mustBe(Slice, method)
+	return v.header()
+}
+
 // elements views an array, a slice or a string as a slice.
 func (v Value) elements() header {
 	switch v.Kind() {
@@ -155,7 +161,7 @@ func (v Value) Bytes() []byte {
 }
 
 func (v Value) SetBytes(x []byte) {
-	p := v.settable(v.Kind() == Slice, "SetBytes")
+	p := unsafe.Pointer(v.settableSlice("SetBytes"))
 	if v.typ.elem.kind != Uint8 {
 		panic("reflect.Value.SetBytes of non-byte slice")
 	}
@@ -163,7 +169,7 @@ func (v Value) SetBytes(x []byte) {
 }
 
 func (v Value) SetLen(n int) {
-	h := (*header)(v.settable(v.Kind() == Slice, "SetLen"))
+	h := v.settableSlice("SetLen")
 	if uint(n) > uint(h.Cap) {
 		panic("reflect: slice length out of range in SetLen")
 	}
@@ -171,7 +177,7 @@ func (v Value) SetLen(n int) {
 }
 
 func (v Value) SetCap(n int) {
-	h := (*header)(v.settable(v.Kind() == Slice, "SetCap"))
+	h := v.settableSlice("SetCap")
 	if n < h.Len || n > h.Cap {
 		panic("reflect: slice capacity out of range in SetCap")
 	}
@@ -179,7 +185,7 @@ func (v Value) SetCap(n int) {
 }
 
 func (v Value) Grow(n int) {
-	v.settable(v.Kind() == Slice, "Grow")
+	v.settableSlice("Grow")
 	v.grow(n)
 }
 

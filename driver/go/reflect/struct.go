@@ -94,6 +94,9 @@ func (t *rtype) Field(i int) StructField {
 	}
 	f := t.fieldList()[i].StructField
 	f.Index = []int{i}
+	converted(f.Name)
+	converted(f.PkgPath)
+	converted(string(f.Tag))
 	return f
 }
 

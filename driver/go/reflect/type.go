@@ -202,17 +202,25 @@ func (t *rtype) String() string {
 	if t.text == "" {
 		t.text = zhbox.StringOf(t.word)
 	}
-	return t.text
+	return converted(t.text)
 }
 
 func (t *rtype) Name() string {
 	name, _ := zhbox.NameOf(t.word)
-	return name
+	return converted(name)
 }
 
 func (t *rtype) PkgPath() string {
 	_, pkg := zhbox.NameOf(t.word)
-	return pkg
+	return converted(pkg)
+}
+
+// converted charges for making a Go string from a .NET one, as go2cs does with every name that it reports.
+func converted(name string) string {
+	if name != "" {
+		zhbox.ChargeText(len(name))
+	}
+	return name
 }
 
 // require panics unless the type is one that the method is for.
@@ -263,6 +271,8 @@ func (t *rtype) Implements(u Type) bool {
 }
 
 func (t *rtype) AssignableTo(u Type) bool {
+	zhbox.ChargeFieldBox[any]()
+	zhbox.ChargeFieldBox[any]()
 	return zhbox.Assignable(t.word, operand(u, "AssignableTo").word)
 }
 

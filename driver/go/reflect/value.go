@@ -251,8 +251,12 @@ func (v Value) IsNil() bool {
 	panic(v.wrongKind("IsNil"))
 }
 
-func (v Value) Pointer() uintptr              { return uintptr(v.target("Pointer")) }
-func (v Value) UnsafePointer() unsafe.Pointer { return v.target("UnsafePointer") }
+func (v Value) Pointer() uintptr { return uintptr(v.target("Pointer")) }
+
+func (v Value) UnsafePointer() unsafe.Pointer {
+	zhbox.ChargeClass("unsafe-pointer")
+	return v.target("UnsafePointer")
+}
 
 func (v Value) target(method string) unsafe.Pointer {
 	switch kind := v.Kind(); {

@@ -172,8 +172,6 @@ func newTimer(when, period int64, fire func(any, uintptr, int64), arg any, c uns
 }
 
 // stopTimer reports whether the timer had yet to deliver. A value that nobody has received is withdrawn.
-//
-//go:linkname stopTimer time.stopTimer
 func stopTimer(t *timer) bool {
 	pending := t.when > 0
 	t.unschedule()
@@ -184,7 +182,6 @@ func stopTimer(t *timer) bool {
 	return pending
 }
 
-//go:linkname resetTimer time.resetTimer
 func resetTimer(t *timer, when, period int64) bool {
 	pending := stopTimer(t)
 	t.when, t.period = when, period

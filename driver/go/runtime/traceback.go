@@ -90,6 +90,11 @@ func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
 		return 0, "", 0, false
 	}
 	at := locate(pc)
+	// go2cs converts Caller, which asks for one program counter and then for its frame.
+	zhbox.ChargeBacking[uintptr](1, true)
+	if !zhbox.Rule("go") {
+		CallersFrames(onePC).Next()
+	}
 	return pc, at.file, at.line, true
 }
 
@@ -136,7 +141,11 @@ type Frames struct {
 }
 
 func CallersFrames(callers []uintptr) *Frames {
+	// go2cs converts this, and its Frames has room for two, each with an embedded pointer.
 	zhbox.ChargeBox[Frames]()
+	zhbox.ChargeBacking[Frame](2, true)
+	zhbox.ChargeClassOf[Func]("nil-box")
+	zhbox.ChargeClassOf[Func]("nil-box")
 	zhbox.ChargeOpaque("a stack walk")
 	return &Frames{callers}
 }
@@ -150,6 +159,8 @@ func (f *Frames) Next() (frame Frame, more bool) {
 		}
 		if f.rest = f.rest[1:]; at != nil {
 			frame = Frame{pc, at.function, at.function.name, at.file, at.line, at.function.entry}
+			zhbox.ChargeText(len(frame.Function))
+			zhbox.ChargeText(len(frame.File))
 			if pc > frame.Entry {
 				frame.PC--
 			}

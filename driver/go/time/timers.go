@@ -11,6 +11,12 @@ import (
 //go:linkname startTimer runtime.newTimer
 func startTimer(when, period int64, f func(any, uintptr, int64), arg any, c unsafe.Pointer) unsafe.Pointer
 
+//go:linkname haltTimer runtime.stopTimer
+func haltTimer(t unsafe.Pointer) bool
+
+//go:linkname moveTimer runtime.resetTimer
+func moveTimer(t unsafe.Pointer, when, period int64) bool
+
 //go:linkname timerSend runtime.timerSend
 func timerSend(c, v unsafe.Pointer)
 
@@ -20,7 +26,40 @@ func timerGo(body func())
 func newTimer(when, period int64, f func(any, uintptr, int64), arg any, c unsafe.Pointer) *Timer {
 	zhbox.ChargeBox[Timer]()
 	zhbox.ChargeOpaque("a timer")
+	consultSetting(true)
+	consultSetting(c != nil)
 	return (*Timer)(startTimer(when, period, f, arg, c))
+}
+
+func stopTimer(t *Timer) bool {
+	consultSetting(t.C != nil)
+	return haltTimer(unsafe.Pointer(t))
+}
+
+func resetTimer(t *Timer, when, period int64) bool {
+	consultSetting(t.C != nil)
+	return moveTimer(unsafe.Pointer(t), when, period)
+}
+
+// consultSetting charges for go2cs's reading of GODEBUG, which it does afresh at each use of a timer.
+func consultSetting(does bool) {
+	if !zhbox.Rule("go") && does {
+		asynctimerchan.Value()
+	}
+}
+
+func NewTicker(d Duration) *Ticker {
+	if d <= 0 {
+		panic("non-positive interval for NewTicker")
+	}
+	c := make(chan Time, 1)
+	_, word := zhbox.Split(c)
+	if zhbox.Rule("go") {
+		word = syncTimer(c)
+	}
+	t := (*Ticker)(unsafe.Pointer(newTimer(when(d), int64(d), sendTime, c, word)))
+	t.C = c
+	return t
 }
 
 func sendTime(c any, _ uintptr, late int64) {

@@ -20,13 +20,32 @@ func New(name string) *Setting {
 }
 
 func (s *Setting) Undocumented() bool { return s.name != "" && s.name[0] == '#' }
-func (s *Setting) Value() string      { return debugSetting(s.Name()) }
-func (s *Setting) String() string     { return s.Name() + "=" + s.Value() }
-func (s *Setting) IncNonDefault()     {}
+
+//zhbox:box-receiver
+func (s *Setting) String() string { return s.Name() + "=" + s.Value() }
+
+//zhbox:box-receiver
+func (s *Setting) IncNonDefault() {}
 
 func (s *Setting) Name() string {
 	if s.Undocumented() {
 		return s.name[1:]
 	}
 	return s.name
+}
+
+// Value costs what it does in go2cs, which turns the name into a .NET string and back to look it up in a
+// table, and does the same with the value.
+//
+//zhbox:box-receiver
+func (s *Setting) Value() string {
+	value := debugSetting(s.Name())
+	zhbox.ChargeOpaque("a .NET string")
+	zhbox.ChargeText(len(s.Name()))
+	zhbox.ChargeText(len(value))
+	if !s.Undocumented() {
+		zhbox.ChargeElementBox[Setting]()
+		zhbox.ChargeClass("godebug-table")
+	}
+	return value
 }
