@@ -20,6 +20,11 @@ fn standard_library_bills_match_go2cs() {
 }
 
 #[test]
+fn programs_print_what_they_do_under_go() {
+    expect(Suite::Programs, Selection::default());
+}
+
+#[test]
 fn a_sample_of_the_language_tests_passes() {
     expect(Suite::Language, Selection { one_in: 4, ..Selection::default() });
 }

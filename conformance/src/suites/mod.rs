@@ -3,6 +3,7 @@
 mod language;
 mod packages;
 mod probes;
+mod programs;
 mod std_bills;
 
 use std::num::NonZero;
@@ -30,6 +31,8 @@ pub enum Suite {
     Probes,
     /// The AllocsPerRun calls of standard-library tests, as measured on go2cs
     StdBills,
+    /// Programs that exercise the runtime, reflection and files, against what they print under Go
+    Programs,
     /// The programs in GOROOT/test, under the rules `go`
     Language,
     /// The tests of public standard packages, with -short, under the rules `go`
@@ -59,6 +62,7 @@ impl Suite {
         let cases = match self {
             Suite::Probes => probes::run(selection),
             Suite::StdBills => std_bills::run(selection),
+            Suite::Programs => programs::run(selection),
             Suite::Language => language::run(selection)?,
             Suite::Packages => packages::run(selection)?,
         };
