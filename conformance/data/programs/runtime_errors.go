@@ -23,7 +23,7 @@ func main() {
 		func() { _ = s[:zero+4] },
 		func() { _ = text[zero+3:] },
 		func() { _ = s[:2:zero] },
-		func() { _ = s[:1 : zero+9] },
+		func() { _ = s[: 1 : zero+9] },
 		func() { _ = [3]int(s) },
 		func() { _ = 1 / zero },
 		func() { _ = 1 << minus },
