@@ -103,13 +103,21 @@ func (b *B) ReportMetric(n float64, unit string) {
 
 func (b *B) Run(name string, f func(b *B)) bool {
 	b.ranChild = true
-	child := &B{showAllocs: b.showAllocs, quiet: b.quiet}
-	child.isBenchmark = true
-	ok := b.runChild(&child.common, name, func() { child.measure(f) })
-	if child.result.N > 0 {
-		b.result = child.result
+	rounds := 1
+	if b.name == "" && !b.quiet {
+		rounds = options.count
 	}
-	return ok
+	for range rounds {
+		child := &B{showAllocs: b.showAllocs, quiet: b.quiet}
+		child.isBenchmark = true
+		if !b.runChild(&child.common, name, func() { child.measure(f) }) {
+			return false
+		}
+		if child.result.N > 0 {
+			b.result = child.result
+		}
+	}
+	return true
 }
 
 // measure runs the benchmark with ever more iterations, until they are enough.
@@ -132,11 +140,7 @@ func (b *B) measure(f func(b *B)) {
 	if b.failed || b.quiet {
 		return
 	}
-	line := b.name
-	if procs := runtime.GOMAXPROCS(0); procs > 1 {
-		line += "-" + strconv.Itoa(procs)
-	}
-	line += " \t" + b.result.String()
+	line := b.name + " \t" + b.result.String()
 	if (options.benchMem || b.showAllocs) && !zhbox.Rule("go") {
 		line += "\t" + b.result.MemString()
 	}
@@ -216,17 +220,14 @@ func (c *common) reportBenchmark(action string) {
 	}
 }
 
-func runBenchmarks(benchmarks []InternalBenchmark, procs []int) (ok bool) {
+func runBenchmarks(benchmarks []InternalBenchmark) (ok bool) {
 	if options.bench == "" {
 		return true
 	}
 	root := new(B)
+	root.suite = newSuite("-test.bench", options.bench)
 	for _, benchmark := range benchmarks {
-		for i := range len(procs) * options.count {
-			runtime.GOMAXPROCS(procs[i/options.count])
-			root.suite = newSuite("-test.bench", options.bench)
-			root.Run(benchmark.Name, benchmark.F)
-		}
+		root.Run(benchmark.Name, benchmark.F)
 	}
 	return !root.failed
 }

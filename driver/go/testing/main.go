@@ -23,7 +23,6 @@ var options struct {
 	verbose                             verbosity
 	short, failFast, fullPath, benchMem bool
 	run, skip, bench, list, fuzz        string
-	cpu, shuffle                        string
 	benchTime                           benchLimit
 	count, parallel                     int
 	procs                               procCounts
@@ -75,8 +74,6 @@ func Init() {
 	flag.IntVar(&options.parallel, "test.parallel", 1, "run at most `n` tests at once")
 	flag.Var(&options.procs, "test.cpu", "run the tests under each GOMAXPROCS in the `list`")
 	flag.Var(&options.shuffle, "test.shuffle", "shuffle the tests: off, on or a `seed`")
-	flag.StringVar(&options.cpu, "test.cpu", "", "run everything with each GOMAXPROCS in this `list`")
-	flag.StringVar(&options.shuffle, "test.shuffle", "off", "run tests in an order given by a `seed`, or on")
 	flag.String("test.timeout", "0s", "no effect: the host keeps real time")
 }
 
@@ -121,15 +118,8 @@ func (m *M) run() int {
 	if !flag.Parsed() {
 		flag.Parse()
 	}
-	procs, err := parseProcs(options.cpu)
 	if options.parallel < 1 {
-		err = fmt.Errorf("-parallel should be positive, not %d", options.parallel)
-	}
-	if err == nil {
-		err = m.shuffle(options.shuffle)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "testing:", err)
+		fmt.Fprintln(os.Stderr, "testing: -parallel can only be given a positive integer")
 		return 2
 	}
 	if options.fuzz != "" {
@@ -146,8 +136,7 @@ func (m *M) run() int {
 	}
 	for _, procs := range options.procs {
 		runtime.GOMAXPROCS(procs)
-		for i := 0; i < len(procs)*options.count && !(failed && options.failFast); i++ {
-			runtime.GOMAXPROCS(procs[i/options.count])
+		for i := 0; i < options.count && !(failed && options.failFast); i++ {
 			root := m.runTests()
 			ran, failed = ran || root.ranChild, failed || root.failed
 		}
@@ -155,7 +144,7 @@ func (m *M) run() int {
 	if !ran && options.bench == "" {
 		fmt.Fprintln(os.Stderr, "testing: warning: no tests to run")
 	}
-	if failed || !runBenchmarks(m.benchmarks, procs) {
+	if failed || !runBenchmarks(m.benchmarks) {
 		emit("", "FAIL\n")
 		return 1
 	}

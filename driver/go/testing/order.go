@@ -2,51 +2,52 @@ package testing
 
 import (
 	"fmt"
-	"runtime"
+	"internal/zhbox"
 	"strconv"
 	"strings"
-	_ "unsafe"
 )
 
-//go:linkname random runtime.rand
-func random() uint64
+// procCounts is the value of -test.cpu: the GOMAXPROCS of each round of tests.
+type procCounts []int
 
-// shuffle reorders the tests as -test.shuffle asks. A seed does not give the order that it gives in Go.
-func (m *M) shuffle(setting string) error {
-	if setting == "off" {
-		return nil
+func (p *procCounts) String() string { return "" }
+
+func (p *procCounts) Set(text string) error {
+	for _, field := range strings.Split(text, ",") {
+		n, err := strconv.Atoi(strings.TrimSpace(field))
+		if err != nil || n < 1 {
+			return fmt.Errorf("%q is not a positive integer", field)
+		}
+		*p = append(*p, n)
 	}
-	seed, err := strconv.ParseInt(setting, 10, 64)
-	if setting == "on" {
-		seed = int64(random() >> 1)
-	} else if err != nil {
-		return fmt.Errorf(`-shuffle should be "off", "on", or an integer, not %q`, setting)
-	}
-	emit("", "-test.shuffle "+strconv.FormatInt(seed, 10)+"\n")
-	permute(m.tests, uint64(seed))
-	permute(m.benchmarks, uint64(seed))
 	return nil
 }
 
-func permute[T any](items []T, state uint64) {
-	for i := range items {
-		state = state*6364136223846793005 + 1442695040888963407
-		j := int(state>>33) % (i + 1)
-		items[i], items[j] = items[j], items[i]
-	}
+// shuffling is the value of -test.shuffle. A seed gives one order, though not the one that Go gives.
+type shuffling struct {
+	on   bool
+	seed int64
 }
 
-// parseProcs reads -test.cpu: the values of GOMAXPROCS to run everything with.
-func parseProcs(setting string) (procs []int, err error) {
-	if setting == "" {
-		return []int{runtime.GOMAXPROCS(0)}, nil
+func (s *shuffling) String() string { return "off" }
+
+func (s *shuffling) Set(text string) (err error) {
+	s.on, s.seed = text != "off", int64(zhbox.Seed())
+	if s.on && text != "on" {
+		s.seed, err = strconv.ParseInt(text, 10, 64)
 	}
-	for _, item := range strings.Split(setting, ",") {
-		n, err := strconv.Atoi(strings.TrimSpace(item))
-		if err != nil || n <= 0 {
-			return nil, fmt.Errorf("invalid value %q for -test.cpu", item)
-		}
-		procs = append(procs, n)
+	return err
+}
+
+func (s *shuffling) apply(tests []InternalTest) {
+	if !s.on {
+		return
 	}
-	return procs, nil
+	emit("", "-test.shuffle "+strconv.FormatInt(s.seed, 10)+"\n")
+	state := uint64(s.seed)
+	for i := len(tests) - 1; i > 0; i-- {
+		state = state*6364136223846793005 + 1442695040888963407
+		j := (state >> 33) % uint64(i+1)
+		tests[i], tests[j] = tests[j], tests[i]
+	}
 }
