@@ -1,12 +1,30 @@
 //! Runs a module's IR, and meters what converted code would allocate.
-#![allow(unused)]
+//!
+//! A function is compiled when it is first called: from the module's IR to an untyped one (`lir`), through
+//! the optimiser if it is hot (`optimize`), to threaded register code (`translate`, `bytecode`). All that the
+//! guest can name lies in one mapping (`memory`), which holds its heap, its maps and its frames. Goroutines,
+//! channels and panics belong to package `runtime`, which is Go code over the `intrinsics`.
 
+mod bytecode;
+mod clock;
 mod config;
+mod exec;
+mod heap;
+mod intrinsics;
+mod lir;
 mod machine;
+mod map;
 mod memory;
+mod meters;
+mod natives;
+mod optimize;
 mod outcome;
+mod routine;
 mod shim;
 mod shims;
+mod stack;
+mod translate;
+mod types;
 
 pub use config::{Config, Event, Host, Measurement, Stream};
 pub use machine::Machine;

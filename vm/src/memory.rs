@@ -14,6 +14,9 @@ pub const BASE: u64 = 0xc0_0000_0000;
 /// Mapped bytes past the end, so that an access this long need only check where it starts.
 pub(crate) const SLACK: u64 = 64 << 10;
 
+/// The last bytes of memory are never allocated, and stand for any array that has no backing yet.
+pub(crate) const ZEROS: u64 = 16 << 20;
+
 /// A Go string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
@@ -62,6 +65,11 @@ impl Memory {
         self.size
     }
 
+    /// The address of [`ZEROS`] zero bytes.
+    pub(crate) fn zeros(&self) -> u64 {
+        BASE + self.size - ZEROS
+    }
+
     /// The guest's address of a byte in the mapping.
     pub(crate) fn address_of(&self, host: *const u8) -> u64 {
         (host as u64).wrapping_sub(self.start() as u64).wrapping_add(BASE)
@@ -69,14 +77,20 @@ impl Memory {
 
     /// The host's address of `len` bytes that all lie in the mapping. No bytes lie anywhere.
     #[inline(always)]
-    pub(crate) fn locate(&self, address: u64, len: u64) -> Fallible<*mut u8> {
+    pub(crate) fn find(&self, address: u64, len: u64) -> Option<*mut u8> {
         let offset = address.wrapping_sub(BASE);
-        if offset < self.size && len <= self.size - offset {
-            Ok(self.start().wrapping_add(offset as usize))
-        } else if len == 0 {
-            Ok(self.start())
+        if offset < self.size && (len <= SLACK || len <= self.size - offset) {
+            Some(self.start().wrapping_add(offset as usize))
         } else {
-            Err(Trap::Nil(address))
+            (len == 0).then(|| self.start())
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn locate(&self, address: u64, len: u64) -> Fallible<*mut u8> {
+        match self.find(address, len) {
+            Some(host) => Ok(host),
+            None => Err(Trap::Nil(address)),
         }
     }
 

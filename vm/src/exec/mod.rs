@@ -1,0 +1,148 @@
+//! Runs a program, and does for the bytecode all that is rare or slow: panics, preemption, first calls
+//! and collections.
+
+mod calls;
+mod goroutines;
+mod traceback;
+
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use zhbox_ir::mir::Func;
+
+pub use calls::Initializing;
+pub use traceback::Pcs;
+
+use crate::bytecode::control::{Call, Method};
+use crate::bytecode::{self, Exit, length};
+use crate::translate::Arg;
+use crate::{Fallible, Machine, Outcome, Stop, Trap};
+
+impl Machine<'_> {
+    /// Runs `entry`, which is a [`Module::entry`](zhbox_ir::Module::entry), until the program ends.
+    pub fn run(mut self, entry: Func) -> Outcome {
+        let mut step = self.interject(entry, &[]);
+        let mut failures = 0;
+        let stop = loop {
+            step = match step {
+                Ok(()) => {
+                    failures = 0;
+                    let exit = bytecode::run(&mut self);
+                    self.serve(exit)
+                }
+                Err(Trap::Stop(stop)) => break *stop,
+                Err(trap) if failures > 1 => {
+                    break Stop::Unsupported(format!("a fault in the runtime: {trap:?}"));
+                }
+                Err(trap) => {
+                    failures += 1;
+                    self.raise(trap)
+                }
+            };
+        };
+        let Stop::Exit(_) = stop else { return Outcome { stack: self.traceback(), stop } };
+        self.end_bill(None, "main".into(), String::new(), 1);
+        Outcome { stop, stack: Vec::new() }
+    }
+
+    fn serve(&mut self, exit: Exit) -> Fallible {
+        match exit {
+            Exit::Nil(address) => Err(self.missing_backing().unwrap_or(Trap::Nil(address))),
+            Exit::Index { index, len } => Err(self.missing_backing().unwrap_or(Trap::Index { index, len })),
+            Exit::Divide => Err(Trap::Divide),
+            Exit::Slice { code, x, y } => Err(Trap::Slice { code, x, y }),
+            Exit::Trapped => self.trap.take().map_or(Ok(()), Err),
+            Exit::Preempt => self.preempt(),
+            Exit::Refill(class) => self.safepoint().and_then(|()| self.heap.refill(&mut self.memory, class)),
+            Exit::FindMethod { ty, selector } => {
+                let func = self.type_of(ty).ok().and_then(|id| self.module.method_entry(id, selector));
+                if func.is_none() {
+                    self.stack.ip = self.stack.ip.wrapping_add(length::<Call<Method>>());
+                }
+                self.routines.set_method(ty, selector, func.ok_or(Trap::Nil(0))?);
+                Ok(())
+            }
+            Exit::Prologue => self.prologue(),
+            Exit::Call { routine, window, link, start } => self.slow_call(routine, window, link, start),
+            Exit::Charge(site, cost) => {
+                self.charge(site, cost);
+                Ok(())
+            }
+            Exit::LeaveSegment => {
+                self.stack.leave_segment(&self.memory);
+                Ok(())
+            }
+            Exit::Halt => {
+                Err(Stop::Unsupported("a return from a function that must not return".into()).into())
+            }
+        }
+    }
+
+    /// The panic of an access to an array that has no backing, if that is what has just failed.
+    fn missing_backing(&self) -> Option<Trap> {
+        let read = |arg| match arg {
+            Arg::Slot(slot) => {
+                self.memory.read(self.memory.address_of(self.stack.fp) + u64::from(slot.0)).ok()
+            }
+            Arg::Imm(imm) => Some(imm.0),
+        };
+        let [backing, index] = self.routines.code_at(self.stack.ip).note(self.stack.ip).backed?;
+        (read(backing)? == 0).then_some(Trap::Index { index: read(index)?, len: 0 })
+    }
+
+    /// Calls the function of package `runtime` that deals with a trap. None of them returns.
+    fn raise(&mut self, trap: Trap) -> Fallible {
+        let (name, args) = match trap {
+            Trap::Nil(address) => ("panicNil", vec![address]),
+            Trap::Divide => ("panicDivide", vec![]),
+            Trap::Index { index, len } => ("panicIndex", vec![index, len]),
+            Trap::Slice { code, x, y } => ("panicSlice", vec![code, x, y]),
+            Trap::NilMap => ("panicNilMap", vec![]),
+            Trap::MapChanged => ("panicMapChanged", vec![]),
+            Trap::Uncomparable(ty) => ("panicUncomparable", vec![ty]),
+            Trap::Unhashable(ty) => ("panicUnhashable", vec![ty]),
+            Trap::Unsupported(feature) => {
+                let feature = self.new_string(feature.as_bytes())?;
+                ("unsupported", vec![feature.data, feature.len])
+            }
+            Trap::Stop(_) => return Err(trap),
+        };
+        let func = self.module.runtime_func(name);
+        self.interject(func, &args)
+    }
+
+    fn preempt(&mut self) -> Fallible {
+        self.check_limits()?;
+        self.clock.refuel();
+        let preempt = *self.preempt.get_or_insert_with(|| self.module.runtime_func("preempt"));
+        self.interject(preempt, &[])
+    }
+
+    /// Ends the run if it was interrupted, or has taken too long.
+    pub(crate) fn check_limits(&self) -> Fallible {
+        if self.config.interrupt.load(Ordering::Relaxed) {
+            Err(Stop::Interrupted.into())
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Timeout.into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Collects if that is due. Every address that the guest still needs must be in guest memory.
+    #[inline(always)]
+    pub(crate) fn safepoint(&mut self) -> Fallible {
+        if self.heap.is_due() { self.collect() } else { Ok(()) }
+    }
+
+    #[cold]
+    pub(crate) fn collect(&mut self) -> Fallible {
+        let mut frames = Vec::new();
+        for stack in self.parked.iter_mut().flatten().chain([&mut self.stack]) {
+            let end = self.memory.address_of(self.routines.frame_end(stack));
+            frames.extend(stack.roots(end));
+        }
+        self.heap.collect(&self.memory, frames)?;
+        self.check_limits()
+    }
+}

@@ -1,0 +1,283 @@
+//! Go's arithmetic on raw bits. Constant folding and the interpreter both use it, so they cannot disagree.
+//!
+//! An operand comes zero-extended to 64 bits. Only the low bytes of a result count.
+
+/// Declares an enum whose variants can also be const generic arguments, through `ALL`.
+macro_rules! listed {
+    ($(#[$doc:meta])* $name:ident { $($(#[$each:meta])* $variant:ident),* $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name { $($(#[$each])* $variant),* }
+
+        impl $name {
+            pub const ALL: &[$name] = &[$($name::$variant),*];
+        }
+    };
+}
+
+listed! {
+    /// The type of a number. Booleans and addresses are unsigned.
+    Num { U8, U16, U32, U64, I8, I16, I32, I64, F32, F64 }
+}
+
+listed! {
+    /// An operator whose result has the type of its first operand.
+    Arith { Add, Sub, Mul, Div, Rem, And, Or, Xor, AndNot, Shl, Shr, RotateLeft }
+}
+
+listed! {
+    /// A comparison.
+    Cond { Eq, Ne, Lt, Le, Gt, Ge }
+}
+
+listed! {
+    /// An operation of `math/bits` on words, with two results.
+    Wide { Mul, Add, Sub }
+}
+
+/// The low `size` bytes of a word.
+#[inline(always)]
+pub const fn truncate(bits: u64, size: u32) -> u64 {
+    if size >= 8 { bits } else { bits & ((1 << (8 * size)) - 1) }
+}
+
+impl Num {
+    pub const fn unsigned(size: u32) -> Num {
+        Num::ALL[size.ilog2() as usize]
+    }
+
+    pub fn signed(size: u32) -> Num {
+        Num::ALL[4 + size.ilog2() as usize]
+    }
+
+    #[inline(always)]
+    pub const fn size(self) -> u32 {
+        match self {
+            Num::U8 | Num::I8 => 1,
+            Num::U16 | Num::I16 => 2,
+            Num::U32 | Num::I32 | Num::F32 => 4,
+            Num::U64 | Num::I64 | Num::F64 => 8,
+        }
+    }
+
+    #[inline(always)]
+    pub const fn is_signed(self) -> bool {
+        matches!(self, Num::I8 | Num::I16 | Num::I32 | Num::I64)
+    }
+
+    pub const fn is_float(self) -> bool {
+        matches!(self, Num::F32 | Num::F64)
+    }
+
+    /// The type that serves where the sign makes no difference.
+    pub const fn signless(self) -> Num {
+        if self.is_signed() { Num::unsigned(self.size()) } else { self }
+    }
+
+    #[inline(always)]
+    fn sign_extend(self, bits: u64) -> i64 {
+        let unused = 64 - 8 * self.size();
+        (bits << unused) as i64 >> unused
+    }
+}
+
+macro_rules! float_arith {
+    ($op:expr, $a:expr, $b:expr) => {
+        match $op {
+            Arith::Add => $a + $b,
+            Arith::Sub => $a - $b,
+            Arith::Mul => $a * $b,
+            _ => $a / $b,
+        }
+        .to_bits()
+    };
+}
+
+impl Arith {
+    /// The size of the second operand. A count is always a word.
+    #[inline(always)]
+    pub const fn right_size(self, num: Num) -> u32 {
+        if matches!(self, Arith::Shl | Arith::Shr | Arith::RotateLeft) { 8 } else { num.size() }
+    }
+
+    pub fn commutes(self) -> bool {
+        matches!(self, Arith::Add | Arith::Mul | Arith::And | Arith::Or | Arith::Xor)
+    }
+
+    /// `None` is an integer division by zero.
+    #[inline(always)]
+    pub fn apply(self, num: Num, a: u64, b: u64) -> Option<u64> {
+        Some(match (self, num) {
+            (_, Num::F32) => float_arith!(self, f32::from_bits(a as u32), f32::from_bits(b as u32)).into(),
+            (_, Num::F64) => float_arith!(self, f64::from_bits(a), f64::from_bits(b)),
+            (Arith::Add, _) => a.wrapping_add(b),
+            (Arith::Sub, _) => a.wrapping_sub(b),
+            (Arith::Mul, _) => a.wrapping_mul(b),
+            (Arith::Div | Arith::Rem, _) if b == 0 => return None,
+            (Arith::Div, _) if num.is_signed() => num.sign_extend(a).wrapping_div(num.sign_extend(b)) as u64,
+            (Arith::Rem, _) if num.is_signed() => num.sign_extend(a).wrapping_rem(num.sign_extend(b)) as u64,
+            (Arith::Div, _) => a / b,
+            (Arith::Rem, _) => a % b,
+            (Arith::And, _) => a & b,
+            (Arith::Or, _) => a | b,
+            (Arith::Xor, _) => a ^ b,
+            (Arith::AndNot, _) => a & !b,
+            (Arith::Shr, _) if num.is_signed() => (num.sign_extend(a) >> b.min(63)) as u64,
+            (Arith::Shl | Arith::Shr, _) if b >= 64 => 0,
+            (Arith::Shl, _) => a << b,
+            (Arith::Shr, _) => a >> b,
+            (Arith::RotateLeft, Num::U32) => (a as u32).rotate_left(b as u32).into(),
+            (Arith::RotateLeft, _) => a.rotate_left(b as u32),
+        })
+    }
+}
+
+impl Cond {
+    #[inline(always)]
+    pub fn test<T: PartialOrd>(self, a: T, b: T) -> bool {
+        match self {
+            Cond::Eq => a == b,
+            Cond::Ne => a != b,
+            Cond::Lt => a < b,
+            Cond::Le => a <= b,
+            Cond::Gt => a > b,
+            Cond::Ge => a >= b,
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply(self, num: Num, a: u64, b: u64) -> bool {
+        match num {
+            Num::F32 => self.test(f32::from_bits(a as u32), f32::from_bits(b as u32)),
+            Num::F64 => self.test(f64::from_bits(a), f64::from_bits(b)),
+            _ if num.is_signed() => self.test(num.sign_extend(a), num.sign_extend(b)),
+            _ => self.test(a, b),
+        }
+    }
+
+    /// The same test with the operands exchanged.
+    pub fn swapped(self) -> Cond {
+        [Cond::Eq, Cond::Ne, Cond::Gt, Cond::Ge, Cond::Lt, Cond::Le][self as usize]
+    }
+
+    /// The opposite test. An ordering of floats has none, because of NaN.
+    pub fn negated(self, num: Num) -> Option<Cond> {
+        let opposite = [Cond::Ne, Cond::Eq, Cond::Ge, Cond::Gt, Cond::Le, Cond::Lt][self as usize];
+        (self.is_equality() || !num.is_float()).then_some(opposite)
+    }
+
+    #[inline(always)]
+    pub const fn is_equality(self) -> bool {
+        matches!(self, Cond::Eq | Cond::Ne)
+    }
+}
+
+impl Wide {
+    /// The results in Go's order. A product ignores `carry`.
+    #[inline(always)]
+    pub fn apply(self, a: u64, b: u64, carry: u64) -> [u64; 2] {
+        let (a, b, carry) = (u128::from(a), u128::from(b), u128::from(carry));
+        match self {
+            Wide::Mul => [((a * b) >> 64) as u64, (a * b) as u64],
+            Wide::Add => [(a + b + carry) as u64, ((a + b + carry) >> 64) as u64],
+            Wide::Sub => [a.wrapping_sub(b + carry) as u64, (a.wrapping_sub(b + carry) >> 127) as u64],
+        }
+    }
+}
+
+/// The integer that amd64 gives for a float that is out of range.
+const INDEFINITE: u64 = 1 << 63;
+
+#[inline(always)]
+fn to_i64(x: f64) -> u64 {
+    if x < INDEFINITE as f64 { x as i64 as u64 } else { INDEFINITE }
+}
+
+#[inline(always)]
+fn to_u64(x: f64) -> u64 {
+    if x < INDEFINITE as f64 { to_i64(x) } else { to_i64(x - INDEFINITE as f64) | INDEFINITE }
+}
+
+/// Passes `$then` the name of every [`Unary`], with its operand and its result.
+macro_rules! unary_operators {
+    ($then:ident) => {
+        $then! {
+            ExtendU8(x: u8) -> u64 { x.into() }
+            ExtendU16(x: u16) -> u64 { x.into() }
+            ExtendU32(x: u32) -> u64 { x.into() }
+            ExtendI8(x: i8) -> i64 { x.into() }
+            ExtendI16(x: i16) -> i64 { x.into() }
+            ExtendI32(x: i32) -> i64 { x.into() }
+            I64ToF32(x: i64) -> f32 { x as f32 }
+            I64ToF64(x: i64) -> f64 { x as f64 }
+            U64ToF32(x: u64) -> f32 { x as f32 }
+            U64ToF64(x: u64) -> f64 { x as f64 }
+            F32ToF64(x: f32) -> f64 { x.into() }
+            F64ToF32(x: f64) -> f32 { x as f32 }
+            F64ToI32(x: f64) -> i32 { i32::try_from(to_i64(x) as i64).unwrap_or(i32::MIN) }
+            F64ToI64(x: f64) -> u64 { to_i64(x) }
+            F64ToU64(x: f64) -> u64 { to_u64(x) }
+            Sqrt(x: f64) -> f64 { x.sqrt() }
+            Floor(x: f64) -> f64 { x.floor() }
+            Ceil(x: f64) -> f64 { x.ceil() }
+            Trunc(x: f64) -> f64 { x.trunc() }
+            BitLen(x: u64) -> u64 { (64 - x.leading_zeros()).into() }
+            TrailingZeros(x: u64) -> u64 { x.trailing_zeros().into() }
+            OnesCount(x: u64) -> u64 { x.count_ones().into() }
+            ReverseBytes32(x: u32) -> u32 { x.swap_bytes() }
+            ReverseBytes64(x: u64) -> u64 { x.swap_bytes() }
+        }
+    };
+}
+pub(crate) use unary_operators;
+
+macro_rules! declare_unary {
+    ($($name:ident($x:ident: $from:ty) -> $to:ty $body:block)*) => {
+        listed! {
+            /// A conversion, or a function of one number.
+            Unary { $($name),* }
+        }
+
+        impl Unary {
+            /// The sizes of the operand and of the result.
+            #[inline(always)]
+            pub const fn sizes(self) -> (u32, u32) {
+                match self { $(Unary::$name => (size_of::<$from>() as u32, size_of::<$to>() as u32),)* }
+            }
+
+            #[inline(always)]
+            pub fn apply(self, bits: u64) -> u64 {
+                match self {
+                    $(Unary::$name => {
+                        let $x = <$from as Bits>::of(bits);
+                        <$to as Bits>::bits($body)
+                    })*
+                }
+            }
+        }
+    };
+}
+unary_operators!(declare_unary);
+
+/// A number that fits in the low bytes of a word.
+trait Bits {
+    fn of(bits: u64) -> Self;
+    fn bits(self) -> u64;
+}
+
+macro_rules! bits {
+    ($($ty:ty: $unsigned:ty),*) => {$(
+        impl Bits for $ty {
+            #[inline(always)]
+            fn of(bits: u64) -> Self {
+                Self::from_ne_bytes((bits as $unsigned).to_ne_bytes())
+            }
+
+            #[inline(always)]
+            fn bits(self) -> u64 {
+                <$unsigned>::from_ne_bytes(self.to_ne_bytes()).into()
+            }
+        }
+    )*};
+}
+bits!(u8: u8, u16: u16, u32: u32, u64: u64, i8: u8, i16: u16, i32: u32, i64: u64, f32: u32, f64: u64);

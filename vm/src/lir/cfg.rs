@@ -1,0 +1,108 @@
+//! The order of blocks, and what follows from it.
+
+use cranelift_entity::EntitySet;
+use smallvec::{SmallVec, smallvec};
+
+use super::{Access, Body, End, Var};
+
+impl End {
+    /// The blocks that may run next. The one that is best placed next comes last.
+    pub fn successors(&self) -> SmallVec<[usize; 2]> {
+        match self {
+            End::Goto(next) => smallvec![*next],
+            End::Branch { then, otherwise, .. } => smallvec![*otherwise, *then],
+            End::Switch { cases, otherwise, .. } => {
+                cases.iter().map(|case| case.1).chain([*otherwise]).collect()
+            }
+            End::Return(_) | End::Unreachable => SmallVec::new(),
+        }
+    }
+
+    pub fn retarget(&mut self, mut to: impl FnMut(usize) -> usize) {
+        match self {
+            End::Goto(next) => *next = to(*next),
+            End::Branch { then, otherwise, .. } => (*then, *otherwise) = (to(*then), to(*otherwise)),
+            End::Switch { cases, otherwise, .. } => {
+                cases.iter_mut().for_each(|case| case.1 = to(case.1));
+                *otherwise = to(*otherwise);
+            }
+            End::Return(_) | End::Unreachable => {}
+        }
+    }
+}
+
+impl Body {
+    /// Drops the blocks that cannot run, and puts the rest in reverse postorder. Then only a loop jumps
+    /// backwards. Every pass but this one needs that order.
+    pub fn sort_blocks(&mut self) {
+        if self.blocks.len() == 1 {
+            return;
+        }
+        let order = self.postorder(self.recover.into_iter().chain([0]));
+        let mut position = vec![0; self.blocks.len()];
+        order.iter().rev().enumerate().for_each(|(index, &block)| position[block] = index);
+        self.blocks = order.iter().rev().map(|&block| std::mem::take(&mut self.blocks[block])).collect();
+        self.blocks.iter_mut().for_each(|block| block.end.retarget(|old| position[old]));
+        self.recover = self.recover.map(|old| position[old]);
+    }
+
+    fn postorder(&self, roots: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut seen = vec![false; self.blocks.len()];
+        let mut order = Vec::with_capacity(self.blocks.len());
+        let mut work: Vec<_> = roots.map(|root| (root, false)).collect();
+        work.reverse();
+        while let Some((block, finished)) = work.pop() {
+            if finished {
+                order.push(block);
+            } else if !std::mem::replace(&mut seen[block], true) {
+                work.push((block, true));
+                let mut next = self.blocks[block].end.successors();
+                // A block that panics goes out of the way.
+                next.sort_by_key(|&next| !matches!(self.blocks[next].end, End::Unreachable));
+                work.extend(next.into_iter().rev().map(|next| (next, false)));
+            }
+        }
+        order
+    }
+
+    /// For each block, the last block that jumps back to it, if any does.
+    pub fn loop_ends(&self) -> Vec<Option<usize>> {
+        let mut ends = vec![None; self.blocks.len()];
+        for (index, block) in self.blocks.iter().enumerate() {
+            block
+                .end
+                .successors()
+                .into_iter()
+                .filter(|&to| to <= index)
+                .for_each(|to| ends[to] = Some(index));
+        }
+        ends
+    }
+
+    /// For each block, whether it lies between the head of a loop and its end.
+    pub fn in_loop(&self) -> Vec<bool> {
+        let ends = self.loop_ends().into_iter().enumerate();
+        ends.scan(None, |last, (index, end)| {
+            *last = end.max(*last);
+            Some(Some(index) <= *last)
+        })
+        .collect()
+    }
+
+    /// The variables that may be read or written where no instruction says so: through an address, or
+    /// after a recovery.
+    pub fn pinned(&mut self) -> EntitySet<Var> {
+        let mut pinned = EntitySet::with_capacity(self.vars.len());
+        for block in &mut self.blocks {
+            block.visit(|access| {
+                if let Access::Pin(var) = access {
+                    pinned.insert(*var);
+                }
+            });
+        }
+        for block in self.recover.map_or(Vec::new(), |recover| self.postorder([recover].into_iter())) {
+            self.blocks[block].visit(|mut access| pinned.extend(access.var().copied()));
+        }
+        pinned
+    }
+}

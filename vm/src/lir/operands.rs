@@ -1,0 +1,140 @@
+//! What each instruction reads and writes.
+
+use super::{Address, Base, End, Loc, Op, Target, Test, Value, Var};
+
+/// One operand of an instruction, with its size.
+pub enum Access<'a> {
+    Read(&'a mut Value, u32),
+    Write(&'a mut Loc, u32),
+    /// The variable is reached through an address.
+    Pin(&'a mut Var),
+}
+
+impl Access<'_> {
+    pub fn var(&mut self) -> Option<&mut Var> {
+        match self {
+            Access::Read(Value::Imm(_), _) => None,
+            Access::Read(Value::At(Loc { var, .. }), _) | Access::Write(Loc { var, .. }, _) => Some(var),
+            Access::Pin(var) => Some(var),
+        }
+    }
+}
+
+impl Address {
+    #[inline]
+    pub fn visit(&mut self, f: &mut impl FnMut(Access)) {
+        match &mut self.base {
+            Base::Pointer(pointer) => f(Access::Read(pointer, 8)),
+            Base::Frame(var) => f(Access::Pin(var)),
+        }
+        if let Some(index) = &mut self.index {
+            f(Access::Read(&mut index.value, 8));
+            index.bound.iter_mut().for_each(|bound| f(Access::Read(bound, 8)));
+        }
+        self.backed.iter_mut().for_each(|index| f(Access::Read(index, 8)));
+    }
+}
+
+impl Test {
+    #[inline]
+    fn visit(&mut self, f: &mut impl FnMut(Access)) {
+        f(Access::Read(&mut self.a, self.num.size()));
+        f(Access::Read(&mut self.b, self.num.size()));
+    }
+}
+
+impl Op {
+    /// Visits what is read, and then what is written.
+    #[inline]
+    pub fn visit(&mut self, mut f: impl FnMut(Access)) {
+        self.reads(&mut f);
+        self.writes(|loc, size| f(Access::Write(loc, size)));
+    }
+
+    #[inline]
+    pub fn reads(&mut self, f: &mut impl FnMut(Access)) {
+        let mut words = |words: &mut [Value]| words.iter_mut().for_each(|word| f(Access::Read(word, 8)));
+        match self {
+            Op::CompareStrings { words: all, .. } => words(&mut all[..]),
+            Op::Wide { args, .. } | Op::Advance { args, .. } => words(&mut args[..]),
+            Op::Move { src, size, .. } => f(Access::Read(src, *size)),
+            Op::Load { from: address, .. } | Op::Lea { of: address, .. } => address.visit(f),
+            Op::Store { to, src, size } => {
+                to.visit(f);
+                f(Access::Read(src, *size));
+            }
+            Op::Unary { op, a, .. } => f(Access::Read(a, op.sizes().0)),
+            Op::Binary { op, num, a, b, .. } => {
+                f(Access::Read(a, num.size()));
+                f(Access::Read(b, op.right_size(*num)));
+            }
+            Op::Compare { test, .. } => test.visit(f),
+            Op::SliceCheck { x, y, .. } => {
+                f(Access::Read(x, 8));
+                f(Access::Read(y, 8));
+            }
+            Op::NilCheck(pointer) => f(Access::Read(pointer, 8)),
+            Op::Call(call) => {
+                if let Target::Value(word) | Target::Method(word, _) = &mut call.target {
+                    f(Access::Read(word, 8));
+                }
+                call.args.iter_mut().for_each(|(value, size)| f(Access::Read(value, *size)));
+            }
+            Op::New { .. } | Op::Depth { .. } | Op::Charge(_) | Op::Count(_) | Op::Tick => {}
+        }
+    }
+
+    #[inline]
+    pub fn writes(&mut self, mut f: impl FnMut(&mut Loc, u32)) {
+        match self {
+            Op::Move { dst, size, .. } | Op::Load { dst, size, .. } => f(dst, *size),
+            Op::Lea { dst, .. } | Op::Advance { dst, .. } | Op::New { dst, .. } | Op::Depth { dst } => {
+                f(dst, 8)
+            }
+            Op::Unary { op, dst, .. } => f(dst, op.sizes().1),
+            Op::Binary { num, dst, .. } => f(dst, num.size()),
+            Op::Compare { dst, .. } | Op::CompareStrings { dst, .. } => f(dst, 1),
+            Op::Wide { dsts, .. } => dsts.iter_mut().for_each(|dst| f(dst, 8)),
+            Op::Call(call) => call.results.iter_mut().for_each(|(dst, size)| f(dst, *size)),
+            Op::Store { .. } | Op::SliceCheck { .. } | Op::NilCheck(_) => {}
+            Op::Charge(_) | Op::Count(_) | Op::Tick => {}
+        }
+    }
+
+    /// Whether the instruction does nothing but write its result, and cannot panic.
+    pub fn is_pure(&self) -> bool {
+        use super::Arith::{Div, Rem};
+        match self {
+            Op::Binary { op: Div | Rem, num, b, .. } => num.is_float() || matches!(b, Value::Imm(1..)),
+            Op::Lea { of, .. } => of.backed.is_none() && of.index.is_none_or(|index| index.bound.is_none()),
+            Op::Load { from, .. } => {
+                matches!(from.base, Base::Pointer(Value::Imm(4096..))) && from.index.is_none()
+            }
+            Op::Move { .. } | Op::Unary { .. } | Op::Binary { .. } | Op::Compare { .. } | Op::Wide { .. } => {
+                true
+            }
+            Op::CompareStrings { .. } | Op::Advance { .. } | Op::New { .. } | Op::Depth { .. } => true,
+            _ => false,
+        }
+    }
+}
+
+impl End {
+    #[inline]
+    pub fn visit(&mut self, mut f: impl FnMut(Access)) {
+        match self {
+            End::Branch { test, .. } => test.visit(&mut f),
+            End::Switch { value, .. } => f(Access::Read(value, 8)),
+            End::Return(pieces) => pieces.iter_mut().for_each(|(value, size)| f(Access::Read(value, *size))),
+            End::Goto(_) | End::Unreachable => {}
+        }
+    }
+}
+
+impl super::Block {
+    #[inline]
+    pub fn visit(&mut self, mut f: impl FnMut(Access)) {
+        self.insts.iter_mut().for_each(|inst| inst.op.visit(&mut f));
+        self.end.visit(f);
+    }
+}

@@ -1,0 +1,122 @@
+//! Cells: the words of the variables that the optimiser follows, and how each is used.
+
+use std::ops::Range;
+
+use cranelift_entity::EntityRef;
+
+use crate::lir::{Access, Body, Loc, Value};
+
+/// A longer variable is left alone, like one that is pinned.
+const MAX_TRACKED: u32 = 96;
+
+const UNTRACKED: u32 = u32::MAX;
+
+pub struct Cells {
+    /// The first cell of each variable, and its size.
+    vars: Vec<(u32, u32)>,
+    uses: Vec<Uses>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    writes: u32,
+    /// Whether some block reads what it has not itself written.
+    exposed: bool,
+    /// One more than the last block that wrote it, and how many of its first bytes that block wrote.
+    written_in: u32,
+    written: u32,
+}
+
+impl Cells {
+    pub fn of(body: &mut Body) -> Cells {
+        let pinned = body.pinned();
+        let mut count = 0;
+        let vars = body.vars.iter().map(|(var, &size)| {
+            if size > MAX_TRACKED || pinned.contains(var) {
+                return (UNTRACKED, size);
+            }
+            count += size.div_ceil(8);
+            (count - size.div_ceil(8), size)
+        });
+        let vars = vars.collect();
+        let mut cells = Cells { vars, uses: vec![Uses::default(); count as usize] };
+        for &param in body.params.iter().chain(&body.closure) {
+            cells.range(param.into(), body.vars[param]).for_each(|cell| cells.uses[cell].writes = 1);
+        }
+        for (block, number) in body.blocks.iter_mut().zip(1..) {
+            block.visit(|access| cells.note(access, number));
+        }
+        cells
+    }
+
+    #[inline]
+    fn note(&mut self, access: Access, block: u32) {
+        match access {
+            Access::Read(Value::At(loc), size) => {
+                for (cell, bytes) in self.parts(*loc, size) {
+                    let uses = &mut self.uses[cell];
+                    uses.exposed |= uses.written_in != block || uses.written < bytes.end;
+                }
+            }
+            Access::Write(loc, size) => {
+                for (cell, bytes) in self.parts(*loc, size) {
+                    let uses = &mut self.uses[cell];
+                    if uses.written_in != block {
+                        (uses.written_in, uses.written) = (block, 0);
+                    }
+                    if bytes.start <= uses.written {
+                        uses.written = uses.written.max(bytes.end);
+                    }
+                    uses.writes += 1;
+                }
+            }
+            Access::Read(..) | Access::Pin(_) => {}
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.uses.len()
+    }
+
+    pub fn is_tracked(&self, loc: Loc) -> bool {
+        self.vars[loc.var.index()].0 != UNTRACKED
+    }
+
+    /// The cells that some bytes touch. There are none if the variable is not followed.
+    #[inline]
+    pub fn range(&self, loc: Loc, size: u32) -> Range<usize> {
+        match self.vars[loc.var.index()] {
+            (UNTRACKED, _) => 0..0,
+            (first, whole) => {
+                (first + loc.offset / 8) as usize
+                    ..(first + (loc.offset + size).min(whole).div_ceil(8)) as usize
+            }
+        }
+    }
+
+    /// The same cells, each with the bytes of it that are touched.
+    #[inline]
+    pub fn parts(&self, loc: Loc, size: u32) -> impl Iterator<Item = (usize, Range<u32>)> + use<> {
+        let (start, end) = (loc.offset % 8, loc.offset % 8 + size);
+        self.range(loc, size)
+            .zip((0..).step_by(8))
+            .map(move |(cell, at)| (cell, start.saturating_sub(at)..(end - at).min(8)))
+    }
+
+    /// The cell that holds all of these bytes, if one does.
+    #[inline]
+    pub fn single(&self, loc: Loc, size: u32) -> Option<usize> {
+        let range = self.range(loc, size);
+        (range.len() == 1).then_some(range.start)
+    }
+
+    /// Whether the cell is written in one place only. That place then comes before every read.
+    pub fn is_stable(&self, cell: usize) -> bool {
+        self.uses[cell].writes == 1
+    }
+
+    /// Whether the cell may hold something of use when a block ends.
+    pub fn is_exposed(&self, cell: usize) -> bool {
+        self.uses[cell].exposed
+    }
+}

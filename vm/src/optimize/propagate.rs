@@ -1,0 +1,315 @@
+//! A forward sweep that replaces each operand with what it is known to be: a constant, an older copy, or
+//! an address in the frame. An access through such an address becomes a plain move.
+
+use cranelift_entity::PrimaryMap;
+use smallvec::SmallVec;
+
+use super::cells::Cells;
+use super::fold;
+use crate::heap::EMPTY_OBJECT;
+use crate::lir::{Access, Address, Arith, Base, Body, End, Inst, Loc, Op, Origin, Piece, Value, Var};
+
+/// How far up the dominator tree a fact is looked for.
+const MAX_CLIMB: usize = 24;
+
+#[derive(Clone, Copy)]
+enum Known {
+    Nothing,
+    /// The first `size` bytes equal a value, as long as its cell has this version.
+    Copy {
+        of: Value,
+        size: u32,
+        version: u32,
+    },
+    Frame(Loc),
+}
+
+#[derive(Clone, Copy)]
+struct Cell {
+    known: Known,
+    /// The block that learnt it. It holds in the blocks that this one dominates, up to the next loop.
+    block: usize,
+    /// Whether it holds everywhere, because neither side is ever written again.
+    lasting: bool,
+    /// The block that found it not to be nil.
+    not_nil: Option<usize>,
+    version: u32,
+}
+
+struct Propagation<'a> {
+    cells: &'a Cells,
+    vars: &'a PrimaryMap<Var, u32>,
+    state: Vec<Cell>,
+    /// The immediate dominator of each block, by forward jumps alone.
+    dominators: Vec<usize>,
+    block: usize,
+    /// The latest head of a loop.
+    barrier: usize,
+    out: Vec<Inst>,
+}
+
+pub fn propagate(body: &mut Body, cells: &Cells) {
+    let loop_ends = body.loop_ends();
+    let unknown = Cell { known: Known::Nothing, block: 0, lasting: false, not_nil: None, version: 0 };
+    let (state, dominators) = (vec![unknown; cells.count()], dominators(body));
+    let mut pass =
+        Propagation { cells, vars: &body.vars, state, dominators, block: 0, barrier: 0, out: Vec::new() };
+    for (index, block) in body.blocks.iter_mut().enumerate() {
+        pass.block = index;
+        if loop_ends[index].is_some() || body.recover == Some(index) {
+            pass.barrier = index;
+        }
+        pass.out.reserve(block.insts.len());
+        std::mem::take(&mut block.insts).into_iter().for_each(|inst| pass.inst(inst.op, inst.origin));
+        block.insts = std::mem::take(&mut pass.out);
+        if let End::Return(pieces) = &mut block.end {
+            *pieces = pass.split_all(pieces).into_iter().collect();
+        }
+        block.end.visit(|access| pass.rewrite(access));
+        fold::end(&mut block.end);
+    }
+}
+
+fn dominators(body: &Body) -> Vec<usize> {
+    let mut dominators = vec![usize::MAX; body.blocks.len()];
+    for (index, block) in body.blocks.iter().enumerate() {
+        if dominators[index] == usize::MAX {
+            dominators[index] = 0;
+        }
+        for next in block.end.successors().into_iter().filter(|&next| next > index) {
+            let (mut a, mut b) = (index, dominators[next].min(index));
+            while a != b {
+                (a, b) = (dominators[a.max(b)], a.min(b));
+            }
+            dominators[next] = a;
+        }
+    }
+    dominators
+}
+
+impl Propagation<'_> {
+    fn inst(&mut self, mut op: Op, origin: Origin) {
+        match &mut op {
+            &mut Op::Move { dst, src, size } if self.is_worth_splitting(Some(dst), src, size) => {
+                return words(src, size).for_each(|(at, (src, size))| {
+                    self.inst(Op::Move { dst: dst.plus(at), src, size }, origin)
+                });
+            }
+            Op::Store { to, src, size } if self.is_worth_splitting(None, *src, *size) => {
+                for (at, (src, size)) in words(*src, *size) {
+                    let to = Box::new(Address { offset: to.offset.wrapping_add(at.into()), ..**to });
+                    self.inst(Op::Store { to, src, size }, origin);
+                }
+                return;
+            }
+            Op::Call(call) => call.args = self.split_all(&call.args),
+            _ => {}
+        }
+        op.reads(&mut |access| self.rewrite(access));
+        if let Some(simpler) = self.through_frame(&mut op).or_else(|| fold::op(&mut op)) {
+            return self.inst(simpler, origin);
+        }
+        if !self.is_redundant(&op) {
+            self.learn(&mut op);
+            self.out.push(Inst { op, origin });
+        }
+    }
+
+    /// Whether what was learnt in a block still holds here.
+    fn reaches(&self, from: usize) -> bool {
+        let up =
+            std::iter::successors(Some(self.block), |&block| (block > from).then(|| self.dominators[block]));
+        from >= self.barrier && up.take(MAX_CLIMB).any(|block| block == from)
+    }
+
+    #[inline]
+    fn known(&self, cell: usize) -> Known {
+        let Cell { known, block, lasting, .. } = self.state[cell];
+        match known {
+            Known::Nothing => known,
+            Known::Copy { of: Value::At(source), version, .. } if self.version(source) != version => {
+                Known::Nothing
+            }
+            _ if lasting || self.reaches(block) => known,
+            _ => Known::Nothing,
+        }
+    }
+
+    fn version(&self, loc: Loc) -> u32 {
+        self.state[self.cells.range(loc, 1).start].version
+    }
+
+    /// What some bytes are a copy of, if they are all a copy of one thing.
+    #[inline]
+    fn source(&self, loc: Loc, size: u32) -> Option<Value> {
+        let mut whole = None;
+        for ((cell, bytes), at) in self.cells.parts(loc, size).zip((0..).step_by(8)) {
+            let Known::Copy { of, size: known, .. } = self.known(cell) else { return None };
+            let part = of.part(bytes.start, bytes.end - bytes.start);
+            let follows = match whole {
+                None => true,
+                Some(Value::Imm(bits)) => bits == 0 && part == Value::Imm(0),
+                Some(first) => part == first.part(at - loc.offset % 8, 8),
+            };
+            if bytes.end > known || !follows {
+                return None;
+            }
+            whole.get_or_insert(part);
+        }
+        whole
+    }
+
+    #[inline]
+    fn rewrite(&self, access: Access) {
+        if let Access::Read(value, size) = access
+            && let Value::At(loc) = *value
+            && let Some(source) = self.source(loc, size)
+        {
+            *value = source;
+        }
+    }
+
+    /// Whether the words of a short value come from different places.
+    fn is_worth_splitting(&self, dst: Option<Loc>, src: Value, size: u32) -> bool {
+        let Value::At(loc) = src else { return false };
+        (9..=32).contains(&size)
+            && loc.offset.is_multiple_of(8)
+            && dst.is_none_or(|dst| dst.var != loc.var)
+            && self.cells.range(loc, size).any(|cell| !matches!(self.known(cell), Known::Nothing))
+            && self.source(loc, size).is_none()
+    }
+
+    fn split_all(&self, pieces: &[Piece]) -> SmallVec<[Piece; 4]> {
+        let mut all = SmallVec::new();
+        for &(value, size) in pieces {
+            match self.is_worth_splitting(None, value, size) {
+                true => all.extend(words(value, size).map(|(_, word)| word)),
+                false => all.push((value, size)),
+            }
+        }
+        all
+    }
+
+    fn frame_address(&self, pointer: Value) -> Option<Loc> {
+        let Value::At(loc @ Loc { offset, .. }) = pointer else { return None };
+        match self.known(self.cells.single(loc, 8).filter(|_| offset.is_multiple_of(8))?) {
+            Known::Frame(target) => Some(target),
+            _ => None,
+        }
+    }
+
+    /// Uses what is known of addresses in the frame. Returns a simpler instruction, if there is one.
+    fn through_frame(&self, op: &mut Op) -> Option<Op> {
+        let lea = |dst, target: Loc, offset: u64| {
+            let offset = offset.wrapping_add(target.offset.into());
+            Op::Lea { dst, of: Box::new(Address::new(Base::Frame(target.var), offset)) }
+        };
+        match op {
+            Op::Move { dst, src, size: 8 } => Some(lea(*dst, self.frame_address(*src)?, 0)),
+            Op::Binary { op: Arith::Add, num, dst, a, b: Value::Imm(offset) }
+                if num.size() == 8 && !num.is_float() =>
+            {
+                Some(lea(*dst, self.frame_address(*a)?, *offset))
+            }
+            Op::Load { dst, from, size } => {
+                Some(Op::Move { dst: *dst, src: self.resolve(from, *size)?.into(), size: *size })
+            }
+            Op::Store { to, src, size } => {
+                Some(Op::Move { dst: self.resolve(to, *size)?, src: *src, size: *size })
+            }
+            Op::Lea { of, .. } => self.resolve(of, 0).and(None),
+            _ => None,
+        }
+    }
+
+    /// Simplifies an address, and returns the place in the frame that it names, if that is known.
+    fn resolve(&self, address: &mut Address, size: u32) -> Option<Loc> {
+        *address = address.folded();
+        if let Base::Pointer(pointer) = address.base {
+            if let Some(target) = self.frame_address(pointer) {
+                let offset = address.offset.wrapping_add(target.offset.into());
+                *address = Address { base: Base::Frame(target.var), offset, backed: None, ..*address };
+            } else if self.is_not_nil(pointer) {
+                address.backed = None;
+            }
+        }
+        address.as_loc(self.vars, size)
+    }
+
+    fn is_not_nil(&self, pointer: Value) -> bool {
+        match pointer {
+            Value::Imm(address) => address >= EMPTY_OBJECT,
+            Value::At(loc) => self.cells.single(loc, 8).is_some_and(|cell| {
+                self.state[cell].not_nil.is_some_and(|block| self.reaches(block))
+                    || self.frame_address(pointer).is_some()
+            }),
+        }
+    }
+
+    fn is_redundant(&self, op: &Op) -> bool {
+        match *op {
+            Op::NilCheck(pointer) => self.is_not_nil(pointer),
+            Op::SliceCheck { x: Value::Imm(x), y: Value::Imm(y), .. } => x <= y,
+            Op::SliceCheck { x, y, .. } => x == y || x == Value::Imm(0),
+            Op::Move { dst, src, size } => src == dst.into() || self.source(dst, size) == Some(src),
+            _ => false,
+        }
+    }
+
+    fn learn(&mut self, op: &mut Op) {
+        if let Op::Load { from: address, .. } | Op::Store { to: address, .. } = op
+            && let Address { base: Base::Pointer(Value::At(pointer)), index: None, offset: ..4096, .. } =
+                **address
+        {
+            self.learn_not_nil(pointer);
+        }
+        op.writes(|loc, size| {
+            for cell in self.cells.range(*loc, size) {
+                let cell = &mut self.state[cell];
+                *cell = Cell { known: Known::Nothing, not_nil: None, version: cell.version + 1, ..*cell };
+            }
+        });
+        match *op {
+            Op::NilCheck(Value::At(pointer)) | Op::New { dst: pointer, .. } => self.learn_not_nil(pointer),
+            Op::Lea { dst, ref of } if dst.offset.is_multiple_of(8) => {
+                if let (Some(cell), Some(target)) = (self.cells.single(dst, 8), of.as_loc(self.vars, 0)) {
+                    self.record(cell, Known::Frame(target), true);
+                }
+            }
+            Op::Move { dst, src, size } if dst.offset.is_multiple_of(8) && src.var() != Some(dst.var) => {
+                for (cell, (_, (of, size))) in self.cells.range(dst, size).zip(words(src, size)) {
+                    self.learn_copy(cell, of, size);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn learn_copy(&mut self, cell: usize, of: Value, size: u32) {
+        match of {
+            Value::Imm(_) => self.record(cell, Known::Copy { of, size, version: 0 }, true),
+            Value::At(loc) => {
+                if let Some(source) = self.cells.single(loc, size) {
+                    let version = self.state[source].version;
+                    self.record(cell, Known::Copy { of, size, version }, self.cells.is_stable(source));
+                }
+            }
+        }
+    }
+
+    fn record(&mut self, cell: usize, known: Known, source_is_stable: bool) {
+        let lasting = source_is_stable && self.cells.is_stable(cell);
+        self.state[cell] = Cell { known, block: self.block, lasting, ..self.state[cell] };
+    }
+
+    fn learn_not_nil(&mut self, pointer: Loc) {
+        if let Some(cell) = self.cells.single(pointer, 8).filter(|_| !self.is_not_nil(pointer.into())) {
+            self.state[cell].not_nil = Some(self.block);
+        }
+    }
+}
+
+/// A value in pieces of one word or less, each with its offset.
+fn words(value: Value, size: u32) -> impl Iterator<Item = (u32, Piece)> {
+    (0..size).step_by(8).map(move |at| (at, (value.part(at, 8), (size - at).min(8))))
+}

@@ -1,0 +1,183 @@
+//! Routines, which are what calls name, and the code that has been made for them.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::ptr::NonNull;
+use std::rc::Rc;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use hashbrown::HashMap;
+use zhbox_frontend::Span;
+use zhbox_ir::mir::{Func, Selector};
+
+use crate::bytecode::Ip;
+use crate::bytecode::control::landings;
+use crate::lir::{Origin, Scope, Traits};
+use crate::stack::Stack;
+use crate::translate::Arg;
+
+/// A frame that fits on no stack, and so sends a call to the slow path.
+const NOT_READY: usize = usize::MAX / 2;
+
+/// Something that can be called. It is translated when it first is.
+pub struct Routine {
+    /// What a call reads: where the code starts, the size of its frame, and whether the call is a tick.
+    pub entry: Cell<Ip>,
+    pub frame: Cell<usize>,
+    pub ticks: Cell<i64>,
+    /// The calls that no bill has been told of yet.
+    pub calls: Cell<u64>,
+    /// Whether bills show its calls.
+    pub counted: Cell<bool>,
+    /// The calls that have run its unoptimised code.
+    pub warmth: Cell<u32>,
+    /// The first word of its func values.
+    pub number: u64,
+    pub source: Source,
+    pub code: RefCell<Option<Rc<Code>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Source {
+    Func(Func),
+    /// Hands its arguments and results, as blocks of these sizes, to the func value that it captures.
+    Adapter {
+        args: u32,
+        results: u32,
+    },
+}
+
+/// A function's bytecode, and what the slow paths need to know of it.
+pub struct Code {
+    pub words: Box<[u32]>,
+    /// The size of the frame, with room for the arguments of any call.
+    pub frame: u32,
+    pub params_size: u32,
+    pub results_size: u32,
+    pub traits: Traits,
+    pub recover: Option<u32>,
+    /// If there are any, the code starts with a `Prologue`.
+    pub needs: Vec<Func>,
+    pub scopes: Vec<Scope>,
+    pub notes: Vec<Note>,
+    pub routine: u64,
+}
+
+/// Describes the instructions up to an offset in the code.
+#[derive(Clone, Copy)]
+pub struct Note {
+    pub end: u32,
+    pub origin: Origin,
+    /// The backing and the index of an access to an array that may have no backing.
+    pub backed: Option<[Arg; 2]>,
+}
+
+impl Code {
+    pub fn at(&self, offset: usize) -> Ip {
+        self.words.as_ptr().cast::<u8>().wrapping_add(offset)
+    }
+
+    /// The note on the instruction that ends at `ip` or holds it.
+    pub fn note(&self, ip: Ip) -> &Note {
+        let index = self.notes.partition_point(|note| self.at(note.end as usize) < ip);
+        &self.notes[index.min(self.notes.len() - 1)]
+    }
+
+    /// The functions that are running at `ip`, innermost first, each with the source that it has reached.
+    pub fn frames(&self, ip: Ip) -> impl Iterator<Item = (Func, Span)> + use<'_> {
+        let scope = |origin: &Origin| self.scopes[origin.scope as usize];
+        let origins = std::iter::successors(Some(self.note(ip).origin), move |origin| scope(origin).caller);
+        origins.filter_map(move |origin| Some((scope(&origin).func?, origin.span)))
+    }
+}
+
+impl Routine {
+    /// Gives the routine code. If that `is_final`, calls go straight to it.
+    pub fn install(&self, code: Rc<Code>, is_final: bool) {
+        self.entry.set(code.at(0));
+        self.frame.set(if is_final { code.frame as usize } else { NOT_READY });
+        self.ticks.set(code.traits.ticks.into());
+        self.counted.set(code.traits.counted);
+        self.code.replace(Some(code));
+    }
+
+    pub fn is_published(&self) -> bool {
+        self.frame.get() != NOT_READY
+    }
+}
+
+/// All routines and all code. Nothing is ever dropped from here, so code may hold their addresses.
+#[derive(Default)]
+pub struct Routines {
+    all: Vec<Rc<Routine>>,
+    of_funcs: SecondaryMap<Func, Option<Rc<Routine>>>,
+    adapters: HashMap<Source, Rc<Routine>>,
+    /// By selector, then by type word.
+    methods: Vec<Vec<Option<NonNull<Routine>>>>,
+    code: BTreeMap<Ip, Rc<Code>>,
+}
+
+impl Routines {
+    pub fn get(&mut self, source: Source) -> Rc<Routine> {
+        let create = || {
+            let routine = Rc::new(Routine {
+                entry: Cell::new(std::ptr::null()),
+                frame: Cell::new(NOT_READY),
+                ticks: Cell::new(0),
+                calls: Cell::new(0),
+                counted: Cell::new(false),
+                warmth: Cell::new(0),
+                number: self.all.len() as u64,
+                source,
+                code: RefCell::new(None),
+            });
+            self.all.push(routine.clone());
+            routine
+        };
+        match source {
+            Source::Func(func) => self.of_funcs[func].get_or_insert_with(create).clone(),
+            Source::Adapter { .. } => self.adapters.entry(source).or_insert_with(create).clone(),
+        }
+    }
+
+    pub fn all(&self) -> &[Rc<Routine>] {
+        &self.all
+    }
+
+    #[inline(always)]
+    pub fn numbered(&self, number: u64) -> Option<&Rc<Routine>> {
+        self.all.get(number as usize)
+    }
+
+    #[inline(always)]
+    pub fn method(&self, ty: u64, selector: Selector) -> Option<*const Routine> {
+        Some((*self.methods.get(selector.index())?.get(ty as usize)?)?.as_ptr().cast_const())
+    }
+
+    pub fn set_method(&mut self, ty: u64, selector: Selector, func: Func) {
+        let routine = NonNull::from(&*self.get(Source::Func(func)));
+        self.methods.resize(self.methods.len().max(selector.index() + 1), Vec::new());
+        let by_type = &mut self.methods[selector.index()];
+        by_type.resize(by_type.len().max(ty as usize + 1), None);
+        by_type[ty as usize] = Some(routine);
+    }
+
+    pub fn add_code(&mut self, code: Rc<Code>) {
+        self.code.insert(code.at(0), code);
+    }
+
+    /// The code of a stack's current frame, if it has one.
+    pub fn running(&self, stack: &Stack) -> Option<&Rc<Code>> {
+        (!landings().contains(&stack.ip)).then(|| self.code_at(stack.ip))
+    }
+
+    /// Where a stack's frames end.
+    pub fn frame_end(&self, stack: &Stack) -> *mut u8 {
+        stack.fp.wrapping_add(self.running(stack).map_or(0, |code| code.frame as usize))
+    }
+
+    /// The code that holds an instruction.
+    pub fn code_at(&self, ip: Ip) -> &Rc<Code> {
+        self.code.range(..=ip).next_back().expect("every instruction is in some code").1
+    }
+}

@@ -1,0 +1,205 @@
+//! Moves, loads and stores: the form that an address takes, and how many instructions a value needs.
+
+use std::marker::PhantomData;
+
+use super::select::{self, UNITS};
+use super::{Arg, Translator, either};
+use crate::bytecode::data::{ClearBlock, CopyBlock, Lea, NilCheck, Transfer};
+use crate::bytecode::operands::{Element, Field, Input, Out, Place, Row, Static};
+use crate::bytecode::{Imm, Slot};
+use crate::lir::{Address, Base, Index, Loc, Value};
+use crate::memory::{BASE, SLACK};
+
+/// The longest value that is copied unit by unit.
+const MAX_UNROLLED: u32 = 96;
+
+/// An address, in one of the forms that instructions have.
+#[derive(Clone, Copy)]
+enum Form {
+    Static(Static),
+    Field(Field),
+    Slice(Element<Slot, Slot>),
+    Array(Element<Slot, Imm>),
+    Table(Element<Imm, Imm>),
+    Row(Row),
+}
+
+macro_rules! with_form {
+    ($form:expr, |$place:ident| $body:expr) => {
+        match $form {
+            Form::Static($place) => $body,
+            Form::Field($place) => $body,
+            Form::Slice($place) => $body,
+            Form::Array($place) => $body,
+            Form::Table($place) => $body,
+            Form::Row($place) => $body,
+        }
+    };
+}
+
+/// The offset and the size of each unit of a value.
+fn units(size: u32) -> impl Iterator<Item = (u32, u32)> {
+    let next = move |at: u32| UNITS.into_iter().find(|&unit| unit <= size - at).map(|unit| (at, unit));
+    std::iter::successors(next(0), move |&(at, unit)| next(at + unit))
+}
+
+impl Arg {
+    fn plus(self, bytes: u32) -> Arg {
+        match self {
+            Arg::Slot(slot) => Arg::Slot(Slot(slot.0 + bytes)),
+            Arg::Imm(imm) => Arg::Imm(Imm(imm.0.unbounded_shr(8 * bytes))),
+        }
+    }
+}
+
+impl Translator<'_, '_> {
+    fn transfer<To: Place, From: Input>(&mut self, to: To, from: From, size: u32) {
+        self.asm.emit_as(select::transfer::<To, From>(size), Transfer { to, from, unit: PhantomData::<u8> });
+    }
+
+    pub(super) fn move_to(&mut self, dst: Slot, src: Arg, size: u32) {
+        let distance = if let Arg::Slot(src) = src { src.0.abs_diff(dst.0) } else { u32::MAX };
+        if distance == 0 {
+        } else if UNITS.contains(&size) || size <= MAX_UNROLLED.min(distance) {
+            for (at, unit) in units(size) {
+                either!(src.plus(at), |src| self.transfer(Slot(dst.0 + at), src, unit));
+            }
+        } else {
+            let to = self.address(dst);
+            self.copy_block(to, src, size);
+        }
+    }
+
+    /// Stores part of the function's results.
+    pub(super) fn give(&mut self, offset: u32, src: Arg, size: u32) {
+        if size <= MAX_UNROLLED && u64::from(offset + size) <= SLACK {
+            for (at, unit) in units(size) {
+                either!(src.plus(at), |src| self.transfer(Out(offset + at), src, unit));
+            }
+        } else {
+            let to = self.address(Out(offset));
+            self.copy_block(to, src, size);
+        }
+    }
+
+    pub(super) fn load(&mut self, dst: Loc, from: &Address, size: u32) {
+        let mut overlaps = self.frame.is_pinned(dst.var);
+        from.clone().visit(&mut |mut access| overlaps |= access.var().is_some_and(|var| *var == dst.var));
+        if UNITS.contains(&size) || size <= MAX_UNROLLED && !overlaps {
+            for (at, unit) in units(size) {
+                let to = self.slot(dst.plus(at));
+                let form = self.form(from, at, unit);
+                with_form!(form, |from| self.transfer(to, from, unit));
+                self.note_access(from);
+            }
+        } else {
+            let (source, to) = (self.borrow_slot(), self.address(self.slot(dst)));
+            self.lea(source, from);
+            self.asm.emit(CopyBlock { to, from: source, size });
+        }
+    }
+
+    pub(super) fn store(&mut self, to: &Address, src: Value, size: u32) {
+        if UNITS.contains(&size)
+            || size <= MAX_UNROLLED && !src.var().is_some_and(|var| self.frame.is_pinned(var))
+        {
+            for (at, unit) in units(size) {
+                let form = self.form(to, at, unit);
+                with_form!(form, |to| either!(self.arg(src).plus(at), |src| self.transfer(to, src, unit)));
+                self.note_access(to);
+            }
+        } else {
+            let target = self.borrow_slot();
+            self.lea(target, to);
+            self.copy_block(target, self.arg(src), size);
+        }
+    }
+
+    pub(super) fn lea(&mut self, dst: Slot, of: &Address) {
+        if let Some(loc) = of.as_loc(&self.body.vars, 0) {
+            return self.asm.emit(Lea { dst, of: self.slot(loc) });
+        }
+        if let (Base::Pointer(backing), Some(_)) = (of.base, of.backed) {
+            let backing = self.in_slot(backing);
+            self.asm.emit(NilCheck(backing));
+            self.note_access(of);
+        }
+        let form = self.form(of, 0, 0);
+        with_form!(form, |of| self.asm.emit(Lea { dst, of }));
+    }
+
+    /// A slot that holds the address of a place.
+    fn address(&mut self, of: impl Place) -> Slot {
+        let dst = self.borrow_slot();
+        self.asm.emit(Lea { dst, of });
+        dst
+    }
+
+    /// Copies a value to the address in a slot.
+    fn copy_block(&mut self, to: Slot, src: Arg, size: u32) {
+        match src {
+            Arg::Imm(_) => self.asm.emit(ClearBlock { to, size }),
+            Arg::Slot(src) => {
+                let from = self.address(src);
+                self.asm.emit(CopyBlock { to, from, size });
+            }
+        }
+    }
+
+    fn note_access(&mut self, address: &Address) {
+        if let (Base::Pointer(backing), Some(index)) = (address.base, address.backed) {
+            self.asm.note(self.origin, Some([self.arg(backing), self.arg(index)]));
+        }
+    }
+
+    /// The form for `size` bytes that lie `at` bytes past an address. Frame and static addresses skip the
+    /// check at run time only if they pass it here.
+    fn form(&mut self, address: &Address, at: u32, size: u32) -> Form {
+        let offset = address.offset.wrapping_add(at.into());
+        let bias = offset.wrapping_sub(BASE);
+        let base = match (address.base, address.index) {
+            (Base::Pointer(Value::Imm(base)), None)
+                if let Some(host) =
+                    self.machine.memory.find(base.wrapping_add(offset), size.max(1).into()) =>
+            {
+                return Form::Static(Static(host));
+            }
+            (
+                Base::Pointer(Value::Imm(base)),
+                Some(Index { value, stride, bound: Some(Value::Imm(len)) }),
+            ) => {
+                return Form::Table(Element {
+                    base: Imm(base),
+                    index: self.in_slot(value),
+                    len: Imm(len),
+                    stride,
+                    bias,
+                });
+            }
+            (Base::Pointer(pointer), _) => self.in_slot(pointer),
+            (
+                Base::Frame(var),
+                Some(Index { value, stride, bound: Some(Value::Imm(len @ 1..=0xffff_ffff)) }),
+            ) if (len - 1).saturating_mul(stride).saturating_add(offset).saturating_add(size.into())
+                <= self.body.vars[var].into() =>
+            {
+                let first = self.slot(Loc { var, offset: offset as u32 });
+                return Form::Row(Row {
+                    first,
+                    index: self.in_slot(value),
+                    len: len as u32,
+                    stride: stride as u32,
+                });
+            }
+            (Base::Frame(var), _) => self.address(self.slot(var.into())),
+        };
+        let Some(Index { value, stride, bound }) = address.index else {
+            return Form::Field(Field { base, bias });
+        };
+        let index = self.in_slot(value);
+        match self.arg(bound.unwrap_or(Value::Imm(u64::MAX))) {
+            Arg::Slot(len) => Form::Slice(Element { base, index, len, stride, bias }),
+            Arg::Imm(len) => Form::Array(Element { base, index, len, stride, bias }),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Turns a [`Body`] into bytecode. Slots, addresses, callees and prices are all settled here.
+
+mod assembler;
+mod control;
+mod frame;
+mod memory;
+mod select;
+
+use crate::bytecode::control::{CallNative, Prologue, Tick};
+use crate::bytecode::data::{
+    self, Advance, Binary, Charge, Compare, CompareStrings, Count, Depth, New, NilCheck, SliceCheck,
+};
+use crate::bytecode::operands::Operand;
+use crate::bytecode::{Imm, Slot};
+use crate::heap::{MAX_SMALL, SizeClass};
+use crate::lir::{Body, Cond, Inst, Loc, Op, Origin, Test, Value, Wide};
+use crate::routine::{Code, Source};
+use crate::{Fallible, Machine, natives};
+use assembler::Assembler;
+use frame::Frame;
+
+/// An operand that has its place in the frame.
+#[derive(Clone, Copy)]
+pub enum Arg {
+    Slot(Slot),
+    Imm(Imm),
+}
+
+/// Evaluates `$body` with the [`Slot`] or the [`Imm`] in an [`Arg`], and `$form` as its type.
+macro_rules! either {
+    ($arg:expr, |$name:ident $(: $form:ident)?| $body:expr) => {
+        match $arg {
+            Arg::Slot($name) => { $(type $form = Slot;)? $body }
+            Arg::Imm($name) => { $(type $form = Imm;)? $body }
+        }
+    };
+}
+use either;
+
+struct Translator<'a, 'm> {
+    machine: &'a mut Machine<'m>,
+    body: &'a Body,
+    frame: Frame,
+    asm: Assembler,
+    origin: Origin,
+    /// The end of the slots that the current instruction has borrowed, and of the whole frame.
+    scratch: u32,
+    size: u32,
+}
+
+/// Makes the code of the routine with this number.
+pub fn translate(machine: &mut Machine, mut body: Body, routine: u64) -> Fallible<Code> {
+    body.needs.retain(|&need| !machine.started.contains(need));
+    let frame = Frame::of(&mut body);
+    let span = body.scopes[0].func.map_or(zhbox_frontend::Span::NONE, |func| machine.module.info(func).span);
+    let (origin, size) = (Origin { span, scope: 0 }, frame.end);
+    let mut translator =
+        Translator { machine, body: &body, frame, asm: Assembler::default(), origin, scratch: size, size };
+    if !body.needs.is_empty() {
+        translator.asm.emit(Prologue);
+    }
+    for (index, block) in body.blocks.iter().enumerate() {
+        translator.asm.start_block();
+        block.insts.iter().try_for_each(|inst| translator.inst(inst))?;
+        translator.scratch = translator.frame.end;
+        translator.end(&block.end, index + 1);
+    }
+    let Translator { mut asm, size, .. } = translator;
+    asm.note(origin, None);
+    let recover = body.recover.map(|block| asm.label(block));
+    let (words, notes) = asm.finish();
+    let (params_size, Body { results_size, traits, needs, scopes, .. }) = (body.params_size(), body);
+    Ok(Code { words, frame: size, params_size, results_size, traits, recover, needs, scopes, notes, routine })
+}
+
+impl Translator<'_, '_> {
+    fn inst(&mut self, inst: &Inst) -> Fallible {
+        (self.origin, self.scratch) = (inst.origin, self.frame.end);
+        match inst.op {
+            Op::Move { dst, src, size } => self.move_to(self.slot(dst), self.arg(src), size),
+            Op::Load { dst, ref from, size } => self.load(dst, from, size),
+            Op::Store { ref to, src, size } => self.store(to, src, size),
+            Op::Lea { dst, ref of } => self.lea(self.slot(dst), of),
+            Op::Unary { op, dst, a } => {
+                let instr = data::Unary::<0> { dst: self.slot(dst), a: self.in_slot(a) };
+                self.asm.emit_as(select::unary(op), instr);
+            }
+            Op::Binary { op, num, dst, a, b } => {
+                let (dst, a) = (self.slot(dst), self.in_slot(a));
+                either!(self.arg(b), |b: B| self
+                    .asm
+                    .emit_as(select::binary::<B>(op, num), Binary::<B, 0, 0> { dst, a, b }));
+            }
+            Op::Compare { dst, test } => {
+                let (dst, (cond, a, b)) = (self.slot(dst), self.test(test));
+                either!(b, |b: B| self
+                    .asm
+                    .emit_as(select::test::<B>(cond, test.num, false), Compare::<B, 0, 0> { dst, a, b }));
+            }
+            Op::CompareStrings { cond, dst, ref words } => {
+                self.compare_strings(cond, self.slot(dst), **words)
+            }
+            Op::Wide { op, dsts, ref args } => self.wide(op, dsts.map(|dst| self.slot(dst)), **args),
+            Op::Advance { dst, ref args } => {
+                let (dst, data, room) = (self.slot(dst), self.in_slot(args[0]), self.in_slot(args[2]));
+                either!(self.arg(args[1]), |bytes| self.asm.emit(Advance { dst, data, bytes, room }));
+            }
+            Op::SliceCheck { code, x, y } => {
+                either!(self.arg(x), |x| either!(self.arg(y), |y| self.asm.emit(SliceCheck { x, y, code })))
+            }
+            Op::NilCheck(pointer) => {
+                let pointer = self.in_slot(pointer);
+                self.asm.emit(NilCheck(pointer));
+            }
+            Op::New { dst, size, has_pointers } => self.new_object(self.slot(dst), size, has_pointers),
+            Op::Depth { dst } => self.asm.emit(Depth { dst: self.slot(dst), weight: self.weight() }),
+            Op::Call(ref call) => self.call(call),
+            Op::Charge(site) => self.asm.emit(Charge { site, cost: self.machine.price(site, 0)?.cost(1) }),
+            Op::Count(func) => {
+                let routine = self.machine.routines.get(Source::Func(func));
+                routine.counted.set(true);
+                self.asm.emit(Count(&raw const *routine));
+            }
+            Op::Tick => self.asm.emit(Tick),
+        }
+        self.asm.note(self.origin, None);
+        Ok(())
+    }
+
+    fn slot(&self, loc: Loc) -> Slot {
+        Slot(self.frame.offset(loc))
+    }
+
+    fn arg(&self, value: Value) -> Arg {
+        match value {
+            Value::At(loc) => Arg::Slot(self.slot(loc)),
+            Value::Imm(bits) => Arg::Imm(Imm(bits)),
+        }
+    }
+
+    /// A word of the frame that lasts until the next instruction of the body.
+    fn borrow_slot(&mut self) -> Slot {
+        self.scratch += 8;
+        self.size = self.size.max(self.scratch);
+        Slot(self.scratch - 8)
+    }
+
+    /// An operand for an instruction that has no form for a constant there.
+    fn in_slot(&mut self, value: Value) -> Slot {
+        match self.arg(value) {
+            Arg::Slot(slot) => slot,
+            constant => {
+                let slot = self.borrow_slot();
+                self.move_to(slot, constant, 8);
+                slot
+            }
+        }
+    }
+
+    /// What the frame adds to the depth of a stack.
+    fn weight(&self) -> u32 {
+        (!self.body.traits.is_wrapper).into()
+    }
+
+    /// A test in its usual form: a constant comes second, and two variables are never compared by `>`.
+    fn test(&mut self, test: Test) -> (Cond, Slot, Arg) {
+        let swaps =
+            test.b.var().is_some() && (test.a.var().is_none() || matches!(test.cond, Cond::Gt | Cond::Ge));
+        let (cond, a, b) =
+            if swaps { (test.cond.swapped(), test.b, test.a) } else { (test.cond, test.a, test.b) };
+        (cond, self.in_slot(a), self.arg(b))
+    }
+
+    fn compare_strings(&mut self, cond: Cond, dst: Slot, [a, a_len, b, b_len]: [Value; 4]) {
+        fn emit<B: Operand>(asm: &mut Assembler, cond: Cond, instr: CompareStrings<B, 0>) {
+            asm.emit_as(select::compare_strings::<B>(cond), instr);
+        }
+        let a = [self.in_slot(a), self.in_slot(a_len)];
+        if let (Value::Imm(data), Value::Imm(len)) = (b, b_len) {
+            emit(&mut self.asm, cond, CompareStrings { dst, a, b: [Imm(data), Imm(len)] });
+        } else {
+            let b = [self.in_slot(b), self.in_slot(b_len)];
+            emit(&mut self.asm, cond, CompareStrings { dst, a, b });
+        }
+    }
+
+    fn wide(&mut self, op: Wide, dsts: [Slot; 2], [a, b, carry]: [Value; 3]) {
+        let (a, b) = if op != Wide::Sub && a.var().is_none() { (b, a) } else { (a, b) };
+        let a = self.in_slot(a);
+        either!(self.arg(b), |b| either!(self.arg(carry), |carry| match op {
+            Wide::Mul =>
+                self.asm.emit(data::Wide::<_, _, { Wide::Mul as usize }> { dsts, a, b, carry: Imm(0) }),
+            Wide::Add => self.asm.emit(data::Wide::<_, _, { Wide::Add as usize }> { dsts, a, b, carry }),
+            Wide::Sub => self.asm.emit(data::Wide::<_, _, { Wide::Sub as usize }> { dsts, a, b, carry }),
+        }));
+    }
+
+    fn new_object(&mut self, dst: Slot, size: u64, has_pointers: bool) {
+        if (1..=MAX_SMALL).contains(&size) {
+            let class = SizeClass::of(size, has_pointers);
+            self.asm.emit(New { dst, class, size: class.size() as u32 });
+        } else {
+            let [window, _] = [size, has_pointers.into()].map(|arg| self.in_slot(Value::Imm(arg)));
+            self.asm.emit(CallNative { shim: natives::ALLOCATE, window, results: dst });
+        }
+    }
+}
