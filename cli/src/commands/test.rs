@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::ops::ControlFlow;
 
+use indicatif::ProgressBar;
 use zhbox_driver::{Measured, TestEvent, Verdict};
 use zhbox_ir::Preset;
 use zhbox_vm::Stop;
@@ -12,7 +13,8 @@ use zhbox_vm::Stop;
 use super::billing::Billing;
 use crate::args::TestArgs;
 use crate::report::style::{BAD, GOOD, NOTE};
-use crate::report::{self, guest, test_json};
+use crate::report::table::printable;
+use crate::report::{self, guest, progress, test_json};
 use crate::status::{Failure, Outcome, Status};
 
 pub fn run(args: &TestArgs) -> Outcome {
@@ -58,23 +60,30 @@ struct Package {
     failed: BTreeSet<String>,
     unsupported: BTreeSet<String>,
     any_test_ended: bool,
+    /// Shown while there is no other output.
+    spinner: Option<ProgressBar>,
 }
 
 impl Run<'_> {
     fn take(&mut self, path: &str, event: TestEvent) -> io::Result<()> {
         let (as_json, flags) = (self.args.build.json, &self.args.go_test);
+        let shows_output = flags.verbose || flags.bench.is_some() || flags.list.is_some();
         if as_json {
             test_json::print(path, &event)?;
         }
         match event {
-            TestEvent::Started => self.package = Package::default(),
-            TestEvent::Output { line, .. } if !as_json => {
-                match flags.verbose || flags.bench.is_some() || flags.list.is_some() {
-                    true => io::stdout().write_all(&line)?,
-                    false => self.package.held_output.extend(line),
-                }
+            TestEvent::Started => {
+                let spinner = (!as_json && !shows_output).then(|| progress::spinner(path));
+                self.package = Package { spinner, ..Package::default() };
             }
-            TestEvent::Output { .. } | TestEvent::Step { .. } => {}
+            TestEvent::Step { test, .. } => {
+                self.package.spinner.iter().for_each(|spinner| spinner.set_message(printable(&test)))
+            }
+            TestEvent::Output { line, .. } if !as_json => match shows_output {
+                true => io::stdout().write_all(&line)?,
+                false => self.package.held_output.extend(line),
+            },
+            TestEvent::Output { .. } => {}
             TestEvent::Measured(measured) => self.package.measured.push(*measured),
             TestEvent::Ended { test, verdict, .. } => self.package.count(test, verdict),
             TestEvent::Finished(result) => self.finish_package(path, result)?,
@@ -87,6 +96,7 @@ impl Run<'_> {
         path: &str,
         result: Result<Option<zhbox_vm::Outcome>, zhbox_driver::Error>,
     ) -> io::Result<()> {
+        self.package.spinner.take().inspect(|spinner| spinner.finish_and_clear());
         let has_test_files = !matches!(result, Ok(None));
         let stop = result.as_ref().ok().and_then(|outcome| Some(&outcome.as_ref()?.stop));
         let has_passed = stop == Some(&Stop::Exit(0)) && self.package.failed.is_empty();

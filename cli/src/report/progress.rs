@@ -1,11 +1,14 @@
-//! Draws the fetch of a Go release on standard error.
+//! Draws the progress of long work on standard error.
 
 use std::cell::OnceCell;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use zhbox_driver::toolchain::Progress;
 
-/// A callback for the driver. It draws nothing unless a fetch starts, and no bar unless on a terminal.
+const SPINNER_TICK: Duration = Duration::from_millis(200);
+
+/// Shows the fetch of a Go release. It draws nothing unless a fetch starts, and no bar unless on a terminal.
 pub fn fetch_bar() -> impl Fn(Progress) {
     let bar = OnceCell::new();
     move |progress| match progress {
@@ -23,4 +26,13 @@ pub fn fetch_bar() -> impl Fn(Progress) {
         Progress::Unpacking(_) => bar.get().into_iter().for_each(|bar| bar.set_message("unpacking")),
         Progress::Finished => bar.get().into_iter().for_each(ProgressBar::finish_and_clear),
     }
+}
+
+/// Says what is running, if standard error is a terminal. It clears itself when dropped.
+pub fn spinner(what: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {prefix} {elapsed} {wide_msg}")
+        .expect("the template is valid");
+    let spinner = ProgressBar::new_spinner().with_style(style).with_prefix(what.to_owned());
+    spinner.enable_steady_tick(SPINNER_TICK);
+    spinner
 }
