@@ -4,12 +4,15 @@
 //! parsed and checked when [`Program::body`] first asks for them.
 
 pub mod ast;
+mod check;
 pub mod constant;
+mod graph;
 pub mod info;
+mod lexer;
 pub mod limits;
 pub mod loader;
 pub mod object;
-mod pending;
+pub mod parser;
 pub mod program;
 pub mod source;
 pub mod symbol;

@@ -12,8 +12,8 @@ pub const MAX_DECLARATION_DEPTH: usize = 10_000;
 /// The most bits in an integer constant, as in gc.
 pub const MAX_INTEGER_BITS: u64 = 512;
 
-/// The largest binary exponent of a floating-point constant. A smaller magnitude than its inverse is zero.
-pub const MAX_FLOAT_EXPONENT: u64 = 1 << 16;
+/// The largest binary exponent of a floating-point constant, as in gc.
+pub const MAX_FLOAT_EXPONENT: i64 = i32::MAX as i64;
 
 /// The most characters in a numeric literal, as in gc.
 pub const MAX_LITERAL_BYTES: usize = 10_000;

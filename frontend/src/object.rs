@@ -4,10 +4,13 @@
 //! [`Selection`](crate::Selection) describes each use of one.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+
+use hashbrown::HashMap;
 
 use crate::info::{Body, Info};
 use crate::table::id;
-use crate::{Diagnostic, FileId, PackageId, Span, Symbol, TypeId};
+use crate::{Diagnostic, FileId, PackageId, Span, Symbol, TypeId, Value};
 
 id! {
     /// An [`Object`]. For a stable order, sort by the object's span.
@@ -33,7 +36,7 @@ pub struct Object {
     /// The declaring identifier.
     pub span: Span,
     pub(crate) ty: OnceLock<TypeId>,
-    /// Indexes the program's declarations, for constants, type names and package-level variables.
+    /// Indexes the program's declarations, for all but local variables, labels and imports.
     pub(crate) decl: u32,
 }
 
@@ -87,14 +90,14 @@ pub struct Func {
     pub name: Symbol,
     pub package: PackageId,
     pub file: FileId,
-    pub(crate) decl_index: u32,
+    pub(crate) site: Site,
     pub(crate) header: OnceLock<FuncHeader>,
     pub(crate) body: OnceLock<Box<Body>>,
     pub(crate) replacement: OnceLock<FuncId>,
 }
 
 /// The checked header of a function or method.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct FuncHeader {
     /// The function type, without the receiver.
     pub ty: TypeId,
@@ -111,10 +114,60 @@ pub struct Initializer {
     pub vars: Vec<ObjectId>,
     pub package: PackageId,
     pub file: FileId,
-    pub(crate) decl_index: u32,
-    pub(crate) spec_index: u32,
-    pub(crate) value_index: u32,
+    /// Its `item` is the index of the value.
+    pub(crate) site: Site,
     pub(crate) checked: OnceLock<(Info, Vec<Diagnostic>)>,
+}
+
+/// Where a package-level declaration lies in its file's tree.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Site {
+    pub file: FileId,
+    pub decl: u32,
+    pub spec: u32,
+    /// The index of the name in the specification.
+    pub item: u32,
+}
+
+/// What is known of a declared constant, type, function or package-level variable. The checker fills it in
+/// when it is first needed, so declarations may come in any order.
+#[derive(Debug, Default)]
+pub(crate) struct Declaration {
+    /// Absent for what is not declared at package level.
+    pub site: Option<Site>,
+    /// Whether work has begun on the declaration, and on the constraints of its type parameters.
+    pub started: [AtomicBool; 2],
+    /// Set when the declaration turns out to need its own result.
+    pub is_cyclic: AtomicBool,
+    /// For a constant, the specification that has its expression: its own or an earlier one.
+    pub value_spec: u32,
+    pub value: OnceLock<Value>,
+    pub initializer: OnceLock<InitId>,
+    /// A type's own type parameters, after the `inherited` ones of the enclosing function.
+    pub type_params: OnceLock<Box<[TypeId]>>,
+    pub inherited: usize,
+    /// The underlying type of a defined type, or the constraint of a type parameter.
+    pub definition: OnceLock<TypeId>,
+    /// The package-level type that declares this type parameter.
+    pub owner: Option<ObjectId>,
+    pub methods: OnceLock<Box<Methods>>,
+}
+
+impl Declaration {
+    pub fn all_type_params(&self) -> &[TypeId] {
+        self.type_params.get().map_or(&[], |params| params)
+    }
+
+    pub fn own_type_params(&self) -> &[TypeId] {
+        &self.all_type_params()[self.inherited..]
+    }
+}
+
+/// The methods declared on a type.
+#[derive(Debug, Default)]
+pub(crate) struct Methods {
+    pub in_order: Vec<FuncId>,
+    pub by_name: HashMap<Symbol, FuncId>,
 }
 
 macro_rules! builtins {

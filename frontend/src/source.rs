@@ -172,3 +172,15 @@ pub struct EmbedFile {
     pub name: String,
     pub data: Vec<u8>,
 }
+
+/// Source text cut down to one short line, for quoting in a message.
+pub(crate) fn abbreviate(text: &str) -> Cow<'_, str> {
+    const MAX_BYTES: usize = 100;
+    let end = text.floor_char_boundary(MAX_BYTES);
+    let end = text[..end].find(['\r', '\n']).unwrap_or(end);
+    if end == text.len() {
+        return text.into();
+    }
+    let closer = if text[..end].ends_with('{') && text.ends_with('}') { "}" } else { "" };
+    format!("{}…{closer}", &text[..end]).into()
+}

@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex};
 use hashbrown::HashMap;
 use unicode_general_category::{GeneralCategory, get_general_category};
 
-use crate::table::Table;
+use crate::table::{Table, lock};
 
 /// An identifier. Equal text gives an equal symbol. Sort by [`Symbol::as_str`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -57,7 +57,7 @@ impl Symbol {
     }
 
     fn intern_shared(text: &str) -> Symbol {
-        let mut symbols = INTERNER.symbols.lock().expect("the interner does not panic");
+        let mut symbols = lock(&INTERNER.symbols);
         symbols.get(text).copied().unwrap_or_else(|| {
             let text: &'static str = Box::leak(text.into());
             let exported = text.chars().next().is_some_and(is_upper);
@@ -75,6 +75,11 @@ impl Symbol {
     /// Whether the identifier starts with an upper-case letter.
     pub fn is_exported(self) -> bool {
         self.0 & EXPORTED != 0
+    }
+
+    /// A number that groups equal symbols. Its order means nothing.
+    pub(crate) fn bits(self) -> u32 {
+        self.0
     }
 
     /// Whether the identifier is `_`.

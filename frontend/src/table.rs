@@ -42,3 +42,8 @@ impl<T> Table<T> {
         &self.0[index as usize]
     }
 }
+
+/// Takes a lock. A poisoned one means that another thread has hit a bug and is already unwinding.
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

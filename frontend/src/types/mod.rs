@@ -4,10 +4,21 @@
 //! The operations on types are methods of [`Program`](crate::Program).
 
 mod basic;
+mod display;
+mod interner;
+mod layout;
+mod members;
+mod query;
+mod relations;
+mod subst;
+pub(crate) mod terms;
 
 use smallvec::SmallVec;
 
 pub use basic::BasicKind;
+pub(crate) use interner::Interner;
+pub(crate) use members::Lookup;
+pub(crate) use relations::Shortfall;
 
 use crate::table::id;
 use crate::{FuncId, ObjectId, PackageId, Symbol};

@@ -1,0 +1,203 @@
+//! Fields and methods, declared or promoted: selector lookup and method sets.
+
+use std::cmp::Ordering;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::*;
+use crate::Program;
+
+/// The outcome of looking for a field or method.
+pub(crate) enum Lookup {
+    Found(Member),
+    Ambiguous,
+    Missing,
+}
+
+/// A type reached through embedded fields.
+struct Embedded {
+    ty: TypeId,
+    path: SmallVec<[u32; 4]>,
+    indirect: bool,
+    /// Whether it is reached in several ways at this depth.
+    repeated: bool,
+}
+
+impl Member {
+    /// Whether this is a method, as opposed to a field.
+    pub fn is_method(&self) -> bool {
+        !matches!(self.kind, MemberKind::Field(_))
+    }
+
+    /// Whether this is a method that needs the address of the operand, and so is not in its method set.
+    pub fn needs_address(&self) -> bool {
+        !self.indirect && matches!(self.kind, MemberKind::Method { pointer_receiver: true, .. })
+    }
+}
+
+impl Program {
+    /// The methods declared on a named type, in source order.
+    pub fn declared_methods(&self, ty: TypeId) -> &[FuncId] {
+        let Type::Named(named) = self.ty(ty) else { return &[] };
+        self.declaration(named.object).methods.get().map_or(&[], |methods| &methods.in_order)
+    }
+
+    /// The field or method `name`, as seen from `package`, of an addressable value of type `ty`.
+    pub fn lookup_field_or_method(
+        &self,
+        ty: TypeId,
+        package: Option<PackageId>,
+        name: Symbol,
+    ) -> Option<Member> {
+        if let Lookup::Found(member) = self.find_member(ty, package, name) { Some(member) } else { None }
+    }
+
+    pub(crate) fn find_member(&self, ty: TypeId, package: Option<PackageId>, name: Symbol) -> Lookup {
+        let package = package.filter(|_| !name.is_exported());
+        let Some(root) = self.search_root(ty).filter(|_| !name.is_blank()) else { return Lookup::Missing };
+        let is_named_pointer = root.indirect && self.has_name(ty);
+        let found = match self.direct_member(&root, package, name) {
+            Some(member) => Lookup::Found(member),
+            None => self.promoted_member(root, package, name),
+        };
+        match found {
+            Lookup::Found(member) if is_named_pointer && member.is_method() => Lookup::Missing,
+            found => found,
+        }
+    }
+
+    /// Where the search for a member of `ty` starts. A pointer to an interface has no members.
+    fn search_root(&self, ty: TypeId) -> Option<Embedded> {
+        let pointee = self.pointee(ty);
+        if pointee.is_some_and(|pointee| matches!(self.under(pointee), Type::Interface(_) | Type::Param(_))) {
+            return None;
+        }
+        Some(Embedded {
+            ty: pointee.unwrap_or(ty),
+            path: SmallVec::new(),
+            indirect: pointee.is_some(),
+            repeated: false,
+        })
+    }
+
+    fn promoted_member(&self, root: Embedded, package: Option<PackageId>, name: Symbol) -> Lookup {
+        let mut seen = HashSet::new();
+        let mut level = self.next_level(&[root], &mut seen);
+        while !level.is_empty() {
+            let mut found =
+                level.iter().filter_map(|at| Some((self.direct_member(at, package, name)?, at.repeated)));
+            match (found.next(), found.next()) {
+                (Some((member, false)), None) => return Lookup::Found(member),
+                (Some(_), _) => return Lookup::Ambiguous,
+                (None, _) => level = self.next_level(&level, &mut seen),
+            }
+        }
+        Lookup::Missing
+    }
+
+    /// The types embedded in those of `level`, without any that a shallower level has.
+    fn next_level(&self, level: &[Embedded], seen: &mut HashSet<TypeId>) -> Vec<Embedded> {
+        let (mut next, mut places) = (Vec::<Embedded>::new(), HashMap::new());
+        for outer in level {
+            for (index, field) in self.fields(outer.ty).iter().enumerate().filter(|(_, field)| field.embedded)
+            {
+                let (ty, is_pointer) = self.strip_pointer(field.ty);
+                if seen.insert(ty) {
+                    places.insert(ty, next.len());
+                    let path = outer.path.iter().copied().chain([index as u32]).collect();
+                    next.push(Embedded {
+                        ty,
+                        path,
+                        indirect: outer.indirect || is_pointer,
+                        repeated: outer.repeated,
+                    });
+                } else if let Some(&place) = places.get(&ty) {
+                    next[place].repeated = true;
+                }
+            }
+        }
+        // An ever-growing instance, as in `type T[P any] struct{ *T[[]P] }`, is an error reported elsewhere.
+        next.retain(|at| {
+            at.path.len() <= crate::limits::MAX_INSTANTIATION_DEPTH || self.type_args(at.ty).is_empty()
+        });
+        next
+    }
+
+    fn direct_member(&self, at: &Embedded, package: Option<PackageId>, name: Symbol) -> Option<Member> {
+        let (kind, ty) = self.declared_method(at.ty, package, name).or_else(|| match self.under(at.ty) {
+            Type::Struct(fields) => {
+                let index = fields.iter().position(|field| field.name == name && field.package == package)?;
+                Some((MemberKind::Field(index as u32), fields[index].ty))
+            }
+            _ => {
+                let methods = &self.type_set(at.ty)?.methods;
+                let index =
+                    methods.iter().position(|method| method.name == name && method.package == package)?;
+                Some((MemberKind::InterfaceMethod(index as u32), methods[index].ty))
+            }
+        })?;
+        Some(Member { name, package, path: at.path.clone(), indirect: at.indirect, holder: at.ty, ty, kind })
+    }
+
+    fn declared_method(
+        &self,
+        ty: TypeId,
+        package: Option<PackageId>,
+        name: Symbol,
+    ) -> Option<(MemberKind, TypeId)> {
+        let Type::Named(named) = self.ty(ty) else { return None };
+        let func = *self.declaration(named.object).methods.get()?.by_name.get(&name)?;
+        if !name.is_exported() && package != Some(self.func(func).package) {
+            return None;
+        }
+        let header = self.func_header(func);
+        let pointer_receiver = header.receiver.is_some_and(|receiver| self.strip_pointer(receiver).1);
+        Some((MemberKind::Method { func, pointer_receiver }, self.subst(header.ty, &named.args)))
+    }
+
+    /// The method set, in the order of an interface's methods.
+    pub fn method_set(&self, ty: TypeId) -> &[Member] {
+        self.types.entry(ty).method_set.get_or_init(|| {
+            let members = self.reachable_method_names(ty).into_iter();
+            let members =
+                members.filter_map(|(name, package)| self.lookup_field_or_method(ty, package, name));
+            members.filter(|member| member.is_method() && !member.needs_address()).collect()
+        })
+    }
+
+    /// The sorted names of the methods of `ty` and of all that it embeds, hidden or not.
+    fn reachable_method_names(&self, ty: TypeId) -> Vec<(Symbol, Option<PackageId>)> {
+        let (mut names, mut seen) = (Vec::new(), HashSet::new());
+        let mut level = Vec::from_iter(self.search_root(ty));
+        while !level.is_empty() {
+            for at in &level {
+                let declared = self.declared_methods(at.ty).iter().map(|&func| self.func(func));
+                names.extend(
+                    declared.map(|func| (func.name, (!func.name.is_exported()).then_some(func.package))),
+                );
+                let required = self.type_set(at.ty).into_iter().flat_map(|interface| &interface.methods);
+                names.extend(required.map(|method| (method.name, method.package)));
+            }
+            level = self.next_level(&level, &mut seen);
+        }
+        names.sort_by(|&x, &y| self.method_order(x, y));
+        names.dedup();
+        names
+    }
+
+    /// gc's order of methods.
+    pub(crate) fn method_order(
+        &self,
+        x: (Symbol, Option<PackageId>),
+        y: (Symbol, Option<PackageId>),
+    ) -> Ordering {
+        let key = |(name, package): (Symbol, Option<PackageId>)| {
+            (
+                !name.is_exported(),
+                name.as_str(),
+                package.map(|package| (&self.package(package).path, package)),
+            )
+        };
+        key(x).cmp(&key(y))
+    }
+}
