@@ -6,8 +6,8 @@ mod calls;
 mod example;
 mod tests;
 
-use zhbox_frontend::SourceFile;
 use zhbox_frontend::ast::{Decl, File, FuncDecl};
+use zhbox_frontend::{FileId, SourceFile, parser};
 
 pub(crate) use calls::{Callable, RESULT_EVENT, callables, calls};
 pub(crate) use tests::test_main;
@@ -22,7 +22,7 @@ fn functions(file: &File) -> impl Iterator<Item = &FuncDecl> {
 
 /// The declarations of `source`. Its syntax errors are reported later, with the whole program's.
 fn parse(source: &SourceFile) -> File {
-    unimplemented!("{}", source.path.display())
+    parser::parse_file(FileId(0), &source.text).tree
 }
 
 /// `text` as a Go string literal.
