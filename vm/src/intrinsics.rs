@@ -63,6 +63,8 @@ shims! {
     "NextDead" => |m: M| Ok(m.heap.watchers.dead.pop_front().unwrap_or_default()),
     "MakeWeak" => make_weak,
     "Strengthen" => strengthen,
+    "Tag" => |m: M, address, tag| Ok(m.heap.watchers.tagged.insert((address, tag))),
+    "HasTag" => |m: M, address, tag| Ok(m.heap.watchers.tagged.contains(&(address, tag))),
 
     "Meters" => |m: M| Ok((m.meters.total.counted, m.meters.total.bytes)),
     "BeginBill" => begin_bill,

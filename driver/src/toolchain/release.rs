@@ -75,7 +75,8 @@ impl Release {
     /// The release that go2cs converted at the time of `preset`.
     pub fn of_preset(preset: Preset) -> &'static Release {
         match preset {
-            Preset::Go | Preset::August2026 => &RELEASES[0],
+            Preset::Go | Preset::August2026 | Preset::September2026 => &RELEASES[0],
+            Preset::October2026 => &RELEASES[2],
         }
     }
 

@@ -56,16 +56,56 @@ rules! {
     Emission {
         RefParams "ref-params"
             "Pointer parameters of unexported functions become `ref`, and locals that feed only those lose their box.";
+        VetoConversions "veto-conversions" needs [RefParams] excludes [RefAccessor]
+            "A parameter that is given `(*U)(&x)` keeps its box.";
+        RefAccessor "ref-accessor" needs [RefParams] excludes [VetoConversions]
+            "`(*U)(&x)` reaches a `ref` parameter through an accessor, and not through a copy of the header.";
+        Contract "contract" "Packages publish their `ref` receivers and parameters.";
+        RefExported "ref-exported" needs [RefParams, Contract]
+            "Pointer parameters of exported functions become `ref` too.";
+        LeafParams "leaf-params" needs [RefParams, Contract]
+            "The atomic functions take `ref`. A semaphore, which is keyed on its box, never does.";
+        DualReceivers "dual-receivers"
+            "A method that needs its box only to return it gets a `ref` primary, and a twin that takes the box.";
+        DualReceiverParams "dual-receiver-params" needs [DualReceivers, RefParams]
+            "Pointer parameters of primaries become `ref`, and a primary may return another's result.";
+        ReceiverAliasing "receiver-aliasing" needs [DualReceivers]
+            "A `ref` receiver hands out its fields as `ref`, so that whole chains of methods lose their boxes.";
+        GateFields "gate-fields" "Three methods of `fdMutex` are written by hand, with `ref` receivers.";
+        BindPublished "bind-published" needs [Contract]
+            "`x.mu.Lock()` takes no box, since `sync` publishes a hand-written primary.";
+        BindLocal "bind-local" needs [GateFields]
+            "`x.f.M()` takes no box if `M` is a hand-written primary of the same package.";
+        DeferFrame "defer-frame" excludes [DeferFinally]
+            "A deferred call outside any loop keeps its operands in the frame, with no delegate.";
+        DeferFinally "defer-finally" excludes [DeferFrame]
+            "`defer r.M()` and `defer r.f.M()` become flagged calls in a `finally` block.";
         FlatBoxes "flat-boxes" excludes [SplitBoxes] "A box holds plain fields in place of two nullable tuples.";
         SplitBoxes "split-boxes" excludes [FlatBoxes] "Each kind of box is a class of its own, over a 40-byte base.";
+        BoxTokens "box-tokens" needs [SplitBoxes] "Field, element and native boxes each gain the word that they had by October.";
         TypedElemRefs "typed-elem-refs" "`&s[i]` does not box the header of `s`.";
+        InternFields "intern-fields" "A box keeps the field boxes that are made from it, and hands them out again.";
+        InternElements "intern-elements" needs [InternFields]
+            "An array keeps its element boxes, if their type has had a field box.";
         InlineArrays "inline-arrays" "An array is stored inside its owner, with no backing.";
+        SharedEmptyArrays "shared-empty-arrays" "Arrays of length 0 share one backing.";
+        StackNew "stack-new" "A `new(T)` or `&T{…}` that does not escape stays in the frame.";
         NativeSlices "native-slices" "A slice header has a fifth field, for native memory.";
         PinRegistry "pin-registry" "A pin is also recorded in a table of weak references.";
+        BoxlessPins "boxless-pins" "An element that goes only to a system call is pinned in place, with no box.";
+        SyscallOutParams "syscall-out-params" "A number that a system call fills in is passed as `ref`, with no box.";
+        PackViews "pack-views" "A variadic pack that is only forwarded or copied from stays a view.";
+        PackOverloads "pack-overloads" needs [PackViews]
+            "A pack stays a view when it goes to a function that only reads or reslices it.";
         AppendMake "append-make" "`append(s, make([]T, n)...)` passes only the length.";
         CopyString "copy-string" "`copy` reads a string in place.";
+        SpanCopy "span-copy" "`copy` moves native memory as one span, and not element by element.";
+        SeqCopy "seq-copy" "A byte sequence that is held as an interface is copied as one span.";
+        SpanAppend "span-append" "`append` to a named or generic slice does not put its arguments in an array.";
+        DirectRunes "direct-runes" "The cast from a string to `[]rune` decodes it once.";
         ArrayEnumerator "array-enumerator" "`range` over an array uses a struct enumerator.";
         SpanEquality "span-equality" "`==` on arrays does not box the elements.";
+        SingleBoundsCheck "single-bounds-check" "An index into a slice or string is checked once, and not twice.";
     }
     Fix {
         FixArrayAssign "fix-array-assign" "Assigning an array writes into the backing that it has.";
@@ -101,6 +141,13 @@ rules! {
         NaiveByref "naive-byref" needs [RefParams]
             "A field's `ref` is formed with no null check, so the callee starts before the panic.";
         RefInDefer "ref-in-defer" needs [RefParams] "`defer f(&x)` stores the `ref` itself, which C# refuses.";
+        MixedShape "mixed-shape" needs [DualReceiverParams]
+            "A method becomes a primary although it hands its receiver to code that takes a box.";
+        NoEligibilityFix "no-eligibility-fix" needs [DualReceivers]
+            "A method becomes a primary although it needs a box for one of its receiver's fields.";
+        StaleContract "stale-contract" needs [Contract]
+            "Every exported pointer method is published as `ref`, whether or not it is.";
+        MissingContract "missing-contract" needs [Contract] "No `ref` receiver is published, so importers box in silence.";
     }
 }
 

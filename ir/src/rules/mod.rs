@@ -14,16 +14,51 @@ pub enum Preset {
     Go,
     /// go2cs at 402b780ef on .NET 10.
     August2026,
+    /// go2cs on 3 September 2026.
+    September2026,
+    /// go2cs on 25 October 2026.
+    October2026,
 }
 
+/// What go2cs gained between August and September.
+const BY_SEPTEMBER: &[Rule] = &[
+    Rule::SplitBoxes,
+    Rule::NativeSlices,
+    Rule::PinRegistry,
+    Rule::CopyString,
+    Rule::SpanCopy,
+    Rule::SeqCopy,
+    Rule::SpanAppend,
+    Rule::DirectRunes,
+];
+
+/// What it gained between September and October.
+const BY_OCTOBER: &[Rule] = &[
+    Rule::Contract,
+    Rule::GateFields,
+    Rule::BindPublished,
+    Rule::BindLocal,
+    Rule::DeferFinally,
+    Rule::BoxTokens,
+    Rule::TypedElemRefs,
+    Rule::InternFields,
+    Rule::InternElements,
+    Rule::SharedEmptyArrays,
+    Rule::PackViews,
+    Rule::AppendMake,
+    Rule::FixAppendGrowth,
+];
+
 impl Preset {
-    pub const ALL: &[Preset] = &[Preset::Go, Preset::August2026];
+    pub const ALL: &[Preset] = &[Preset::Go, Preset::August2026, Preset::September2026, Preset::October2026];
 
     /// The name that `--rules` takes.
     pub fn name(self) -> &'static str {
         match self {
             Preset::Go => "go",
             Preset::August2026 => "2026-08",
+            Preset::September2026 => "2026-09",
+            Preset::October2026 => "2026-10",
         }
     }
 
@@ -31,6 +66,8 @@ impl Preset {
         match self {
             Preset::Go => rule.family() == Family::Fix || rule == Rule::InlineArrays,
             Preset::August2026 => rule == Rule::RefParams,
+            Preset::September2026 => Preset::August2026.has(rule) || BY_SEPTEMBER.contains(&rule),
+            Preset::October2026 => Preset::September2026.has(rule) || BY_OCTOBER.contains(&rule),
         }
     }
 }

@@ -23,6 +23,8 @@ pub struct Watchers {
     pub dead: VecDeque<(u64, u64)>,
     /// The targets of weak pointers, by handle. Each becomes zero when its target dies.
     pub weak: Vec<u64>,
+    /// Addresses with their tags, which the model uses for what C# keeps in a box. Each dies with its object.
+    pub tagged: hashbrown::HashSet<(u64, u64)>,
 }
 
 impl Heap {
@@ -39,6 +41,7 @@ impl Heap {
         roots.extend(watchers.dead.iter().flat_map(|&(object, token)| [object, token]));
         self.trace(memory, roots, frames)?;
         self.notify(memory, &mut watchers)?;
+        watchers.tagged.retain(|&(address, _)| self.unmarked(address).is_none());
         self.watchers = watchers;
 
         self.sweep();

@@ -61,6 +61,10 @@ func NextDead() (p, token unsafe.Pointer)
 func MakeWeak(p unsafe.Pointer) int
 func Strengthen(handle int) unsafe.Pointer
 
+// Tag marks an address for as long as its object lives, and reports whether the mark is new.
+func Tag(p unsafe.Pointer, tag uint64) bool
+func HasTag(p unsafe.Pointer, tag uint64) bool
+
 // Exit ends the run with the program's own status, and Unsupported because zhbox cannot go on.
 func Exit(status int)
 func Unsupported(feature string)
