@@ -92,9 +92,9 @@ Example:
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Build")]
 pub struct BuildFlags {
-    /// A preset and changes to it, as in 2026-08,-ref-params
-    #[arg(long, value_name = "RULES")]
-    pub rules: Option<String>,
+    /// A preset and changes to it, as in 2026-08,-ref-params; or a .toml file
+    #[arg(long, value_name = "RULES", action = clap::ArgAction::Set, num_args = 1, allow_hyphen_values = true)]
+    pub rules: Vec<String>,
     /// The Go release: 1.23, 1.24 or 1.26 [default: the preset's, or newer if go.mod needs it]
     #[arg(long, value_name = "VERSION")]
     pub go: Option<String>,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+use zhbox_ir::rules::ClassEdit;
 use zhbox_ir::{Rule, RuleSet};
 
 use crate::clr::{self, Shape};
@@ -40,23 +41,6 @@ struct Class {
 enum StructLayout {
     Sequential,
     Auto,
-}
-
-/// A change to one class, as a rule or a rules file gives it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ClassEdit {
-    /// The class's name, such as `box-base` for every box.
-    pub class: String,
-    /// The names of fields to take out.
-    #[serde(default)]
-    pub remove: Vec<String>,
-    /// New fields, each as `name: type`.
-    #[serde(default)]
-    pub add: Vec<String>,
-    /// More classes to allocate with each instance.
-    #[serde(default)]
-    pub with: Vec<String>,
 }
 
 /// Why a class cannot be edited or priced.
@@ -100,12 +84,22 @@ struct Instance<'c> {
 }
 
 impl Classes {
-    /// The library as `rules` leave it.
+    /// The library as `rules` leave it. Their own edits must be ones that [`Classes::checked`] accepts.
     pub fn new(rules: &RuleSet) -> Classes {
+        Classes::checked(rules).expect("the edits were checked when the rules were read")
+    }
+
+    /// The library as `rules` leave it, or the fault of the first edit that does not apply.
+    pub fn checked(rules: &RuleSet) -> Result<Classes> {
         let mut classes = Classes { classes: TABLE.class.clone() };
         let edits = rules.iter().map(Rule::name).filter_map(|name| TABLE.rule.get(name)).flatten();
-        edits.for_each(|edit| classes.edit(edit).expect("the table's own edits apply"));
-        classes
+        edits.chain(rules.class_edits()).try_for_each(|edit| classes.edit(edit))?;
+        Ok(classes)
+    }
+
+    /// The names of the classes and structs.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        TABLE.class.keys().map(String::as_str)
     }
 
     /// Changes a class. An edit that is refused changes nothing.

@@ -14,7 +14,7 @@ mod pricer;
 mod shapes;
 
 pub use bill::{Bill, Context, Ledger};
-pub use classes::{ClassEdit, ClassError, Classes};
+pub use classes::{ClassError, Classes};
 pub use kind::Kind;
 pub use meters::{AllocsPerRun, Cost};
 pub use pricer::{Price, Pricer};

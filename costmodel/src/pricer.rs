@@ -49,12 +49,7 @@ pub struct Pricer<'p> {
 impl<'p> Pricer<'p> {
     /// A pricer for the runtime library as `rules` leave it.
     pub fn new(program: &'p Program, rules: &RuleSet) -> Self {
-        Pricer::with_classes(program, rules, Classes::new(rules))
-    }
-
-    /// A pricer for a runtime library that has been edited further.
-    pub fn with_classes(program: &'p Program, rules: &RuleSet, classes: Classes) -> Self {
-        Pricer { shapes: Shapes::new(program, classes, rules.has(Rule::InlineArrays)) }
+        Pricer { shapes: Shapes::new(program, Classes::new(rules), rules.has(Rule::InlineArrays)) }
     }
 
     /// The price of an object. `dynamic` is the type that the site's amount names, if it names one.

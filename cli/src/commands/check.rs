@@ -9,7 +9,7 @@ use crate::status::{Outcome, Status};
 
 pub fn run(args: &CheckArgs) -> Outcome {
     let session = super::open(&args.build, Preset::August2026, &args.targets)?;
-    let lowers = args.build.rules.is_some();
+    let lowers = !args.build.rules.is_empty();
     let (found, status) =
         match session.whole_program(if lowers { Source::Replaced } else { Source::Real }, args.tests) {
             Ok(program) if lowers => (session.verify(&program), Status::Finding),

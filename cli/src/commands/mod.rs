@@ -44,7 +44,7 @@ pub fn run(command: Command) -> Outcome {
 
 fn options(flags: &BuildFlags, default_rules: Preset) -> Result<Options, Error> {
     Ok(Options {
-        rules: flags.rules.as_deref().map_or(Ok(RuleSet::new(default_rules)), parse_rules)?,
+        rules: flags.rules.first().map_or(Ok(RuleSet::new(default_rules)), |text| parse_rules(text))?,
         go: flags.go.as_deref().map(Release::named).transpose()?,
         goroot: flags.goroot.clone(),
         goos: flags.goos.clone(),

@@ -86,7 +86,7 @@ impl<'m, 'p> Lowerer<'m, 'p> {
     }
 
     fn has(&self, rule: Rule) -> bool {
-        self.module.rules.has(rule)
+        self.module.planner.has_at(rule, self.span)
     }
 
     /// Whether this code shows the defect that a `fix-…` rule removes.

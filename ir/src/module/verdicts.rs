@@ -1,10 +1,12 @@
 //! All that the lowering asks of the plan. As a trait object it also hides the planner's own lifetime.
 
-use zhbox_frontend::{FuncId, ObjectId};
+use zhbox_frontend::{FuncId, ObjectId, Span};
 
+use crate::Rule;
 use crate::plan::{BodyPlan, Ownership, Planner, Receiver, Unit};
 
 pub(crate) trait Verdicts {
+    fn has_at(&self, rule: Rule, span: Span) -> bool;
     fn is_ref_param(&self, func: FuncId, index: usize) -> bool;
     fn receiver(&self, func: FuncId) -> Receiver;
     fn is_boxed_global(&self, var: ObjectId) -> bool;
@@ -13,6 +15,10 @@ pub(crate) trait Verdicts {
 }
 
 impl Verdicts for Planner<'_> {
+    fn has_at(&self, rule: Rule, span: Span) -> bool {
+        Planner::has_at(self, rule, span)
+    }
+
     fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
         Planner::is_ref_param(self, func, index)
     }

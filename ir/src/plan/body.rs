@@ -21,6 +21,9 @@ pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
     };
     for (var, storage) in tree.variables.iter().zip(&storage) {
         plan.boxed.extend(storage.boxed.map(|reason| (var.object, reason)));
+        if planner.forced_storage(tree, var) == Some(None) {
+            plan.denied_boxes.push(var.object);
+        }
         if is_per_iteration(tree, var, storage.boxed.is_some()) {
             plan.loop_variables.insert(var.object, LoopVariable::PerIteration);
         }

@@ -49,6 +49,8 @@ pub(super) fn storage<'p>(planner: &Planner<'p>, tree: &Tree<'p>, var: &Variable
             .unwrap_or(first),
         _ => reason,
     });
+    let (escapes, boxed) =
+        planner.forced_storage(tree, var).map_or((escapes, boxed), |it| (it.is_some(), it));
     Storage { escapes, boxed, shares_box: boxed.is_some() && (is_param || shared.is_some()) }
 }
 

@@ -193,7 +193,7 @@ impl Planner<'_> {
     }
 }
 
-fn variable_topic(tree: &Tree, var: &Variable) -> Topic {
+pub(super) fn variable_topic(tree: &Tree, var: &Variable) -> Topic {
     let is_pointer = var.owner.is_none() && tree.program.pointee(var.ty).is_some();
     let subject = match (tree.unit, var.origin) {
         (Unit::Func(func), Origin::Receiver) if is_pointer => Subject::Receiver(func),

@@ -17,6 +17,7 @@ mod fixpoint;
 mod globals;
 mod hand_owned;
 mod hoisting;
+mod overrides;
 mod package;
 mod reason;
 mod receivers;

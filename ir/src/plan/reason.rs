@@ -68,6 +68,8 @@ macro_rules! causes {
 }
 
 causes! {
+    Forced "forced" "is forced into a box by the rules file" "remove its `[[force]]` table";
+
     // A function whose parameters cannot be `ref`.
     RuleOff "rule-off" "is a box because `ref-params` is off" "turn on the rule `ref-params`";
     Exported "exported" "belongs to an exported function"

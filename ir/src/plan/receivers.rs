@@ -23,6 +23,9 @@ impl Planner<'_> {
     /// Why a pointer method needs its receiver's box, if it does.
     pub(super) fn receiver_reason(&self, func: FuncId) -> Option<Reason> {
         self.receivers.solve(func, |func| {
+            if let Some(facts) = self.forced_pointer(func, None) {
+                return facts;
+            }
             let declaration = self.program.func_decl(func);
             let directive = |name| declaration.directive(name).filter(|_| self.program.is_replacement(func));
             if directive("zhbox:box-receiver").is_some() {

@@ -43,6 +43,9 @@ impl Planner<'_> {
 
     /// The tests are in order of cost: the last reads the bodies of the callers.
     fn param_facts(&self, param: Param, reach: Reach) -> Facts<Param> {
+        if let Some(facts) = self.forced_pointer(param.func, Some(param.index)) {
+            return facts;
+        }
         let name = self.program.func_decl(param.func).name.span;
         if let Some(cause) = self.out_of_reach(param, reach) {
             return Facts::Boxed(cause.at(name));
@@ -64,7 +67,7 @@ impl Planner<'_> {
             (file.is_replacement, Cause::HandOwned),
             (header.receiver.is_some(), Cause::OfMethod),
             (file.is_test, Cause::OfTest),
-            (!self.rules.has(Rule::RefParams), Cause::RuleOff),
+            (!self.has_in(Rule::RefParams, param.func), Cause::RuleOff),
             (func.name.is_exported() && reach == Reach::Unexported, Cause::Exported),
         ]
         .into_iter()

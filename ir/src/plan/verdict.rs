@@ -186,6 +186,7 @@ pub struct DisplayClass {
 #[derive(Debug, Default)]
 pub struct BodyPlan {
     pub(super) boxed: HashMap<ObjectId, Reason>,
+    pub(super) denied_boxes: Vec<ObjectId>,
     pub(super) loop_variables: HashMap<ObjectId, LoopVariable>,
     pub(super) preambles: Vec<ObjectId>,
     pub(super) copied_packs: HashMap<ObjectId, Reason>,
@@ -202,6 +203,11 @@ impl BodyPlan {
     /// `&x` of a variable that does not makes a box over a copy.
     pub fn is_boxed(&self, var: ObjectId) -> bool {
         self.boxed.contains_key(&var)
+    }
+
+    /// Whether a rules file took the variable's box away, so that `&x` still asks for it.
+    pub fn is_denied_box(&self, var: ObjectId) -> bool {
+        self.denied_boxes.contains(&var)
     }
 
     /// How many copies there are of a variable of a `for` or `range` clause.

@@ -1,11 +1,15 @@
 //! Rule sets: a preset and changes to it, as in `2026-08,-ref-params`.
 
 mod catalogue;
+mod change;
+mod refinement;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use catalogue::{Family, Rule};
+pub use change::Change;
+pub use refinement::{ClassEdit, Forced, ForcedVerdict, FuncName, Limit, Refinement, covers};
 
 /// A named starting point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +81,7 @@ impl Preset {
 pub struct RuleSet {
     preset: Preset,
     members: u128,
+    refinements: Vec<Refinement>,
 }
 
 /// Why a text is no rule set.
@@ -94,12 +99,18 @@ pub enum RuleError {
     Needs(Rule, Rule),
     #[error("rule `{}` excludes `{}`", .0.name(), .1.name())]
     Excludes(Rule, Rule),
+    #[error("rule `{}` cannot be limited: it changes a layout or the runtime library, which all code shares", .0.name())]
+    CannotBeLimited(Rule),
+    #[error("rule `{}` is limited twice; list all its packages and functions together", .0.name())]
+    LimitedTwice(Rule),
+    #[error("`{0}` is forced twice")]
+    ForcedTwice(String),
 }
 
 impl RuleSet {
     /// A preset, unchanged.
     pub fn new(preset: Preset) -> Self {
-        let mut rules = RuleSet { preset, members: 0 };
+        let mut rules = RuleSet { preset, members: 0, refinements: Vec::new() };
         Rule::ALL.iter().for_each(|&rule| rules.set(rule, preset.has(rule)));
         rules
     }
@@ -113,6 +124,7 @@ impl RuleSet {
         self.preset == Preset::Go
     }
 
+    /// Whether a rule is on. Where it may have a [`Limit`], ask the planner about the code in hand.
     pub fn has(&self, rule: Rule) -> bool {
         self.members >> rule as u32 & 1 == 1
     }
@@ -120,6 +132,49 @@ impl RuleSet {
     /// Turns a rule on or off. [`RuleSet::validate`] judges the outcome.
     pub fn set(&mut self, rule: Rule, on: bool) {
         self.members = self.members & !(1 << rule as u32) | u128::from(on) << rule as u32;
+        self.refinements.retain(|it| !matches!(it, Refinement::Limit(limit) if limit.rule == rule));
+    }
+
+    /// Adds a refinement. A limit also turns its rule on.
+    pub fn refine(&mut self, refinement: Refinement) -> Result<(), RuleError> {
+        match &refinement {
+            &Refinement::Limit(Limit { rule, .. }) => match self.limit(rule) {
+                _ if !rule.can_be_limited() => return Err(RuleError::CannotBeLimited(rule)),
+                Some(_) => return Err(RuleError::LimitedTwice(rule)),
+                None => self.set(rule, true),
+            },
+            Refinement::Force(Forced { function, variable, .. }) => {
+                if self.forced().any(|it| it.function == *function && it.variable == *variable) {
+                    return Err(RuleError::ForcedTwice(format!("{}.{variable}", function.as_str())));
+                }
+            }
+            Refinement::Edit(_) => {}
+        }
+        self.refinements.push(refinement);
+        Ok(())
+    }
+
+    /// The refinements, in the order in which they were added.
+    pub fn refinements(&self) -> &[Refinement] {
+        &self.refinements
+    }
+
+    /// Where a rule holds, if it is on and does not hold everywhere.
+    pub fn limit(&self, rule: Rule) -> Option<&Limit> {
+        self.refinements.iter().find_map(|it| match it {
+            Refinement::Limit(limit) if limit.rule == rule => Some(limit),
+            _ => None,
+        })
+    }
+
+    /// The verdicts that are forced.
+    pub fn forced(&self) -> impl Iterator<Item = &Forced> {
+        self.refinements.iter().filter_map(|it| if let Refinement::Force(it) = it { Some(it) } else { None })
+    }
+
+    /// The edits to the runtime library, which come after those of the rules.
+    pub fn class_edits(&self) -> impl Iterator<Item = &ClassEdit> {
+        self.refinements.iter().filter_map(|it| if let Refinement::Edit(it) = it { Some(it) } else { None })
     }
 
     /// The rules that are on, in catalogue order.
@@ -150,18 +205,24 @@ impl Default for RuleSet {
     }
 }
 
+impl FromStr for Preset {
+    type Err = RuleError;
+
+    fn from_str(name: &str) -> Result<Self, RuleError> {
+        let preset = Preset::ALL.iter().copied().find(|preset| preset.name() == name);
+        preset.ok_or_else(|| RuleError::UnknownPreset(name.into()))
+    }
+}
+
 impl FromStr for RuleSet {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
         let mut parts = text.split(',').map(str::trim);
         let first = parts.next().unwrap_or_default();
-        let preset = Preset::ALL.iter().find(|preset| preset.name() == first);
-        let mut rules = RuleSet::new(*preset.ok_or_else(|| RuleError::UnknownPreset(first.into()))?);
+        let mut rules = RuleSet::new(first.parse()?);
         for change in parts {
-            let name = change.strip_prefix(['+', '-']).ok_or_else(|| RuleError::NoSign(change.into()))?;
-            let rule = Rule::named(name).ok_or_else(|| RuleError::UnknownRule(name.into()))?;
-            rules.set(rule, change.starts_with('+'));
+            rules.apply(&change.parse()?)?;
         }
         rules.validate()?;
         Ok(rules)
@@ -174,7 +235,7 @@ impl fmt::Display for RuleSet {
         for &rule in Rule::ALL.iter().filter(|&&rule| self.has(rule) != self.preset.has(rule)) {
             write!(f, ",{}{}", if self.has(rule) { '+' } else { '-' }, rule.name())?;
         }
-        Ok(())
+        self.refinements.iter().try_for_each(|refinement| write!(f, "; {refinement}"))
     }
 }
 

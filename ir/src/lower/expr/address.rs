@@ -58,6 +58,11 @@ impl<'p> Lowerer<'_, 'p> {
                 self.settle_before_write(var);
                 self.address(place)
             }
+            // The address of a temporary, which the verifier refuses as C# would the missing box.
+            _ if self.unit.plan.is_some_and(|plan| plan.is_denied_box(var)) => {
+                let temporary = self.local(crate::mir::Ty::Value(place.ty), None);
+                self.address(self.whole(temporary))
+            }
             _ => {
                 let value = self.load(place);
                 self.new_box(value)
