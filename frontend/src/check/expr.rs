@@ -256,7 +256,7 @@ impl<'a> Checker<'a> {
     /// Why a value of type `interface` cannot have the dynamic type `ty`.
     pub(super) fn why_never_holds(&self, interface: TypeId, ty: TypeId) -> Option<String> {
         let program = self.program;
-        if program.is_interface(ty) || program.is_invalid(ty) {
+        if program.type_set(ty).is_some() || program.is_invalid(ty) {
             return None;
         }
         let shortfall =

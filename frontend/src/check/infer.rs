@@ -208,11 +208,15 @@ impl<'a> Checker<'a> {
             single.inspect(|&ty| unifier.set(index, ty));
             return true;
         };
+        let core = single.or_else(|| program.core_type(param));
+        if core.is_some_and(|core| !unifier.unify(arg, core, Matching::Loose)) {
+            return program.is_invalid(arg);
+        }
+        // The methods of `*T` cannot be judged until `T` is known.
+        let arg = unifier.apply(arg);
         program.is_invalid(arg)
-            || single
-                .or_else(|| program.core_type(param))
-                .is_none_or(|core| unifier.unify(arg, core, Matching::Loose))
-                && (unifier.params.contains(&arg) || unifier.has_methods(arg, set))
+            || unifier.params.contains(&program.strip_pointer(arg).0)
+            || unifier.has_methods(arg, set)
     }
 
     /// Gives each parameter that only untyped constants speak for the default type of the widest.
