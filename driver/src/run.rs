@@ -74,6 +74,9 @@ impl Session {
         let path = &self.targets()[0].import_path;
         let main = program.roots().find(|&root| program.package_name(root).as_str() == "main");
         let main = main.ok_or_else(|| Error::Usage(format!("{path} is not a main package")))?;
+        if program.lookup(main, "main").is_none() {
+            return Err(Error::Usage(format!("function main is undeclared in the main package {path}")));
+        }
         self.execute(program, main, self.configured(config, path, &self.options().dir), host)
     }
 

@@ -39,21 +39,22 @@ pub fn print(problems: &[Problem], as_json: bool) -> io::Result<()> {
 }
 
 fn draw(problem: &Problem) -> io::Result<()> {
-    let main = Label::new(span(&problem.place)).with_color(Color::Red).with_message("here");
-    let notes = problem
-        .notes
-        .iter()
-        .map(|(place, note)| Label::new(span(place)).with_color(Color::Cyan).with_message(note));
+    let notes = problem.notes.iter().map(|(place, note)| (place, note.as_str(), Color::Cyan));
+    let mut marks: Vec<_> = notes.chain([(&problem.place, "here", Color::Red)]).collect();
+    // In source order, the marks of one file share one excerpt.
+    marks.sort_by_key(|(place, ..)| (place.position.path != problem.place.position.path, &place.position));
     let mut report = Report::build(ReportKind::Error, span(&problem.place))
         .with_config(Config::new().with_index_type(IndexType::Byte))
         .with_message(&problem.message)
-        .with_label(main)
-        .with_labels(notes);
+        .with_labels(
+            marks
+                .iter()
+                .map(|&(place, text, color)| Label::new(span(place)).with_message(text).with_color(color)),
+        );
     if let Some(code) = &problem.code {
         report = report.with_code(code);
     }
-    let places = problem.notes.iter().map(|(place, _)| place).chain([&problem.place]);
-    let sources = places.map(|place| (short_path(&place.position.path), place.file_text.clone()));
+    let sources = marks.iter().map(|(place, ..)| (short_path(&place.position.path), place.file_text.clone()));
     let mut drawing = Vec::new();
     report.finish().write(ariadne::sources(sources), &mut drawing)?;
     anstream::stderr().write_all(&drawing)

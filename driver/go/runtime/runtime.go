@@ -19,6 +19,7 @@ const (
 func main(inits func(), main func()) {
 	startScheduler()
 	inits()
+	zhbox.BeginMainBill()
 	main()
 	zhbox.Exit(0)
 }

@@ -31,3 +31,6 @@ func Meters() (counted, bytes uint64)
 // BeginBill and EndBill enclose the charges of this goroutine that make one bill. They may nest.
 func BeginBill()
 func EndBill(label string, result string, runs int)
+
+// BeginMainBill opens the bill of the whole program, if the host wants one. The program's exit closes it.
+func BeginMainBill()
