@@ -25,6 +25,11 @@ fn programs_print_what_they_do_under_go() {
 }
 
 #[test]
+fn verdicts_match_go2cs() {
+    expect(Suite::Verdicts, Selection::default());
+}
+
+#[test]
 fn a_sample_of_the_language_tests_passes() {
     expect(Suite::Language, Selection { one_in: 4, ..Selection::default() });
 }

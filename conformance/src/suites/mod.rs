@@ -5,6 +5,7 @@ mod packages;
 mod probes;
 mod programs;
 mod std_bills;
+mod verdicts;
 
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -33,6 +34,8 @@ pub enum Suite {
     StdBills,
     /// Programs that exercise the runtime, reflection and files, against what they print under Go
     Programs,
+    /// The plan's verdicts on std and on small programs, as go2cs decides them
+    Verdicts,
     /// The programs in GOROOT/test, under the rules `go`
     Language,
     /// The tests of public standard packages, with -short, under the rules `go`
@@ -63,6 +66,7 @@ impl Suite {
             Suite::Probes => probes::run(selection),
             Suite::StdBills => std_bills::run(selection),
             Suite::Programs => programs::run(selection),
+            Suite::Verdicts => verdicts::run(selection)?,
             Suite::Language => language::run(selection)?,
             Suite::Packages => packages::run(selection)?,
         };
