@@ -76,6 +76,12 @@ impl Failure {
                 _ = problems::print(found, false);
                 Status::Invalid
             }
+            Failure::Driver(Error::Refused(found)) => {
+                _ = problems::print(found, false);
+                report::error("the converted code would not compile under these rules");
+                Status::Finding
+            }
+            Failure::Driver(Error::Interrupted) => Status::Interrupted,
             Failure::Driver(error) => {
                 report::error(error);
                 let is_ours = matches!(error, Error::Toolchain(ToolchainError::Unavailable { .. }));

@@ -3,12 +3,14 @@
 //! A [`Suite`] yields cases. Each has a file in `known-failures/`, and a [`Score`] objects both to a
 //! failure that is not listed there and to a listed case that passes.
 
+mod findings;
 mod score;
 mod suites;
 mod table;
 
 use std::path::{Path, PathBuf};
 
+pub use findings::findings;
 pub use score::{Case, Score};
 pub use suites::{Selection, Suite};
 

@@ -38,6 +38,14 @@ impl Cost {
         Some(Cost { counted: self.counted.checked_div(n)?, bytes: self.bytes / n })
     }
 
+    /// This total over `from` runs, as a total over `to` runs, rounded down.
+    pub fn rescaled(self, from: u64, to: u64) -> Cost {
+        let scale = |total: u64| {
+            u64::try_from(u128::from(total) * u128::from(to) / u128::from(from.max(1))).unwrap_or(u64::MAX)
+        };
+        Cost { counted: scale(self.counted), bytes: scale(self.bytes) }
+    }
+
     /// What `testing.AllocsPerRun` reports if this is the total over `runs`.
     pub fn allocs_per_run(self, runs: u64) -> AllocsPerRun {
         match self.per(runs) {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use zhbox_costmodel::Cost;
 use zhbox_costmodel::bill::{Charge, Location};
 
-use crate::{Error, Measured, Session};
+use crate::{Error, Measured, Session, versioned};
 
 const FORMAT: u32 = 1;
 const PREAMBLE: &str = "# Ceilings for zhbox's --budget; rewrite them with --update.\n\
@@ -85,22 +85,10 @@ impl Budget {
 
     fn read_any(path: &Path) -> Result<Option<Budget>, Error> {
         match fs::read_to_string(path) {
-            Ok(text) => Self::parse(&text).map(Some).map_err(|why| invalid(path, &why)),
+            Ok(text) => versioned::parse(&text, FORMAT).map(Some).map_err(|why| invalid(path, &why)),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(invalid(path, &error.to_string())),
         }
-    }
-
-    fn parse(text: &str) -> Result<Budget, String> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let Versioned { format } = toml::from_str(text).map_err(|error| error.to_string())?;
-        if format != FORMAT {
-            return Err(format!("it has format {format}, and this zhbox reads format {FORMAT}"));
-        }
-        toml::from_str(text).map_err(|error| error.to_string())
     }
 
     fn empty(session: &Session) -> Budget {
@@ -131,11 +119,8 @@ impl Budget {
     pub fn judge(&self, measured: &Measured) -> Standing {
         let ceiling = self.ceilings.get(&measured.package).and_then(|package| package.get(&measured.title()));
         let Some(ceiling) = ceiling else { return Standing::Unrecorded };
-        let scale = |total: u64| {
-            let scaled = u128::from(total) * u128::from(measured.runs) / u128::from(ceiling.runs.max(1));
-            u64::try_from(scaled).unwrap_or(u64::MAX)
-        };
-        let scaled = |[counted, bytes]: [u64; 2]| Cost { counted: scale(counted), bytes: scale(bytes) };
+        let scaled =
+            |[counted, bytes]: [u64; 2]| Cost { counted, bytes }.rescaled(ceiling.runs, measured.runs);
         let exceeds = |cost: Cost, limit: Cost| cost.counted > limit.counted || cost.bytes > limit.bytes;
         let allowed = scaled([ceiling.counted, ceiling.bytes]);
         if !exceeds(measured.bill.total(), allowed) {

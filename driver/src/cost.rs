@@ -1,12 +1,11 @@
 //! Bills a program's `main`, or one call of each function that matches a pattern.
 
 use regex_lite::Regex;
-use zhbox_costmodel::Bill;
 use zhbox_frontend::loader::{Request, Target};
 use zhbox_vm::{Config, Outcome, Stop};
 
 use crate::harness::{self, Callable};
-use crate::run::{Collector, Output};
+use crate::run::{Collector, Output, Runnable};
 use crate::{Error, Measured, Session, Source, did_you_mean};
 
 /// The status with which a panic that nothing recovers ends a Go program.
@@ -49,9 +48,9 @@ impl Session {
     ) -> Result<(Outcome, Option<Measured>), Error> {
         let mut collector = Collector::new(output);
         let config = Config { bill_main: true, ..config.clone() };
-        let outcome = self.run_main(&self.main_program()?, &config, &mut collector)?;
+        let outcome = self.start(&self.runnable_main(&config)?, &mut collector)?;
         let bill = matches!(outcome.stop, Stop::Exit(_)).then(|| collector.latest.unwrap_or_default());
-        Ok((outcome, bill.map(|bill| one_call(&self.targets()[0], "main", None, bill))))
+        Ok((outcome, bill.map(|bill| Measured::of_call(&self.targets()[0].import_path, "main", None, bill))))
     }
 
     /// Calls each function without parameters that matches `pattern` twice, and bills the second call.
@@ -61,13 +60,8 @@ impl Session {
         config: &Config,
         output: Output,
     ) -> Result<Vec<Call>, Error> {
-        let regex = compile(pattern)?;
-        let (mut calls, mut others) = (Vec::new(), Vec::new());
-        for target in self.targets() {
-            let (name, callables) = harness::callables(&self.loader(Source::Real).source_files(target)?);
-            let (chosen, rest): (Vec<_>, Vec<_>) =
-                callables.into_iter().partition(|func| regex.is_match(&func.name));
-            others.extend(rest.into_iter().map(|func| func.name));
+        let mut calls = Vec::new();
+        for (target, name, chosen) in self.matching_callables(pattern)? {
             // A call that ends the program takes no later one with it: those start afresh.
             let mut left = &chosen[..];
             while !left.is_empty() {
@@ -79,12 +73,49 @@ impl Session {
                 }
             }
         }
-        if calls.is_empty() {
+        Ok(calls)
+    }
+
+    /// Each target that has functions to bill, with its package's name. There is at least one.
+    pub(crate) fn matching_callables(
+        &self,
+        pattern: &str,
+    ) -> Result<Vec<(&Target, String, Vec<Callable>)>, Error> {
+        let regex = compile(pattern)?;
+        let (mut found, mut others) = (Vec::new(), Vec::new());
+        for target in self.targets() {
+            let (name, callables) = harness::callables(&self.loader(Source::Real).source_files(target)?);
+            let (chosen, rest): (Vec<_>, Vec<_>) =
+                callables.into_iter().partition(|func| regex.is_match(&func.name));
+            others.extend(rest.into_iter().map(|func| func.name));
+            found.extend((!chosen.is_empty()).then_some((target, name, chosen)));
+        }
+        if found.is_empty() {
             self.whole_program(Source::Real, false)?;
             let hint = did_you_mean(pattern.trim_matches(['^', '$']), others);
             return Err(Error::Usage(format!("no function without parameters matches `{pattern}`{hint}")));
         }
-        Ok(calls)
+        Ok(found)
+    }
+
+    /// The program that bills each of `callables`.
+    pub(crate) fn runnable_calls(
+        &self,
+        target: &Target,
+        package_name: &str,
+        callables: &[Callable],
+        config: &Config,
+    ) -> Result<Runnable, Error> {
+        let package = &target.import_path;
+        let (source, main_path) =
+            (harness::calls(package, package_name, callables), format!("{package}.cost"));
+        let request = Request {
+            roots: std::slice::from_ref(target),
+            addition: Some(&source.addition),
+            main: Some((&main_path, &source.main)),
+            with_tests: false,
+        };
+        self.runnable_generated(&request, config, package, &self.options().dir)
     }
 
     /// Bills `callables` in one run, up to and including the first that ends it.
@@ -97,17 +128,9 @@ impl Session {
         output: Output,
     ) -> Result<Vec<Call>, Error> {
         let package = &target.import_path;
-        let (source, main_path) =
-            (harness::calls(package, package_name, callables), format!("{package}.cost"));
-        let request = Request {
-            roots: std::slice::from_ref(target),
-            addition: Some(&source.addition),
-            main: Some((&main_path, &source.main)),
-            with_tests: false,
-        };
         let mut collector = Collector::new(output);
-        let config = self.configured(config, package, &self.options().dir);
-        let outcome = self.run_generated(&request, config, &mut collector)?;
+        let outcome =
+            self.start(&self.runnable_calls(target, package_name, callables, config)?, &mut collector)?;
         let unfinished = callables.get(collector.calls.len());
         let unfinished = unfinished.map(|func| Call::Unfinished {
             package: package.clone(),
@@ -115,14 +138,11 @@ impl Session {
             outcome,
         });
         let billed = callables.iter().zip(collector.calls);
-        let billed = billed
-            .map(|(func, (result, bill))| Call::Billed(one_call(target, &func.name, Some(result), bill)));
+        let billed = billed.map(|(func, (result, bill))| {
+            Call::Billed(Measured::of_call(package, &func.name, Some(result), bill))
+        });
         Ok(billed.chain(unfinished).collect())
     }
-}
-
-fn one_call(target: &Target, name: &str, result: Option<String>, bill: Bill) -> Measured {
-    Measured { package: target.import_path.clone(), name: name.to_owned(), call: 1, runs: 1, result, bill }
 }
 
 fn ends_the_command(call: &Call) -> bool {

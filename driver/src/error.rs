@@ -20,6 +20,12 @@ pub enum Error {
     /// The Go source is invalid. There is at least one problem.
     #[error("{}: {}", .0[0].place.position, .0[0].message)]
     Invalid(Vec<Problem>),
+    /// The converted code would not compile. There is at least one problem.
+    #[error("{}: {}", .0[0].place.position, .0[0].message)]
+    Refused(Vec<Problem>),
+    /// Ctrl-C ended work that is of no use in part.
+    #[error("interrupted")]
+    Interrupted,
 }
 
 /// A fault at a place in Go source.

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use zhbox_frontend::{Diagnostic, PackageId, Program};
-use zhbox_ir::Module;
 use zhbox_ir::mir::{Func, FuncKind};
 use zhbox_ir::plan::Planner;
+use zhbox_ir::rules::Family;
 use zhbox_ir::text::Text;
 use zhbox_ir::verify::verify;
+use zhbox_ir::{Module, RuleSet};
 
 use crate::error::Places;
 use crate::{Checked, Error, Problem, Session};
@@ -16,7 +17,12 @@ use crate::{Checked, Error, Problem, Session};
 impl Session {
     /// The plan of `program` under the session's rules.
     pub fn planner<'p>(&self, program: &'p Program) -> Planner<'p> {
-        Planner::new(program, &self.options().rules).for_goos(&self.options().goos)
+        self.planner_under(program, &self.options().rules)
+    }
+
+    /// The plan of `program` under other rules.
+    pub fn planner_under<'p>(&self, program: &'p Program, rules: &RuleSet) -> Planner<'p> {
+        Planner::new(program, rules).for_goos(&self.options().goos)
     }
 
     /// Lowers every function of the roots, and says how many that is.
@@ -50,22 +56,36 @@ impl Session {
 
     /// What C# would refuse in the roots, in source order.
     pub fn verify(&self, program: &Checked) -> Vec<Problem> {
-        let (planner, roots) = (self.planner(program), program.roots().collect::<Vec<_>>());
-        let verify_package = |&root: &PackageId| {
-            let mut module = Module::new(&planner);
-            let funcs = lower_package(&mut module, root);
-            funcs.into_iter().flat_map(|func| verify(&mut module, func)).collect::<Vec<_>>()
-        };
-        let mut refusals: Vec<_> = roots.par_iter().flat_map_iter(verify_package).collect();
-        refusals.sort();
-        refusals.dedup();
-        let mut places = Places::new(program);
-        let problem = |refusal: zhbox_ir::verify::Refusal| Problem {
-            code: Some(refusal.code.into()),
-            ..places.problem(&Diagnostic::new(refusal.span, refusal.message))
-        };
-        refusals.into_iter().map(problem).collect()
+        refusals(&self.planner(program), &program.roots().collect::<Vec<_>>())
     }
+}
+
+/// What C# would refuse in a program that is about to be priced. The standard library is known to compile
+/// under sound rules that hold everywhere, so under those it is verified only where it is a root.
+pub(crate) fn refusals_before_running(planner: &Planner) -> Vec<Problem> {
+    let (program, rules) = (planner.program(), planner.rules());
+    let is_doubtful = rules.forced().next().is_some()
+        || rules.iter().any(|rule| rule.family() == Family::KnownBad || rules.limit(rule).is_some());
+    let is_verified =
+        |&id: &PackageId| is_doubtful || program.package(id).is_root || !program.package(id).is_std;
+    refusals(planner, &program.packages().iter().copied().filter(is_verified).collect::<Vec<_>>())
+}
+
+fn refusals(planner: &Planner, packages: &[PackageId]) -> Vec<Problem> {
+    let verify_package = |&root: &PackageId| {
+        let mut module = Module::new(planner);
+        let funcs = lower_package(&mut module, root);
+        funcs.into_iter().flat_map(|func| verify(&mut module, func)).collect::<Vec<_>>()
+    };
+    let mut refusals: Vec<_> = packages.par_iter().flat_map_iter(verify_package).collect();
+    refusals.sort();
+    refusals.dedup();
+    let mut places = Places::new(planner.program());
+    let problem = |refusal: zhbox_ir::verify::Refusal| Problem {
+        code: Some(refusal.code.into()),
+        ..places.problem(&Diagnostic::new(refusal.span, refusal.message))
+    };
+    refusals.into_iter().map(problem).collect()
 }
 
 /// A package's functions and initialisers in source order, with their literals and wrappers, and the

@@ -19,6 +19,11 @@ pub struct Measured {
 }
 
 impl Measured {
+    /// The bill of one call of a function, or of a program.
+    pub(crate) fn of_call(package: &str, name: &str, result: Option<String>, bill: Bill) -> Measured {
+        Measured { package: package.to_owned(), name: name.to_owned(), call: 1, runs: 1, result, bill }
+    }
+
     /// A name that no other measurement of the package has. Go puts no spaces in the names of tests.
     pub fn title(&self) -> String {
         if self.call > 1 { format!("{} (call {})", self.name, self.call) } else { self.name.clone() }

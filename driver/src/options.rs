@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use zhbox_frontend::loader::Module;
-use zhbox_ir::rules::{Preset, Rule, RuleError, RuleSet};
+use zhbox_ir::RuleSet;
 
+use crate::Error;
 use crate::toolchain::{Progress, Release, Toolchain, ToolchainError};
-use crate::{Error, did_you_mean};
 
 /// How to build.
 #[derive(Debug, Clone)]
@@ -59,19 +59,4 @@ impl Options {
         }
         Ok(given.map_or_else(|| Toolchain::find(release, progress), Ok)?)
     }
-}
-
-/// Reads the value of `--rules`, suggesting what a misspelt name was meant to be.
-pub fn parse_rules(text: &str) -> Result<RuleSet, Error> {
-    text.parse().map_err(|error| {
-        let hint = match &error {
-            RuleError::UnknownRule(name) => did_you_mean(name, Rule::ALL.iter().map(|rule| rule.name())),
-            RuleError::UnknownPreset(_) => {
-                let presets: Vec<_> = Preset::ALL.iter().map(|preset| preset.name()).collect();
-                format!("; rules start with one of {}", presets.join(", "))
-            }
-            _ => String::new(),
-        };
-        Error::Usage(format!("{error}{hint}"))
-    })
 }

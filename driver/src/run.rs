@@ -5,13 +5,21 @@ use std::path::Path;
 use zhbox_costmodel::Bill;
 use zhbox_frontend::PackageId;
 use zhbox_frontend::loader::Request;
+use zhbox_ir::plan::Planner;
 use zhbox_vm::{Config, Event, Host, Machine, Measurement, Outcome, Stream};
 
 use crate::harness::RESULT_EVENT;
-use crate::{Checked, Error, Session, Source, godebug};
+use crate::{Checked, Error, Session, Source, godebug, lower};
 
 /// Receives what a program prints.
 pub type Output<'a> = &'a mut dyn FnMut(Stream, &[u8]);
+
+/// A checked program with its main package and its settings, which can be run many times.
+pub(crate) struct Runnable {
+    pub program: Checked,
+    pub main: PackageId,
+    pub config: Config,
+}
 
 /// The host of a program that is not a test. It passes output on, and keeps the bills that were asked for.
 pub(crate) struct Collector<'a> {
@@ -54,7 +62,8 @@ impl Session {
 
     /// [`Self::run`] for a [`Self::main_program`], which can be run many times.
     pub fn run_checked(&self, program: &Checked, config: &Config, output: Output) -> Result<Outcome, Error> {
-        self.run_main(program, config, &mut Collector::new(output))
+        let (main, config) = self.main_of(program, config)?;
+        self.execute(program, main, config, &mut Collector::new(output))
     }
 
     /// The program whose main package is the one target.
@@ -65,35 +74,44 @@ impl Session {
         }
     }
 
-    pub(crate) fn run_main(
-        &self,
-        program: &Checked,
-        config: &Config,
-        host: &mut dyn Host,
-    ) -> Result<Outcome, Error> {
+    /// The one target, which must be a main package.
+    pub(crate) fn runnable_main(&self, config: &Config) -> Result<Runnable, Error> {
+        let program = self.main_program()?;
+        let (main, config) = self.main_of(&program, config)?;
+        Ok(Runnable { program, main, config })
+    }
+
+    fn main_of(&self, program: &Checked, config: &Config) -> Result<(PackageId, Config), Error> {
         let path = &self.targets()[0].import_path;
         let main = program.roots().find(|&root| program.package_name(root).as_str() == "main");
         let main = main.ok_or_else(|| Error::Usage(format!("{path} is not a main package")))?;
         if program.lookup(main, "main").is_none() {
             return Err(Error::Usage(format!("function main is undeclared in the main package {path}")));
         }
-        self.execute(program, main, self.configured(config, path, &self.options().dir), host)
+        Ok((main, self.configured(program, config, path, &self.options().dir)))
     }
 
-    /// Runs the main package that `request` brings.
-    pub(crate) fn run_generated(
+    /// The main package that `request` brings, which is called after `name` and starts in `dir`.
+    pub(crate) fn runnable_generated(
         &self,
         request: &Request,
-        config: Config,
-        host: &mut dyn Host,
-    ) -> Result<Outcome, Error> {
+        config: &Config,
+        name: &str,
+        dir: &Path,
+    ) -> Result<Runnable, Error> {
         let program = self.program(Source::Replaced, request)?;
         let main = request.main.and_then(|(path, _)| program.package_by_path(path));
-        self.execute(&program, main.expect("the request has a main package"), config, host)
+        let config = self.configured(&program, config, name, dir);
+        Ok(Runnable { program, main: main.expect("the request has a main package"), config })
+    }
+
+    /// Runs a program under the session's rules.
+    pub(crate) fn start(&self, runnable: &Runnable, host: &mut dyn Host) -> Result<Outcome, Error> {
+        self.execute(&runnable.program, runnable.main, runnable.config.clone(), host)
     }
 
     /// `config` for a program that is called after `import_path` and starts in `dir`.
-    pub(crate) fn configured(&self, config: &Config, import_path: &str, dir: &Path) -> Config {
+    fn configured(&self, program: &Checked, config: &Config, import_path: &str, dir: &Path) -> Config {
         let mut config = config.clone();
         config.args.insert(0, import_path.rsplit('/').next().unwrap_or(import_path).to_owned());
         config.directory = dunce::canonicalize(dir).unwrap_or_else(|_| dir.to_owned());
@@ -101,16 +119,6 @@ impl Session {
         config.go_version = format!("go{}", self.toolchain().version);
         let directory = config.directory.display().to_string();
         set_variable(&mut config, "PWD", directory);
-        config
-    }
-
-    fn execute(
-        &self,
-        program: &Checked,
-        main: PackageId,
-        mut config: Config,
-        host: &mut dyn Host,
-    ) -> Result<Outcome, Error> {
         let defaults = godebug::defaults(self, program);
         if !defaults.is_empty() {
             // Of two settings of one name the later wins, so the user's own go last.
@@ -118,18 +126,45 @@ impl Session {
             let value = own.map_or(defaults.clone(), |own| format!("{defaults},{own}"));
             set_variable(&mut config, "GODEBUG", value);
         }
-        let limit = config.max_memory >> 20;
+        config
+    }
+
+    fn execute(
+        &self,
+        program: &Checked,
+        main: PackageId,
+        config: Config,
+        host: &mut dyn Host,
+    ) -> Result<Outcome, Error> {
         let planner = self.planner(program);
-        let mut module = zhbox_ir::Module::new(&planner);
-        let entry = module.entry(main);
-        let outcome = Machine::new(module, config, host).map(|machine| machine.run(entry));
-        outcome.map_err(|error| {
-            Error::Usage(format!("cannot reserve room for {limit} MiB ({error}); try a smaller --max-memory"))
-        })
+        // Only the verifier can say whether a forced verdict means anything.
+        if planner.rules().forced().next().is_some() {
+            let problems = lower::refusals_before_running(&planner);
+            if !problems.is_empty() {
+                return Err(Error::Refused(problems));
+            }
+        }
+        execute(&planner, main, config, host)
     }
 }
 
-fn set_variable(config: &mut Config, name: &str, value: String) {
+/// Runs a program as it is planned.
+pub(crate) fn execute(
+    planner: &Planner,
+    main: PackageId,
+    config: Config,
+    host: &mut dyn Host,
+) -> Result<Outcome, Error> {
+    let limit = config.max_memory >> 20;
+    let mut module = zhbox_ir::Module::new(planner);
+    let entry = module.entry(main);
+    let outcome = Machine::new(module, config, host).map(|machine| machine.run(entry));
+    outcome.map_err(|error| {
+        Error::Usage(format!("cannot reserve room for {limit} MiB ({error}); try a smaller --max-memory"))
+    })
+}
+
+pub(crate) fn set_variable(config: &mut Config, name: &str, value: String) {
     config.env.retain(|entry| entry.split('=').next() != Some(name));
     config.env.push(format!("{name}={value}"));
 }

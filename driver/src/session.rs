@@ -89,7 +89,7 @@ impl Session {
         diagnostics.sort();
         diagnostics.dedup();
         if diagnostics.is_empty() {
-            return Ok(program);
+            return self.check_names(&program, &self.options.rules).map(|()| program);
         }
         let mut places = Places::new(&program);
         Err(Error::Invalid(diagnostics.iter().map(|diagnostic| places.problem(diagnostic)).collect()))

@@ -10,10 +10,9 @@ use std::time::Duration;
 use zhbox_frontend::loader::{Request, Target};
 use zhbox_vm::{Config, Event, Host, Measurement, Outcome, Stop, Stream};
 
+use crate::parallel::WORKER_STACK_BYTES;
+use crate::run::Runnable;
 use crate::{Error, Measured, Session, Source, harness};
-
-/// As much as a main thread has, so that a test goes as deep as a plain run.
-const WORKER_STACK_BYTES: usize = 8 << 20;
 
 /// Something that happened in a package's tests. An empty `test` means the package itself.
 #[derive(Debug)]
@@ -81,19 +80,17 @@ impl Session {
     pub fn test_package(&self, target: &Target, config: &Config, report: &mut dyn FnMut(TestEvent)) {
         report(TestEvent::Started);
         let mut listener = Listener::new(&target.import_path, report);
-        let result = self.run_tests(target, config, &mut listener);
+        let result = self
+            .runnable_tests(target, config)
+            .and_then(|runnable| runnable.map(|it| self.start(&it, &mut listener)).transpose());
         if let Ok(Some(outcome)) = &result {
             listener.end_the_rest(&outcome.stop);
         }
         report(TestEvent::Finished(result));
     }
 
-    fn run_tests(
-        &self,
-        target: &Target,
-        config: &Config,
-        host: &mut dyn Host,
-    ) -> Result<Option<Outcome>, Error> {
+    /// The program that runs a target's tests, if it has test files.
+    pub(crate) fn runnable_tests(&self, target: &Target, config: &Config) -> Result<Option<Runnable>, Error> {
         let request = Request { roots: std::slice::from_ref(target), ..Request::default() };
         let files = self.loader(Source::Replaced).test_files(target)?;
         if files.is_empty() {
@@ -102,12 +99,12 @@ impl Session {
         let (path, main) =
             (format!("{}.test", target.import_path), harness::test_main(&target.import_path, &files)?);
         let request = Request { with_tests: true, main: Some((&path, &main)), ..request };
-        self.run_generated(&request, self.configured(config, &path, &target.dir), host).map(Some)
+        self.runnable_generated(&request, config, &path, &target.dir).map(Some)
     }
 }
 
 /// Turns what package `testing` and the tests themselves report into [`TestEvent`]s.
-struct Listener<'a> {
+pub(crate) struct Listener<'a> {
     package: &'a str,
     report: &'a mut dyn FnMut(TestEvent),
     /// The tests that have started and not ended. The last is taken to be the one that prints.
@@ -119,7 +116,7 @@ struct Listener<'a> {
 }
 
 impl<'a> Listener<'a> {
-    fn new(package: &'a str, report: &'a mut dyn FnMut(TestEvent)) -> Self {
+    pub fn new(package: &'a str, report: &'a mut dyn FnMut(TestEvent)) -> Self {
         let (running, unfinished_line, unsupported, allocs_calls) = Default::default();
         Self { package, report, running, unfinished_line, unsupported, allocs_calls }
     }

@@ -80,6 +80,6 @@ impl<'a> Billing<'a> {
     }
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     fs::write(path, bytes).map_err(|error| Error::Usage(format!("cannot write {}: {error}", path.display())))
 }

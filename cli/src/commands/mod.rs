@@ -7,6 +7,7 @@ mod cost;
 pub mod env;
 mod explain;
 mod ir;
+mod lab;
 mod run;
 mod test;
 
@@ -31,6 +32,8 @@ pub fn run(command: Command) -> Outcome {
         Command::Check(args) => check::run(&args),
         Command::Census(args) => census::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Whatif(args) => lab::whatif(&args),
+        Command::Rank(args) => lab::rank(&args),
         Command::Ir(args) => ir::run(&args),
         Command::Env(args) => env::run(&args),
         Command::Completions { shell } => {

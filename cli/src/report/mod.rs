@@ -4,6 +4,7 @@ pub mod bill;
 pub mod budget;
 pub mod explanation;
 pub mod guest;
+pub mod lab;
 pub mod page;
 pub mod pprof;
 pub mod problems;

@@ -25,6 +25,15 @@ struct Annotation {
 }
 
 pub fn render(all: &[Measured], session: &Session, sources: &mut Sources) -> String {
+    let body = html! {
+        @if all.len() > 1 { (table(&bill::summary(all))) }
+        @for measured in all { (section(measured, sources)) }
+    };
+    document("What converted code allocates", session, body)
+}
+
+/// A whole page, which says what it was built for.
+pub fn document(title: &str, session: &Session, body: Markup) -> String {
     let options = session.options();
     let page = html! {
         (DOCTYPE)
@@ -32,14 +41,13 @@ pub fn render(all: &[Measured], session: &Session, sources: &mut Sources) -> Str
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width";
-                title { "zhbox bill" }
+                title { "zhbox: " (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                h1 { "What converted code allocates" }
+                h1 { (title) }
                 p { "Rules " (options.rules) ", Go " (session.toolchain().version) ", " (options.goos) "/amd64" }
-                @if all.len() > 1 { (table(&bill::summary(all))) }
-                @for measured in all { (section(measured, sources)) }
+                (body)
             }
         }
     };
@@ -71,7 +79,7 @@ fn section(measured: &Measured, sources: &mut Sources) -> Markup {
     }
 }
 
-fn table(table: &Table) -> Markup {
+pub fn table(table: &Table) -> Markup {
     let is_numeric = |column| column < table.numeric_columns();
     html! {
         table {

@@ -22,11 +22,7 @@ pub fn print(problems: &[Problem], as_json: bool) -> io::Result<()> {
         let position = &problem.place.position;
         let file = short_path(&position.path);
         if as_json {
-            let (line, column, code, message) =
-                (position.line, position.column, &problem.code, &problem.message);
-            print_json(
-                &json!({ "file": file, "line": line, "column": column, "code": code, "message": message }),
-            )?;
+            print_json(&record(problem))?;
         } else if index < MOST_DRAWN && problem.place.line_text().len() <= LONGEST_DRAWN_LINE {
             draw(problem)?;
         } else {
@@ -36,6 +32,12 @@ pub fn print(problems: &[Problem], as_json: bool) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// A problem as JSON shows it.
+pub fn record(Problem { place, code, message, .. }: &Problem) -> serde_json::Value {
+    let (file, line, column) = (short_path(&place.position.path), place.position.line, place.position.column);
+    json!({ "file": file, "line": line, "column": column, "code": code, "message": message })
 }
 
 fn draw(problem: &Problem) -> io::Result<()> {

@@ -7,11 +7,8 @@ mod programs;
 mod std_bills;
 mod verdicts;
 
-use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -22,7 +19,6 @@ use zhbox_vm::Config;
 
 use crate::{Case, Score};
 
-const WORKER_STACK_BYTES: usize = 8 << 20;
 const LONGEST_FAULT: usize = 300;
 
 /// A set of cases with one source of answers.
@@ -120,19 +116,7 @@ fn guarded<T>(job: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
     result.map_err(|fault| fault.chars().take(LONGEST_FAULT).collect())
 }
 
-/// The cases of all `jobs`, in order. These are plain threads, since a job itself waits on rayon's.
+/// The cases of all `jobs`, in order.
 fn in_parallel<J: Sync>(jobs: &[J], run: impl Fn(&J) -> Vec<Case> + Sync) -> Vec<Case> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indices.map_while(|index| Some((index, run(jobs.get(index)?)))).collect::<Vec<_>>()
-    };
-    let mut done: Vec<_> = thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, work);
-        let workers: Vec<_> =
-            (0..thread::available_parallelism().map_or(1, NonZero::get)).flat_map(spawn).collect();
-        workers.into_iter().flat_map(|worker| worker.join().expect("jobs catch their panics")).collect()
-    });
-    done.sort_by_key(|&(index, _)| index);
-    done.into_iter().flat_map(|(_, cases)| cases).collect()
+    zhbox_driver::in_parallel(jobs, None, run).into_iter().flatten().collect()
 }

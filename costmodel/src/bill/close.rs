@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::HashMap;
-use zhbox_frontend::Span;
+use zhbox_frontend::{Program, Span};
 use zhbox_ir::Module;
 use zhbox_ir::mir::{Func, FuncKind, Object};
 
@@ -26,6 +26,7 @@ impl Ledger {
         let mut charges: BTreeMap<(Site, Vec<usize>), Tally> = BTreeMap::new();
         for (&(&(_, site), &tally), stack) in charged.iter().zip(&stacks) {
             let data = module.site(site);
+            let span = stack[0].1;
             let stack: Vec<usize> = stack.iter().map(|frame| tables.frame_index[frame]).collect();
             for (kind, tally) in by_kind(pricer, &data.object, tally) {
                 let Frame { function, location } = &tables.frames[stack[0]];
@@ -36,12 +37,18 @@ impl Ledger {
                     object: pricer.describe(&data.object),
                 };
                 tables.subjects.extend(data.subject.map(|subject| (site.clone(), subject)));
+                tables.spans.extend(span.map(|span| (site.clone(), span)));
                 *charges.entry((site, stack.clone())).or_default() += tally;
             }
         }
-        let Tables { functions, frames, subjects, .. } = tables;
-        let charge =
-            |((site, stack), tally)| Charge { subject: subjects.get(&site).copied(), site, stack, tally };
+        let Tables { functions, frames, subjects, spans, .. } = tables;
+        let charge = |((site, stack), tally)| Charge {
+            subject: subjects.get(&site).copied(),
+            span: spans.get(&site).copied(),
+            site,
+            stack,
+            tally,
+        };
         Bill { functions, frames, charges: charges.into_iter().map(charge).collect() }
     }
 }
@@ -52,13 +59,16 @@ struct Tables {
     frames: Vec<Frame>,
     frame_index: HashMap<(Func, Option<Span>), usize>,
     subjects: HashMap<Site, zhbox_frontend::ObjectId>,
+    spans: HashMap<Site, Span>,
 }
 
 impl Tables {
     fn new(module: &Module, ledger: &Ledger, stacks: &[Stack]) -> Tables {
         let seen: BTreeSet<(Func, Option<Span>)> = stacks.iter().flatten().copied().collect();
         let called = ledger.calls.iter().filter(|&(&func, &calls)| calls > 0 && is_visible(module, func));
-        let identity = |func: Func| (module.info(func).name.clone(), locate(module, module.info(func).span));
+        let identity = |func: Func| {
+            (module.info(func).name.clone(), Location::of(module.program, module.info(func).span))
+        };
 
         let mut calls = BTreeMap::new();
         for (func, times) in
@@ -73,12 +83,12 @@ impl Tables {
             let (name, declared) = identity(func);
             let function =
                 functions.partition_point(|other| (&other.name, &other.location) < (&name, &declared));
-            Frame { function, location: span.map_or(declared, |span| locate(module, span)) }
+            Frame { function, location: span.map_or(declared, |span| Location::of(module.program, span)) }
         };
         let frames = Vec::from_iter(seen.iter().map(frame).collect::<BTreeSet<_>>());
         let index = |key| frames.binary_search(&frame(key)).expect("every frame was collected");
         let frame_index = seen.iter().map(|key| (*key, index(key))).collect();
-        Tables { functions, frames, frame_index, subjects: HashMap::new() }
+        Tables { functions, frames, frame_index, subjects: HashMap::new(), spans: HashMap::new() }
     }
 }
 
@@ -96,12 +106,19 @@ fn visible(module: &Module, mut stack: Stack) -> Stack {
     stack
 }
 
-fn locate(module: &Module, span: Span) -> Location {
-    if span == Span::NONE {
-        return Location::default();
+impl Location {
+    /// Where a span starts.
+    pub fn of(program: &Program, span: Span) -> Location {
+        if span == Span::NONE {
+            return Location::default();
+        }
+        let position = program.position(span);
+        Location {
+            file: position.path.to_string_lossy().into(),
+            line: position.line,
+            column: position.column,
+        }
     }
-    let position = module.program.position(span);
-    Location { file: position.path.to_string_lossy().into(), line: position.line, column: position.column }
 }
 
 /// Shares out a site's tally among the kinds of object that it makes. Free sites drop out.

@@ -13,7 +13,7 @@ use std::ops::AddAssign;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use zhbox_frontend::ObjectId;
+use zhbox_frontend::{ObjectId, Span};
 
 pub use ledger::{Context, Ledger};
 
@@ -89,6 +89,9 @@ pub struct Charge {
     /// The variable or function whose verdict in the plan calls for the object, if one does.
     #[serde(skip)]
     pub subject: Option<ObjectId>,
+    /// The site's source in the program that was billed, by which the plan can explain it.
+    #[serde(skip)]
+    pub span: Option<Span>,
 }
 
 /// A function's share of a bill.
@@ -215,7 +218,7 @@ mod tests {
             let Frame { function, location } = frames[stack[0]].clone();
             let site =
                 Site { location, function: functions[function].name.clone(), kind, object: "int".into() };
-            Charge { site, stack: stack.to_vec(), tally: Tally { times, cost }, subject: None }
+            Charge { site, stack: stack.to_vec(), tally: Tally { times, cost }, subject: None, span: None }
         };
         let charges = vec![
             charge(Kind::Opaque, &[0], 1, Cost::ZERO),

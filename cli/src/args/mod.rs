@@ -1,11 +1,15 @@
 //! The command line: commands, flags and their help.
 
+mod lab;
+
 use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+
+pub use self::lab::{RankArgs, WhatifArgs, WorkloadFlags};
 
 const EXIT_STATUSES: &str = "\
 Examples:
@@ -69,6 +73,21 @@ Examples:
   zhbox explain os.File.WriteString
   zhbox explain crypto/internal/nistec/fiat.P224Element.Bytes.out")]
     Explain(ExplainArgs),
+    /// Bill a workload under several rule sets, and show what moved
+    #[command(after_help = "\
+Examples:
+  zhbox whatif slices -run TestInsert$ --rules +pack-views,+pack-overloads --ladder
+  zhbox whatif ./codec --func '^Encode' --rules 2026-08 --rules 2026-10
+  zhbox whatif main.go --rules wider-boxes.toml
+
+Rules that start with + or - change the first --rules, or else 2026-08. One --rules alone is compared with its preset.")]
+    Whatif(WhatifArgs),
+    /// Order every rule by what it saves, and find the fewest that reach a target
+    #[command(after_help = "\
+Examples:
+  zhbox rank crypto/internal/nistec -run TestAllocations/P256
+  zhbox rank ./codec --func '^Encode' --rules 2026-10 --target 2")]
+    Rank(RankArgs),
     /// Print the IR of a package's functions
     #[command(after_help = "\
 Examples:

@@ -1,0 +1,121 @@
+//! The reports of `whatif` and `rank`, which are laid out once for both the terminal and the page.
+
+mod chart;
+pub mod json;
+pub mod rank;
+pub mod whatif;
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use maud::{Markup, html};
+use zhbox_costmodel::Cost;
+use zhbox_driver::lab::{Blocker, Unpriced};
+
+use self::chart::Chart;
+use super::bill::per_run;
+use super::page;
+use super::source::Sources;
+use super::style::TITLE;
+use super::table::{Table, average, counted, printable};
+
+/// A report, from top to bottom.
+#[derive(Default)]
+pub struct Report(Vec<Block>);
+
+enum Block {
+    Heading(String),
+    Text(String),
+    Table(Table),
+    /// Only the page has charts.
+    Chart(Chart),
+}
+
+impl Report {
+    pub fn print(&self) -> io::Result<()> {
+        let mut out = anstream::stdout().lock();
+        self.0.iter().try_for_each(|block| match block {
+            Block::Heading(text) => writeln!(out, "\n{TITLE}{}{TITLE:#}", printable(text)),
+            Block::Text(text) => writeln!(out, "\n{}", printable(text)),
+            Block::Table(table) => write!(out, "\n{table}"),
+            Block::Chart(_) => Ok(()),
+        })
+    }
+
+    pub fn markup(&self) -> Markup {
+        html! {
+            @for block in &self.0 {
+                @match block {
+                    Block::Heading(text) => h2 { (text) },
+                    Block::Text(text) => p { (text) },
+                    Block::Table(table) => (page::table(table)),
+                    Block::Chart(chart) => (chart.markup()),
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, block: Block) {
+        self.0.push(block);
+    }
+
+    /// The `top` dearest causes, and what would remove the dearest that has a remedy.
+    fn add_causes(&mut self, causes: &[Blocker], runs: u64, top: usize, sources: &Sources) {
+        let (shown, rest) = causes.split_at(top.min(causes.len()));
+        if shown.is_empty() {
+            return;
+        }
+        let mut table = Table::new(&["objects", "bytes"], &["line", "cause"]);
+        for cause in shown {
+            table.row(
+                per_run(cause.cost, runs)
+                    .into_iter()
+                    .chain([sources.place(&cause.location), cause.reason.clone()]),
+            );
+        }
+        if !rest.is_empty() {
+            let others = format!("({})", counted(&rest.len().to_string(), "other cause"));
+            table.row(per_run(rest.iter().map(|cause| cause.cost).sum(), runs).into_iter().chain([others]));
+        }
+        self.add(Block::Table(table));
+        if let Some((cause, remedy)) = shown.iter().find_map(|cause| Some((cause, cause.remedy?))) {
+            self.add(Block::Text(format!("At {}: {remedy}.", sources.place(&cause.location))));
+        }
+    }
+}
+
+/// The rest of a sentence that says that a rule set has no price.
+pub fn why_unpriced(unpriced: &Unpriced) -> String {
+    match unpriced {
+        Unpriced::Refused(problems) => {
+            let codes: BTreeSet<&str> = problems.iter().filter_map(|it| it.code.as_deref()).collect();
+            let errors = counted(&problems.len().to_string(), "error");
+            format!("C# would refuse it, with {errors} ({})", Vec::from_iter(codes).join(", "))
+        }
+        Unpriced::Stopped(outcome) => format!("the run ended early: {}", outcome.stop),
+    }
+}
+
+/// `2 objects and 144 bytes`, for one run.
+fn in_words(cost: Cost, runs: u64) -> String {
+    let [objects, bytes] = per_run(cost, runs);
+    format!("{} and {}", counted(&objects, "object"), counted(&bytes, "byte"))
+}
+
+/// The cells for objects saved and added, then bytes saved and added. A zero is left blank.
+fn movement(saves: Cost, adds: Cost, runs: u64) -> [String; 4] {
+    let cell = |sign: char, total: u64| {
+        if total == 0 { String::new() } else { format!("{sign}{}", average(total, runs)) }
+    };
+    [cell('-', saves.counted), cell('+', adds.counted), cell('-', saves.bytes), cell('+', adds.bytes)]
+}
+
+/// The headings of [`figures`].
+const FIGURES: [&str; 6] = ["objects", "saves", "adds", "bytes", "saves", "adds"];
+
+/// Each meter for one run, followed by what was saved and added on it.
+fn figures(total: Cost, saves: Cost, adds: Cost, runs: u64) -> [String; 6] {
+    let ([objects, bytes], [fewer, more, lighter, heavier]) =
+        (per_run(total, runs), movement(saves, adds, runs));
+    [objects, fewer, more, bytes, lighter, heavier]
+}

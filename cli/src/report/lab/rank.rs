@@ -1,0 +1,102 @@
+//! Lays out a ranking: the rules by what they save, those in force, and the way to the target.
+
+use zhbox_costmodel::Cost;
+use zhbox_driver::lab::{Effect, Ranked, Ranking, Reach, Target};
+use zhbox_ir::RuleSet;
+use zhbox_ir::rules::{Change, Family};
+
+use super::chart::{Bar, Chart};
+use super::{Block, FIGURES, Report, figures, in_words};
+use crate::report::source::Sources;
+use crate::report::table::{Table, counted, grouped};
+
+pub fn report(base: &RuleSet, ranking: &Ranking, top: usize, sources: &Sources) -> Report {
+    let Ranking { measurements, runs, total, .. } = ranking;
+    let workload = match &measurements[..] {
+        [(package, title)] => format!("{package} {title}"),
+        many => format!("The sum of {} measurements", many.len()),
+    };
+    let mut report = Report::default();
+    report.add(Block::Heading(format!("{workload} under {base}: {} per run", in_words(*total, *runs))));
+    let start = Bar { label: base.to_string(), total: *total, saves: Cost::ZERO, adds: Cost::ZERO };
+    let bars = [start].into_iter().chain(moving(&ranking.candidates).map(|(ranked, effect)| Bar {
+        label: format!("+{}", ranked.rule.name()),
+        total: effect.total,
+        saves: effect.saves,
+        adds: effect.adds,
+    }));
+    report.add(Block::Chart(Chart { runs: *runs, bars: bars.collect() }));
+    add_rules(&mut report, &ranking.candidates, '+', *runs);
+    if !ranking.in_force.is_empty() {
+        report.add(Block::Heading("Without each rule that is on".into()));
+        add_rules(&mut report, &ranking.in_force, '-', *runs);
+    }
+    if let Some(reach) = &ranking.reach {
+        add_reach(&mut report, reach, *runs);
+        report.add_causes(&reach.remains, *runs, top, sources);
+    }
+    report
+}
+
+fn moves(effect: &Effect) -> bool {
+    effect.saves + effect.adds != Cost::ZERO || effect.changes_behaviour
+}
+
+fn moving(rules: &[Ranked]) -> impl Iterator<Item = (&Ranked, &Effect)> {
+    rules.iter().filter_map(|ranked| Some((ranked, ranked.effect.as_ref().ok().filter(|it| moves(it))?)))
+}
+
+fn add_rules(report: &mut Report, rules: &[Ranked], sign: char, runs: u64) {
+    let mut table = Table::new(&FIGURES, &["rule", "along with", ""]);
+    for (ranked, effect) in moving(rules) {
+        let note = match ranked.total_without {
+            _ if effect.changes_behaviour => "behaviour changes".to_owned(),
+            Some(without) if without == effect.total => "no different from what it needs".to_owned(),
+            _ => String::new(),
+        };
+        let text = [format!("{sign}{}", ranked.rule.name()), listed(&ranked.along_with), note];
+        table.row(figures(effect.total, effect.saves, effect.adds, runs).into_iter().chain(text));
+    }
+    if table.rows().len() > 1 {
+        report.add(Block::Table(table));
+    }
+    let idle = rules.iter().filter(|ranked| ranked.effect.as_ref().is_ok_and(|effect| !moves(effect)));
+    let (fixes, others): (Vec<_>, Vec<_>) = idle.map(|it| it.rule).partition(|it| it.family() == Family::Fix);
+    let fixes = (!fixes.is_empty()).then(|| counted(&fixes.len().to_string(), "fix-… rule"));
+    let names: Vec<String> = others.iter().map(|rule| rule.name().to_owned()).chain(fixes).collect();
+    if !names.is_empty() {
+        report.add(Block::Text(format!("No effect: {}.", names.join(", "))));
+    }
+    for (ranked, why) in rules.iter().filter_map(|ranked| Some((ranked, ranked.effect.as_ref().err()?))) {
+        report.add(Block::Text(format!("{sign}{} is not priced: {why}.", ranked.rule.name())));
+    }
+}
+
+fn add_reach(report: &mut Report, reach: &Reach, runs: u64) {
+    let target = match reach.target {
+        Target::Objects(0) | Target::Bytes(0) => "zero".to_owned(),
+        Target::Objects(most) => counted(&grouped(most), "object"),
+        Target::Bytes(most) => counted(&grouped(most), "byte"),
+    };
+    let (cost, changes) = (in_words(reach.total, runs), counted(&reach.changes.len().to_string(), "change"));
+    report.add(Block::Heading(match (reach.is_reached, reach.changes.is_empty()) {
+        (true, true) => format!("The target of {target} is met already"),
+        (true, false) => format!("The target of {target} takes {changes}, and leaves {cost}"),
+        (false, true) => format!("The target of {target} is out of reach: no rule brings it nearer"),
+        (false, false) => format!("The target of {target} is out of reach: {changes} leave at best {cost}"),
+    }));
+    if !reach.changes.is_empty() {
+        report.add(Block::Text(format!("  --rules {}", reach.rules)));
+    }
+    if !reach.is_smallest {
+        report
+            .add(Block::Text("None of these can be left out, but a smaller set of others may exist.".into()));
+    }
+    if !reach.remains.is_empty() {
+        report.add(Block::Text("What remains:".into()));
+    }
+}
+
+fn listed(changes: &[Change]) -> String {
+    changes.iter().map(Change::to_string).collect::<Vec<_>>().join(",")
+}
