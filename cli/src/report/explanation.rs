@@ -78,7 +78,7 @@ fn draw(program: &Program, it: &Explanation, sources: impl Cache<String>) -> io:
     }
     for other in it.others.iter().take(MOST_OTHER_CAUSES) {
         report.add_note(format!(
-            "it also {}, at {}",
+            "another cause: it {} ({})",
             other.reason.cause.predicate(),
             place(program, other.reason.span)
         ));

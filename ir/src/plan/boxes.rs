@@ -7,7 +7,7 @@ use zhbox_frontend::ast::{Expr, ExprKind, StmtKind};
 use zhbox_frontend::{Builtin, Mode, Type};
 
 use super::tree::{Origin, Tree, Variable, base_of};
-use super::{Cause, Planner, Reason, Subject, captures, reversion};
+use super::{Cause, Planner, Reason, Subject, Unit, captures, reversion};
 
 /// Where a variable lives.
 #[derive(Clone, Copy)]
@@ -37,6 +37,8 @@ pub(super) fn storage<'p>(planner: &Planner<'p>, tree: &Tree<'p>, var: &Variable
         Origin::Receiver => in_signature,
         Origin::Param(_) if !is_local => in_signature,
         Origin::Param(_) if !is_reference => shared,
+        // In an initialiser go2cs looks for `&x` in the wrong body, so it boxes a copy at each `&`.
+        _ if is_reference && matches!(tree.unit, Unit::Init(_)) => uses.receiver_box().or(shared),
         Origin::Result if is_reference && !is_local => uses.own_address().or(shared),
         _ if is_reference => uses.own_address().or_else(|| uses.receiver_box()).or(shared),
         _ => escape,

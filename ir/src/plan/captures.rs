@@ -126,6 +126,7 @@ fn site_form(planner: &Planner, tree: &Tree, node: Node) -> Option<(Span, Form, 
             let is_assigned = matches!(parent, Some(StmtKind::Assign { .. } | StmtKind::Define { .. }));
             match method {
                 Method::Value(_) => Some((expr.span, Form::Wrapper, is_assigned)),
+                Method::Interface if is_assigned => Some((expr.span, Form::MethodGroup, true)),
                 Method::Pointer(_) if is_assigned && tree.is_pointer(base) => {
                     Some((expr.span, Form::Wrapper, true))
                 }

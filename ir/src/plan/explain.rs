@@ -47,7 +47,7 @@ impl Planner<'_> {
         self.chain_of_site(span, subject).pop()
     }
 
-    /// What would keep the subject of a step boxed if that step's own cause were removed.
+    /// What would keep the subject of a step boxed if that step's own cause were removed, in source order.
     pub fn other_causes(&self, step: &Step) -> Vec<Step> {
         let mut reasons: Vec<_> = match step.subject {
             Subject::Param(param) => {
@@ -73,6 +73,7 @@ impl Planner<'_> {
             _ => Vec::new(),
         };
         reasons.retain(|reason| *reason != step.reason);
+        reasons.sort_by_key(|reason| reason.span);
         reasons.into_iter().map(|reason| self.step(step.subject, reason)).collect()
     }
 

@@ -1,7 +1,7 @@
 //! The plan: what go2cs decides from syntax, each verdict with its [`Reason`].
 //!
 //! The verdicts are go2cs's own, quirks included, and are worked out on first need. An analysis reads a
-//! [`tree`] of one unit. What a unit means for others goes into its [`summary`], and the verdicts that cross
+//! `Tree` of one unit. What a unit means for others goes into its `Summary`, and the verdicts that cross
 //! functions are solved over summaries. Test and replacement files change no verdict on production code,
 //! except that `&` in a test boxes a global. The lowering asks only for bodies that have no errors.
 

@@ -110,11 +110,11 @@ causes! {
     // A use of a receiver only.
     FieldAddress "field-address" "has the address of a field taken"
         "take no address of a field here, or let a `ref` receiver alias its fields";
-    Passed "passed" "is passed as an argument" "pass the fields that the callee needs, by value";
+    Passed "passed" "is passed as an argument" "pass on only the values that are needed, not the pointer";
     Frame "defer-frame" "is used in a method that has `defer` or `recover`"
         "move the `defer` or `recover` out of the method";
     MethodValue "method-value" "is bound in a method value" "call the method instead of binding it";
-    BoxMethod "box-method" "is the receiver of a method that takes a box" "make that method take a `ref`";
+    BoxMethod "box-method" "is used to call a method that takes a box" "make that method take a `ref`";
 
     // A use of a variable.
     AddressTaken "address-taken" "has its address taken" "pass or store the value, not its address";
