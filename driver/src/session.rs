@@ -105,7 +105,11 @@ impl Session {
             let own = self.main_module.iter().map(|module| format!("{}/...", module.path));
             let known =
                 own.chain(["std".to_owned()]).flat_map(|pattern| self.real.targets(&[pattern])).flatten();
-            error.message += &did_you_mean(path, known.map(|target| target.import_path));
+            let is_folder = error.blame.is_none() && self.options.dir.join(path).is_dir();
+            error.message += &match is_folder {
+                true => format!("; for the folder, write ./{path}"),
+                false => did_you_mean(path, known.map(|target| target.import_path)),
+            };
         }
         error.into()
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use inferno::flamegraph::color::{BackgroundColor, BasicPalette, Palette};
 use inferno::flamegraph::{self, Direction, TextTruncateDirection};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use zhbox_costmodel::{Bill, Cost};
@@ -108,17 +109,27 @@ fn flame_graph(Measured { bill, runs, .. }: &Measured, unit: &str, meter: fn(Cos
     let mut options = flamegraph::Options::default();
     options.title = String::new();
     options.count_name = if *runs > 1 { format!("{unit} in {runs} runs") } else { unit.to_owned() };
+    options.colors = Palette::Basic(BasicPalette::Aqua);
+    options.bgcolors = Some(BackgroundColor::Grey);
     options.direction = Direction::Inverted;
     options.text_truncate_direction = TextTruncateDirection::Right;
     options.image_width = Some(GRAPH_WIDTH);
     options.min_width = 0.1;
-    options.deterministic = true;
+    options.hash = true;
     options.no_javascript = true;
     let mut svg = Vec::new();
     flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), &mut svg)
         .expect("the lines are well formed, and a vector takes every write");
-    let svg = String::from_utf8_lossy(&svg);
-    PreEscaped(svg[svg.find("<svg").unwrap_or(0)..].to_owned())
+    PreEscaped(inline(&String::from_utf8_lossy(&svg)))
+}
+
+/// An SVG file as an element of a page: without its prologue, and without the remains of its script.
+fn inline(svg: &str) -> String {
+    let mut element = svg[svg.find("<svg").unwrap_or(0)..].replacen(r#" onload="init(evt)""#, "", 1);
+    if let Some((start, end)) = element.find("<script").zip(element.find("</script>")) {
+        element.replace_range(start..end + "</script>".len(), "");
+    }
+    element
 }
 
 /// The annotations of each file by line, the dearest file first.

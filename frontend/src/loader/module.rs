@@ -57,7 +57,8 @@ impl Module {
     }
 }
 
-fn root_of(dir: &Path) -> Option<&Path> {
+/// The folder of the `go.mod` that governs `dir`.
+pub(super) fn root_of(dir: &Path) -> Option<&Path> {
     dir.ancestors().find(|dir| dir.join("go.mod").is_file())
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::constraint::is_system;
-use super::module::slashed;
+use super::module::{root_of, slashed};
 use super::resolve::{absolute, is_relative, looks_standard};
 use super::{LoadError, Loader, Module, Target, read_dir};
 
@@ -70,6 +70,7 @@ impl Loader {
     fn expand(&self, pattern: &str) -> Result<Vec<Target>, LoadError> {
         let targets = match (is_folder(pattern), pattern.contains(WILDCARD)) {
             _ if pattern == "std" => self.search(&self.std_dir, WILDCARD, true)?,
+            _ if pattern == "all" => self.listed_by_go(pattern)?,
             (true, false) => vec![self.target_in(absolute(&self.config.dir, pattern)?)?],
             (true, true) => {
                 self.search(&absolute(&self.config.dir, fixed_part(pattern))?, open_part(pattern), false)?
@@ -98,6 +99,10 @@ impl Loader {
         if let Some(dir) = in_std.or_else(|| self.main_module.as_ref()?.dir_of(prefix)) {
             return self.search(&dir, open_part(pattern), false);
         }
+        self.listed_by_go(pattern)
+    }
+
+    fn listed_by_go(&self, pattern: &str) -> Result<Vec<Target>, LoadError> {
         self.go_list(&[pattern])?.iter().map(|path| self.find(path)).collect()
     }
 
@@ -117,7 +122,7 @@ impl Loader {
     }
 }
 
-/// `dir` and the folders below it that `...` reaches, leaving out other modules.
+/// `dir` and the folders below it that `...` reaches, leaving out modules nested in another.
 fn package_dirs(dir: &Path, with_vendor: bool) -> Result<Vec<PathBuf>, LoadError> {
     let is_skipped =
         |name: &str| name.starts_with(['.', '_']) || name == "testdata" || (name == "vendor" && !with_vendor);
@@ -125,7 +130,7 @@ fn package_dirs(dir: &Path, with_vendor: bool) -> Result<Vec<PathBuf>, LoadError
     let children = entries.par_iter().filter(|entry| entry.kind.is_dir() && !is_skipped(&entry.name));
     let below: Vec<_> = children
         .map(|entry| dir.join(&entry.name))
-        .filter(|child| !child.join("go.mod").is_file())
+        .filter(|child| !child.join("go.mod").is_file() || root_of(dir).is_none())
         .map(|child| package_dirs(&child, with_vendor))
         .collect();
     below.into_iter().try_fold(vec![dir.to_owned()], |mut dirs, more| {
