@@ -8,7 +8,7 @@ use zhbox_ir::mir::{Func, FuncKind};
 use zhbox_ir::plan::Planner;
 use zhbox_ir::rules::Family;
 use zhbox_ir::text::Text;
-use zhbox_ir::verify::verify;
+use zhbox_ir::verify::{verify, verify_contract};
 use zhbox_ir::{Module, RuleSet};
 
 use crate::error::Places;
@@ -75,7 +75,9 @@ fn refusals(planner: &Planner, packages: &[PackageId]) -> Vec<Problem> {
     let verify_package = |&root: &PackageId| {
         let mut module = Module::new(planner);
         let funcs = lower_package(&mut module, root);
-        funcs.into_iter().flat_map(|func| verify(&mut module, func)).collect::<Vec<_>>()
+        let mut refusals = verify_contract(&mut module, &planner.records(root));
+        refusals.extend(funcs.into_iter().flat_map(|func| verify(&mut module, func)));
+        refusals
     };
     let mut refusals: Vec<_> = packages.par_iter().flat_map_iter(verify_package).collect();
     refusals.sort();

@@ -3,21 +3,31 @@
 //! | Code | What |
 //! | --- | --- |
 //! | CS8175 | a `ref` that is captured, deferred, or stored where a pointer belongs |
-//! | CS8168 | a `ref` that is returned, and so may outlive its storage |
+//! | CS8168 | a returned `ref` that is not the receiver, and so may outlive its storage |
 //! | CS1503 | an argument that is a box where a `ref` is expected, or the reverse |
 //! | CS1929 | the same for a receiver |
 //! | CS0103 | a box for storage that has none in scope |
+//! | ZH0002 | a package whose published records differ from the signatures that it emits |
 //!
-//! Code that go2cs writes by hand is exempt from those. Any function must also be well formed, which is a
+//! The bodies that go2cs writes by hand are exempt from those, but their signatures bind their callers.
+//! Any function must also be well formed, which is a
 //! check on zhbox itself: both sides of a move, and of a call, have the same sizes.
 
+use hashbrown::HashSet;
 use zhbox_frontend::{Span, TypeId};
 
 use crate::Module;
 use crate::mir::*;
+use crate::plan::Record;
 
 /// The code of a refusal that is a fault of the lowering, and not of the rules.
 pub const MALFORMED: &str = "ZH0001";
+
+/// The code of a broken contract, which C# would not notice in the package that breaks it.
+pub const BROKEN_CONTRACT: &str = "ZH0002";
+
+/// The function of the runtime that takes a call which C# makes in the frame, with no lambda.
+const DEFER_IN_FRAME: &str = "runtime.deferInFrame";
 
 /// Something that would not compile.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +41,9 @@ pub struct Refusal {
 pub fn verify(module: &mut Module, func: Func) -> Vec<Refusal> {
     let (function, info) = (module.function(func), module.info(func));
     let (is_converted, span) = (!info.hand_owned && !module.rules.is_go(), info.span);
-    let mut verifier = Verifier { module, function: &function, is_converted, span, refusals: Vec::new() };
+    let calls_in_frame = calls_in_frame(module, &function);
+    let mut verifier =
+        Verifier { module, function: &function, is_converted, calls_in_frame, span, refusals: Vec::new() };
     for block in function.blocks.values() {
         for inst in &block.insts {
             verifier.span = inst.span;
@@ -44,10 +56,46 @@ pub fn verify(module: &mut Module, func: Func) -> Vec<Refusal> {
     verifier.refusals
 }
 
+/// Checks what a package publishes against the signatures in the IR. Generic functions have none there.
+pub fn verify_contract(module: &mut Module, records: &[Record]) -> Vec<Refusal> {
+    let program = module.program;
+    let check = |&Record { func: declared, index, is_published }: &Record| {
+        let func = module.declared(declared, &[]);
+        let function = module.function(func);
+        let param = function.params
+            [index.map_or(0, |index| index + usize::from(program.func_header(declared).receiver.is_some()))];
+        let what = index.map_or("the receiver".into(), |index| format!("parameter {}", index + 1));
+        let fault = match (is_published, function.locals[param].ty) {
+            (true, Ty::Value(_)) => "is published as a `ref`, and takes a box",
+            (false, Ty::Ref(_)) => "takes a `ref`, and is not published",
+            _ => return None,
+        };
+        let message = format!("{what} of {} {fault}", module.info(func).name);
+        Some(Refusal { span: program.func_decl(declared).name.span, code: BROKEN_CONTRACT, message })
+    };
+    records
+        .iter()
+        .filter(|it| program.func_header(it.func).type_params.is_empty())
+        .filter_map(check)
+        .collect()
+}
+
+/// The func values that only stand for a deferred call in the frame.
+fn calls_in_frame(module: &Module, function: &Function) -> HashSet<Local> {
+    let calls = function.blocks.values().flat_map(|block| &block.insts).filter_map(|inst| match &inst.op {
+        Op::Call { callee: Callee::Static(func), args, .. } if module.info(*func).name == DEFER_IN_FRAME => {
+            args.last()?.local()
+        }
+        _ => None,
+    });
+    calls.collect()
+}
+
 struct Verifier<'a, 'p> {
     module: &'a mut Module<'p>,
     function: &'a Function,
     is_converted: bool,
+    calls_in_frame: HashSet<Local>,
     span: Span,
     refusals: Vec<Refusal>,
 }
@@ -117,6 +165,7 @@ impl Verifier<'_, '_> {
             }
             Rvalue::Closure { func, captures }
                 if self.module.info(*func).kind != FuncKind::LoopBody
+                    && !place.as_local().is_some_and(|local| self.calls_in_frame.contains(&local))
                     && captures.iter().any(|value| self.is_ref(value)) =>
             {
                 self.refuse("CS8175", "a `ref` cannot be used inside a lambda or a deferred call");
@@ -146,12 +195,12 @@ impl Verifier<'_, '_> {
     fn call(&mut self, func: Func, args: &[Operand], results: &[Local]) {
         let callee = self.module.function(func);
         let params: Vec<_> = callee.params.iter().map(|&param| callee.locals[param].ty).collect();
-        let (name, is_hand_owned) = (self.module.info(func).name.clone(), self.module.info(func).hand_owned);
+        let (name, is_support) = (self.module.info(func).name.clone(), self.module.is_support(func));
         let given: Vec<_> = args.iter().map(|arg| self.ty(arg)).collect();
         self.same_sizes(&format!("the arguments and parameters of {name}"), given, params.iter().copied());
         let taken = results.iter().map(|&result| self.function.locals[result].ty);
         self.same_sizes(&format!("the results of {name}"), taken, callee.results.iter().copied());
-        for (index, (arg, param)) in args.iter().zip(params).enumerate().filter(|_| !is_hand_owned) {
+        for (index, (arg, param)) in args.iter().zip(params).enumerate().filter(|_| !is_support) {
             let wants_ref = matches!(param, Ty::Ref(_));
             if wants_ref != self.is_ref(arg) {
                 let (want, have) = if wants_ref { ("a `ref`", "a box") } else { ("a box", "a `ref`") };
@@ -171,8 +220,23 @@ impl Verifier<'_, '_> {
     fn returns(&mut self, values: &[Operand]) {
         let given: Vec<_> = values.iter().map(|value| self.ty(value)).collect();
         self.same_sizes("the returned values and the results", given, self.function.results.iter().copied());
-        if values.iter().any(|value| self.is_ref(value)) {
+        let may_dangle = |(value, result): (&Operand, &Ty)| {
+            self.is_ref(value) && !(matches!(result, Ty::Ref(_)) && self.is_receiver(value))
+        };
+        if values.iter().zip(&self.function.results).any(may_dangle) {
             self.refuse("CS8168", "a `ref` is returned, and may outlive its storage");
         }
+    }
+
+    /// Whether an operand is the receiver, or a copy of it.
+    fn is_receiver(&self, value: &Operand) -> bool {
+        let source = |&local: &Local| {
+            self.function.blocks.values().flat_map(|block| &block.insts).find_map(|inst| match &inst.op {
+                Op::Assign(place, Rvalue::Use(from)) if place.as_local() == Some(local) => from.local(),
+                _ => None,
+            })
+        };
+        let mut copies = std::iter::successors(value.local(), source).take(self.function.locals.len());
+        self.function.has_receiver && copies.any(|local| local == self.function.params[0])
     }
 }

@@ -37,6 +37,12 @@ func deferPush(f *deferFrame, d *deferred, call func()) {
 	}
 }
 
+// deferInFrame is for a call that the C# makes itself, in a finally block, so that no list holds it.
+func deferInFrame(f *deferFrame, d *deferred, call func()) {
+	f.count = 0
+	deferPush(f, d, call)
+}
+
 func deferExit(f *deferFrame) {
 	for d := f.pending; d != nil; d = f.pending {
 		f.pending = d.next

@@ -5,13 +5,14 @@
 package runtime
 
 import (
+	"internal/goos"
 	"internal/zhbox"
 	"unsafe"
 )
 
 const (
 	Compiler        = "gc"
-	GOOS     string = "linux"
+	GOOS     string = goos.GOOS
 	GOARCH   string = "amd64"
 )
 

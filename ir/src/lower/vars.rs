@@ -81,8 +81,15 @@ impl Lowerer<'_, '_> {
     /// Charges for a variable's box, if it has one.
     pub(super) fn charge_box(&mut self, var: ObjectId) {
         if self.is_metered() && matches!(self.vars[&var], Storage::Box(_)) {
-            let object = Object::Box(self.var_type(var));
-            self.at(self.program.object(var).span, |this| this.charge_amount(object, Amount::One, Some(var)));
+            self.at(self.program.object(var).span, |this| {
+                this.charge_standard_box(this.var_type(var), Some(var))
+            });
+        } else if self.unit.plan.is_some_and(|plan| plan.has_holder(var)) {
+            let (object, one) = (
+                Object::Backing { element: self.var_type(var), counted: true },
+                Amount::Elements(super::builder::int(1)),
+            );
+            self.at(self.program.object(var).span, |this| this.charge_amount(object, one, Some(var)));
         }
     }
 
@@ -102,7 +109,11 @@ impl Lowerer<'_, '_> {
 
     /// Declares a variable with a value that nothing else will read. A temporary becomes the variable.
     pub(super) fn define(&mut self, var: ObjectId, value: Operand) {
-        let ty = Ty::Value(self.var_type(var));
+        let (value, ty) = match self.ty_of(&value) {
+            // A pointer that is declared from a `ref` is a `ref` local.
+            ty @ Ty::Ref(_) => (self.compute(Rvalue::Use(value), ty), ty),
+            Ty::Value(_) => (value, Ty::Value(self.var_type(var))),
+        };
         let locals = &self.code.function.locals;
         let temporary = value.local().filter(|&local| locals[local].name.is_none() && locals[local].ty == ty);
         if let Some(local) = temporary.filter(|_| self.heap_storage(var).is_none()) {

@@ -9,6 +9,8 @@ pub(super) struct Links {
     pulls: HashMap<ObjectId, ObjectId>,
     /// From the target to the local function that gives it a body.
     pushes: HashMap<ObjectId, ObjectId>,
+    /// The functions that give their bodies to declarations in real files.
+    bodies: hashbrown::HashSet<ObjectId>,
 }
 
 /// Real chains have two links at most; a longer one is a cycle.
@@ -16,7 +18,7 @@ const MAX_CHAIN: usize = 8;
 
 impl Links {
     pub fn new(program: &Program) -> Self {
-        let mut links = Links { pulls: HashMap::new(), pushes: HashMap::new() };
+        let mut links = Links { pulls: HashMap::new(), pushes: HashMap::new(), bodies: Default::default() };
         for &package in program.packages() {
             let files = program.package_files(package).iter();
             for linkname in files.flat_map(|&file| &program.file_ast(file).linknames) {
@@ -29,6 +31,11 @@ impl Links {
                 };
             }
         }
+        let is_real = |link: &(&ObjectId, _)| {
+            program.object(*link.0).func().is_some_and(|it| !program.is_replacement(it))
+        };
+        links.bodies =
+            links.pulls.iter().chain(&links.pushes).filter(is_real).map(|(_, &body)| body).collect();
         links
     }
 
@@ -42,6 +49,11 @@ impl Links {
         chain
             .find(|&link| has_body(program, link) || program.is_replacement(link) && next(&link).is_none())
             .unwrap_or(func)
+    }
+
+    /// Whether a function gives its body to a declaration elsewhere.
+    pub fn joins(&self, func: ObjectId) -> bool {
+        self.bodies.contains(&func)
     }
 
     /// The variable whose storage `var` shares.

@@ -14,7 +14,7 @@ use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Span, Symbol,
 use crate::layout::Layouts;
 use crate::lower;
 use crate::mir::{Func, FuncInfo, FuncKind, Function, Global, GlobalData, Selector, Site, SiteData};
-use crate::plan::{Ownership, Planner, Receiver};
+use crate::plan::{Ownership, Planner};
 use crate::rules::RuleSet;
 
 /// The import path of the package that holds the VM's intrinsics and the model operations.
@@ -255,7 +255,17 @@ impl<'p> Module<'p> {
 
     /// Whether a pointer method takes `ref T` and not a box.
     pub(crate) fn has_ref_receiver(&self, func: FuncId) -> bool {
-        !self.rules.is_go() && self.planner.receiver(func) == Receiver::Ref
+        !self.rules.is_go() && self.planner.takes_ref_receiver(func)
+    }
+
+    /// Whether the one result of a method is its `ref` receiver.
+    pub(crate) fn returns_receiver(&self, func: FuncId) -> bool {
+        !self.rules.is_go() && self.planner.returns_receiver(func)
+    }
+
+    /// Whether a function is zhbox's own support for the lowering, and stands for no C# signature.
+    pub(crate) fn is_support(&self, func: Func) -> bool {
+        matches!(self.origins[func], Some(Origin::Declared(id, _)) if self.program.is_replacement(id) && !self.links.joins(self.program.func(id).object))
     }
 
     fn is_hand_owned(&self, func: FuncId) -> bool {

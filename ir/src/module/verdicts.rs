@@ -9,6 +9,8 @@ pub(crate) trait Verdicts {
     fn has_at(&self, rule: Rule, span: Span) -> bool;
     fn is_ref_param(&self, func: FuncId, index: usize) -> bool;
     fn receiver(&self, func: FuncId) -> Receiver;
+    fn takes_ref_receiver(&self, func: FuncId) -> bool;
+    fn returns_receiver(&self, func: FuncId) -> bool;
     fn is_boxed_global(&self, var: ObjectId) -> bool;
     fn ownership(&self, func: FuncId) -> Ownership;
     fn body(&self, unit: Unit) -> &BodyPlan;
@@ -20,7 +22,15 @@ impl Verdicts for Planner<'_> {
     }
 
     fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
-        Planner::is_ref_param(self, func, index)
+        Planner::takes_ref(self, func, index)
+    }
+
+    fn takes_ref_receiver(&self, func: FuncId) -> bool {
+        Planner::takes_ref_receiver(self, func)
+    }
+
+    fn returns_receiver(&self, func: FuncId) -> bool {
+        Planner::returns_receiver(self, func)
     }
 
     fn receiver(&self, func: FuncId) -> Receiver {

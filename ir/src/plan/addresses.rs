@@ -40,7 +40,7 @@ impl Planner<'_> {
                 };
                 Some(Address { span: expr.span, place: place.span, reason })
             };
-            tree.exprs().filter_map(address).collect()
+            tree.exprs().filter(|expr| plan.form(expr.id).is_none()).filter_map(address).collect()
         })
     }
 }

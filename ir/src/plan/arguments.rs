@@ -6,6 +6,7 @@ use zhbox_frontend::{Mode, ObjectId, Type, TypeId};
 
 use super::tree::{Origin, Tree, address_operand, base_of, call_parts};
 use super::{Argument, Passing, Planner, Row, Unit};
+use crate::Rule;
 
 /// The shape of an argument outside `defer` and `go`.
 pub(super) fn row(tree: &Tree, argument: &Expr) -> Row {
@@ -50,7 +51,11 @@ pub(super) fn shares_header(tree: &Tree, source: TypeId, target: TypeId) -> bool
 
 /// The verdict on every argument in the unit whose parameter is a `ref`.
 pub(super) fn plan(planner: &Planner, tree: &Tree) -> HashMap<NodeId, Argument> {
-    let sites = Sites { tree, roots: signature_pointers(planner, tree) };
+    let sites = Sites {
+        tree,
+        roots: signature_pointers(planner, tree),
+        has_accessor: planner.has_at(Rule::RefAccessor, tree.unit.span(tree.program)),
+    };
     let mut arguments = HashMap::new();
     for call in tree.exprs() {
         let Some((callee, args)) = call_parts(call) else { continue };
@@ -92,6 +97,7 @@ fn signature_pointers(planner: &Planner, tree: &Tree) -> HashMap<ObjectId, Root>
 struct Sites<'t, 'p> {
     tree: &'t Tree<'p>,
     roots: HashMap<ObjectId, Root>,
+    has_accessor: bool,
 }
 
 impl Sites<'_, '_> {
@@ -117,9 +123,12 @@ impl Sites<'_, '_> {
             Row::Conversion => {
                 let (place, target) =
                     (converted_place(argument)?, tree.program.pointee(tree.type_of(argument))?);
-                let (nonnil, statement) = (self.needs_nonnil(place)?, self.hoisting_statement(argument)?);
-                shares_header(tree, tree.type_of(place), target)
-                    .then_some(Passing::HeaderCopy { nonnil, statement })
+                let nonnil =
+                    self.needs_nonnil(place).filter(|_| shares_header(tree, tree.type_of(place), target))?;
+                if self.has_accessor {
+                    return Some(Passing::Accessor);
+                }
+                Some(Passing::HeaderCopy { nonnil, statement: self.hoisting_statement(argument)? })
             }
         }
     }

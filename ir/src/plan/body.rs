@@ -7,16 +7,21 @@ use super::ref_params::whole_place;
 use super::tree::{Origin, Tree, Variable};
 use super::typing::Method;
 use super::{BodyPlan, LoopVariable, Planner, Receiver, Unit};
-use super::{arguments, boxes, captures, display_classes, texts, views};
+use super::{arguments, boxes, captures, display_classes, forms, packs, pins, texts, views};
 
 pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
     let tree = &Tree::new(planner.program, unit);
-    let storage: Vec<_> = tree.variables.iter().map(|var| boxes::storage(planner, tree, var)).collect();
+    let forms = forms::plan(planner, tree);
+    let storage: Vec<_> =
+        tree.variables.iter().map(|var| boxes::storage(planner, tree, var, &forms)).collect();
     let string_views = views::string_views(tree, &storage);
     let mut plan = BodyPlan {
         arguments: arguments::plan(planner, tree),
         texts: texts::plan(planner, tree, &string_views),
         string_views,
+        forms: forms.by_node,
+        defers_in_frame: planner.defers_in_frame(tree).clone(),
+        element_holders: pins::element_holders(tree),
         ..BodyPlan::default()
     };
     for (var, storage) in tree.variables.iter().zip(&storage) {
@@ -27,11 +32,13 @@ pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
         if is_per_iteration(tree, var, storage.boxed.is_some()) {
             plan.loop_variables.insert(var.object, LoopVariable::PerIteration);
         }
+        plan.holders.extend(storage.has_holder.then_some(var.object));
         if has_preamble(planner, tree, var) {
             plan.preambles.push(var.object);
         }
         if matches!(var.origin, Origin::Variadic) {
-            plan.copied_packs.extend(views::need_for_copy(tree, var).map(|reason| (var.object, reason)));
+            plan.copied_packs
+                .extend(packs::need_for_copy(planner, tree, var).map(|reason| (var.object, reason)));
         }
     }
     display_classes::plan(tree, &captures::sites(planner, tree, &storage), &mut plan);

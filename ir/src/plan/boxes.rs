@@ -6,6 +6,7 @@
 use zhbox_frontend::ast::{Expr, ExprKind, StmtKind};
 use zhbox_frontend::{Builtin, Mode, Type};
 
+use super::forms::Forms;
 use super::tree::{Origin, Tree, Variable, base_of};
 use super::{Cause, Planner, Reason, Subject, Unit, captures, reversion};
 
@@ -16,12 +17,20 @@ pub(super) struct Storage {
     pub boxed: Option<Reason>,
     /// Whether lambdas reach it through its box, even where they would otherwise take a snapshot.
     pub shares_box: bool,
+    /// Whether it has no box, and lives in a one-element array for the sake of its inline arrays.
+    pub has_holder: bool,
 }
 
-pub(super) fn storage<'p>(planner: &Planner<'p>, tree: &Tree<'p>, var: &Variable<'p>) -> Storage {
+pub(super) fn storage<'p>(
+    planner: &Planner<'p>,
+    tree: &Tree<'p>,
+    var: &Variable<'p>,
+    forms: &Forms,
+) -> Storage {
     let uses = Uses { planner, tree, var };
     let obstacles = reversion::obstacles(planner, tree, var);
-    let reverts = obstacles.as_ref().is_some_and(Vec::is_empty);
+    let is_freed = forms.freed.contains(&var.object);
+    let reverts = is_freed || obstacles.as_ref().is_some_and(Vec::is_empty);
     let is_reference = tree.is_reference_like(var.ty);
     let in_signature = if reverts { None } else { uses.escape_of_signature_variable() };
     let is_local = in_signature.is_none() && uses.is_analysed_as_local();
@@ -53,7 +62,9 @@ pub(super) fn storage<'p>(planner: &Planner<'p>, tree: &Tree<'p>, var: &Variable
     });
     let (escapes, boxed) =
         planner.forced_storage(tree, var).map_or((escapes, boxed), |it| (it.is_some(), it));
-    Storage { escapes, boxed, shares_box: boxed.is_some() && (is_param || shared.is_some()) }
+    let is_exposed = planner.exposes_inline_array(tree, var, is_freed);
+    let shares_box = is_exposed || boxed.is_some() && (is_param || shared.is_some());
+    Storage { escapes, boxed, shares_box, has_holder: is_exposed && boxed.is_none() }
 }
 
 struct Uses<'a, 'p> {
@@ -158,7 +169,9 @@ impl<'p> Uses<'_, 'p> {
         };
         let mention = self.find(|mention| match tree.context(mention.id).deferred {
             _ if tree.is_captured(var, mention) => Some(Cause::Captured.at(mention.span)),
-            deferred => deferred.map(|_| Cause::InDeferred.at(mention.span)),
+            deferred => deferred
+                .filter(|stmt| !self.planner.defers_in_frame(tree).contains(&stmt.id))
+                .map(|_| Cause::InDeferred.at(mention.span)),
         });
         mention.or(is_declared_in_deferred.then(|| Cause::InDeferred.at(tree.span_of(var))))
     }

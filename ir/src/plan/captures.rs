@@ -17,6 +17,8 @@ pub(super) struct Site<'p> {
     pub span: Span,
     pub form: Form,
     takes_snapshots: bool,
+    /// Whether it is the literal of a `defer` in the frame, which is called as a local function.
+    pub is_in_frame: bool,
     pub statement: Option<&'p Stmt>,
     /// The innermost site around this one.
     pub parent: Option<usize>,
@@ -43,11 +45,20 @@ pub(super) fn sites<'p>(planner: &Planner, tree: &Tree<'p>, storage: &[Storage])
         let statement =
             if let Node::Stmt(stmt) = node { Some(stmt) } else { tree.context(id_of(node)).statement };
         let parent = innermost(&sites, sites.len(), span);
+        let deferred = statement.filter(|stmt| planner.defers_in_frame(tree).contains(&stmt.id));
+        if deferred.is_some_and(|stmt| stmt.id == id_of(node)) {
+            continue;
+        }
+        let is_in_frame = deferred
+            .and_then(deferred_call)
+            .and_then(call_parts)
+            .is_some_and(|(callee, _)| callee.id == id_of(node));
         sites.push(Site {
             node: id_of(node),
             span,
             form,
             takes_snapshots,
+            is_in_frame,
             statement,
             parent,
             captures: Vec::new(),

@@ -106,7 +106,9 @@ impl Conversion<'_, '_> {
                 }
             }
         }
-        let is_delegate = |&site: &usize| local(&sites[site]).is_none_or(|var| self.converted.contains(&var));
+        let is_delegate = |&site: &usize| {
+            !sites[site].is_in_frame && local(&sites[site]).is_none_or(|var| self.converted.contains(&var))
+        };
         self.environments.iter_mut().for_each(|it| it.is_class = it.users.iter().any(is_delegate));
     }
 
@@ -168,7 +170,9 @@ impl Conversion<'_, '_> {
     fn delegate(&mut self, index: usize) -> Delegate {
         let site = &self.sites[index];
         let home = match self.home(index) {
-            _ if matches!(site.form, Form::LocalFunction(_)) => return Delegate::LocalFunction,
+            _ if site.is_in_frame || matches!(site.form, Form::LocalFunction(_)) => {
+                return Delegate::LocalFunction;
+            }
             None => return Delegate::Static,
             Some(home) => home,
         };

@@ -30,7 +30,10 @@ impl Planner<'_> {
     /// The links from a subject to its root cause, which comes last. There are none if it has no box.
     pub fn chain(&self, subject: Subject) -> Vec<Step> {
         let step = |subject| Some(self.step(subject, self.reason(subject)?));
-        std::iter::successors(step(subject), |last| step(last.reason.follows?)).collect()
+        let mut seen = hashbrown::HashSet::new();
+        let steps = std::iter::successors(step(subject), |last| step(last.reason.follows?));
+        // The reasons of two analyses can lead into each other.
+        steps.take_while(|step| seen.insert(step.subject)).collect()
     }
 
     /// The chain behind an allocation site, given its span and its subject. There is none for what Go itself

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 use zhbox_frontend::{FuncId, PackageId, Program, Type};
 
 use super::{Ownership, Planner};
+use crate::Rule;
 
 /// From a kind, a package and a name to the operating systems for which the entry holds.
 static ENTRIES: LazyLock<HashMap<[&str; 3], &str>> = LazyLock::new(|| {
@@ -30,11 +31,43 @@ impl Planner<'_> {
         };
         if is_listed("file", file.unwrap_or_default()) {
             Ownership::HandOwnedFile
-        } else if is_displaced() {
+        } else if is_displaced() || self.is_gate(func) || self.is_span_leaf(func) {
             Ownership::Displaced
         } else {
             Ownership::Converted
         }
+    }
+
+    /// Whether `gate-fields` writes a method by hand.
+    pub(super) fn is_gate(&self, func: FuncId) -> bool {
+        self.rules.has(Rule::GateFields) && self.is_listed_method("gate", func)
+    }
+
+    /// Whether a method that is written by hand has a `ref` form.
+    pub(super) fn has_hand_written_primary(&self, func: FuncId) -> bool {
+        self.is_gate(func) || self.rules.has(Rule::BindPublished) && self.is_listed_method("primary", func)
+    }
+
+    /// Whether `pack-overloads` writes a function by hand.
+    pub(super) fn is_span_leaf(&self, func: FuncId) -> bool {
+        let declared = self.program.func(func);
+        self.rules.has(Rule::PackOverloads)
+            && self.is_listed("span", declared.package, declared.name.as_str())
+    }
+
+    /// Whether `leaf-params` gives a function `ref` parameters.
+    pub(super) fn is_storage_leaf(&self, func: FuncId) -> bool {
+        let declared = self.program.func(func);
+        let file = || self.program.file(declared.file).path.file_name().and_then(|name| name.to_str());
+        self.has_in(Rule::LeafParams, func)
+            && self.program.func_decl(func).body.is_none()
+            && self.is_listed("leaves", declared.package, file().unwrap_or_default())
+    }
+
+    pub(super) fn is_listed_method(&self, kind: &str, func: FuncId) -> bool {
+        let declared = self.program.func(func);
+        receiver_type_name(self.program, func)
+            .is_some_and(|ty| self.is_listed(kind, declared.package, &format!("{ty}.{}", declared.name)))
     }
 
     pub(super) fn is_listed(&self, kind: &str, package: PackageId, name: &str) -> bool {

@@ -8,17 +8,25 @@
 mod addresses;
 mod arguments;
 mod body;
+mod borrowing;
 mod boxes;
 mod captures;
 mod census;
+mod contract;
+mod defers;
 mod display_classes;
 mod explain;
 mod fixpoint;
+mod flow;
+mod forms;
 mod globals;
 mod hand_owned;
 mod hoisting;
+mod inline_arrays;
 mod overrides;
 mod package;
+mod packs;
+mod pins;
 mod reason;
 mod receivers;
 mod ref_params;
@@ -34,6 +42,7 @@ mod views;
 use std::sync::OnceLock;
 
 pub use census::{Census, LocalOrigin, LocalRow, ParamRow, ReceiverRow};
+pub use contract::Record;
 pub use explain::{Step, Topic};
 pub use reason::{Cause, Reason, Subject};
 pub use verdict::*;
@@ -55,6 +64,12 @@ pub struct Planner<'p> {
     /// By [`Reach`].
     params: [FixedPoint<Param>; 2],
     receivers: FixedPoint<FuncId>,
+    /// The receivers and parameters that take a box unless they get a primary.
+    primaries: FixedPoint<Subject>,
+    /// For the rest, a key that is "boxed" is one that is not fluent, reaches a pin, or has no overload.
+    fluent: FixedPoint<FuncId>,
+    out_params: FixedPoint<Param>,
+    span_params: FixedPoint<Param>,
 }
 
 impl<'p> Planner<'p> {
@@ -68,6 +83,10 @@ impl<'p> Planner<'p> {
             packages: (0..count).map(|_| OnceLock::new()).collect(),
             params: Default::default(),
             receivers: FixedPoint::default(),
+            primaries: FixedPoint::default(),
+            fluent: FixedPoint::default(),
+            out_params: FixedPoint::default(),
+            span_params: FixedPoint::default(),
         }
     }
 
@@ -84,7 +103,7 @@ impl<'p> Planner<'p> {
         &self.rules
     }
 
-    /// Whether a pointer parameter is `ref T` and not `ж<T>`. The index does not count a receiver.
+    /// Whether `ref-params` makes a pointer parameter `ref T` and not `ж<T>`. The index does not count a receiver.
     /// For a function that has a replacement, ask about the real one.
     pub fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
         self.param_reason(Param { func, index }, Reach::Unexported).is_none()
@@ -118,8 +137,7 @@ impl<'p> Planner<'p> {
             }
             Subject::Global(var) => self.global_reason(var),
             Subject::Address(span) => self.address_at(span).map(|address| address.reason),
-            Subject::Param(param) => self.param_reason(param, Reach::Unexported),
-            Subject::Receiver(func) => self.receiver_reason(func),
+            Subject::Param(_) | Subject::Receiver(_) => self.slot_reason(subject),
         }
     }
 

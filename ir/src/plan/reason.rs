@@ -91,6 +91,8 @@ causes! {
     CallerShape "caller-shape" "is given an argument that has no `ref` form"
         "assign the argument to a variable, and pass that";
 
+    ConvertedArgument "converted-argument" "is given a converted pointer" "turn off the rule `veto-conversions`";
+
     // A use of a pointer parameter or receiver.
     Compared "X1-identity" "is compared, or used as a key" "let the caller make the comparison";
     Stored "X2-escape" "is stored, or an address inside it is" "store a copy of the value, not the pointer";
@@ -115,6 +117,15 @@ causes! {
         "move the `defer` or `recover` out of the method";
     MethodValue "method-value" "is bound in a method value" "call the method instead of binding it";
     BoxMethod "box-method" "is used to call a method that takes a box" "make that method take a `ref`";
+
+    // What stops a primary.
+    FieldMethod "field-method" "has a field whose method takes a box" "turn on the rule `receiver-aliasing`, and make that method take a `ref`";
+    PromotedMethod "promoted-method" "has an embedded field whose method takes a box" "turn on the rule `receiver-aliasing`, and make that method take a `ref`";
+    ResultUsed "result-used" "is used again as the result of a method that returns it" "turn on the rule `receiver-aliasing`";
+    HeldInLocal "held-in-local" "is held in a local" "turn on the rule `receiver-aliasing`";
+    Pinned "pinned" "is pinned for a system call" "turn on the rule `syscall-out-params`";
+    Unpublished "unpublished" "is handed to another package, which publishes no `ref` form" "turn on the rule `contract`";
+    InlineArray "inline-array" "holds an inline array that is sliced or pointed into" "index the array, or turn off the rule `inline-arrays`";
 
     // A use of a variable.
     AddressTaken "address-taken" "has its address taken" "pass or store the value, not its address";

@@ -34,7 +34,11 @@ impl Planner<'_> {
                 return Facts::LeansOn(Vec::new());
             }
             let uses = &self.summary(Unit::Func(func)).receiver;
-            uses.vetoes.first().map_or_else(|| Facts::LeansOn(uses.calls.clone()), |&veto| Facts::Boxed(veto))
+            let facts = uses
+                .vetoes
+                .first()
+                .map_or_else(|| Facts::LeansOn(uses.calls.clone()), |&veto| Facts::Boxed(veto));
+            self.with_inline_arrays(func, facts)
         })
     }
 }

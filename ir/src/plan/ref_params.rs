@@ -47,12 +47,19 @@ impl Planner<'_> {
             return facts;
         }
         let name = self.program.func_decl(param.func).name.span;
-        if let Some(cause) = self.out_of_reach(param, reach) {
-            return Facts::Boxed(cause.at(name));
+        match self.out_of_reach(param, reach) {
+            None | Some(Cause::Exported) if self.is_storage_leaf(param.func) => {
+                return Facts::LeansOn(Vec::new());
+            }
+            Some(cause) => return Facts::Boxed(cause.at(name)),
+            None => {}
         }
         let Some(uses) = self.param_uses(param) else { return Facts::Boxed(Cause::NotCandidate.at(name)) };
         let veto = self.declaration_vetoes(param.func).chain(uses.vetoes.iter().copied()).next();
-        match veto.or_else(|| self.caller_vetoes(param, reach).next()) {
+        match veto
+            .or_else(|| self.inline_array_veto(param))
+            .or_else(|| self.caller_vetoes(param, reach).next())
+        {
             Some(reason) => Facts::Boxed(reason),
             None => Facts::LeansOn(uses.forwards.clone()),
         }
@@ -62,13 +69,16 @@ impl Planner<'_> {
         let (func, header) = (self.program.func(param.func), self.program.func_header(param.func));
         let ty = self.program.signature(header.ty).and_then(|signature| signature.params.get(param.index));
         let file = self.program.file(func.file);
+        let lowers_exported = || {
+            self.has_in(Rule::RefExported, param.func) && self.ownership(param.func) == Ownership::Converted
+        };
         [
             (ty.is_none_or(|&ty| self.program.pointee(ty).is_none()), Cause::NotCandidate),
             (file.is_replacement, Cause::HandOwned),
             (header.receiver.is_some(), Cause::OfMethod),
             (file.is_test, Cause::OfTest),
             (!self.has_in(Rule::RefParams, param.func), Cause::RuleOff),
-            (func.name.is_exported() && reach == Reach::Unexported, Cause::Exported),
+            (func.name.is_exported() && reach == Reach::Unexported && !lowers_exported(), Cause::Exported),
         ]
         .into_iter()
         .find_map(|(holds, cause)| holds.then_some(cause))
@@ -111,6 +121,9 @@ impl Planner<'_> {
                 veto.func == param.func && veto.index.is_none_or(|index| index == param.index)
             })
             .map(|veto| veto.reason)
+            .filter(move |reason| {
+                reason.cause != Cause::ConvertedArgument || self.has_in(Rule::VetoConversions, param.func)
+            })
     }
 }
 
@@ -245,13 +258,14 @@ pub(super) fn caller_vetoes(tree: &Tree) -> Vec<CallerVeto> {
             for index in (0..signature.params.len()).filter(|&it| tree.is_plain_pointer(signature.params[it]))
             {
                 let Some(arg) = args.get(if is_spread { 0 } else { index }) else { continue };
-                if is_spread || !tree.is_deferred(expr) && arguments::row(tree, arg) == Row::Unfit {
-                    vetoes.push(CallerVeto {
-                        func,
-                        index: Some(index),
-                        reason: Cause::CallerShape.at(arg.span),
-                    });
-                }
+                let cause = match arguments::row(tree, arg) {
+                    _ if is_spread => Cause::CallerShape,
+                    _ if tree.is_deferred(expr) => continue,
+                    Row::Unfit => Cause::CallerShape,
+                    Row::Conversion => Cause::ConvertedArgument,
+                    _ => continue,
+                };
+                vetoes.push(CallerVeto { func, index: Some(index), reason: cause.at(arg.span) });
             }
         } else if expr.as_ident().is_some()
             && let Some((func, _)) = tree.declared_callee(expr)

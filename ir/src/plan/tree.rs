@@ -21,6 +21,8 @@ pub(super) struct Tree<'p> {
     pub nodes: Vec<Node<'p>>,
     /// Every named variable that the unit declares, outermost first.
     pub variables: Vec<Variable<'p>>,
+    /// Filled by [`Planner::defers_in_frame`](super::Planner::defers_in_frame).
+    pub defers_in_frame: std::cell::OnceCell<hashbrown::HashSet<NodeId>>,
     contexts: Vec<Context<'p>>,
     mentions: HashMap<ObjectId, Vec<&'p Expr>>,
 }
@@ -81,6 +83,7 @@ impl<'p> Tree<'p> {
             top_level: &[],
             nodes: Vec::with_capacity(info.node_count()),
             variables: Vec::new(),
+            defers_in_frame: Default::default(),
             contexts: vec![Context::default(); info.node_count()],
             mentions: HashMap::new(),
         };

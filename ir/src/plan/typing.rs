@@ -39,6 +39,10 @@ impl<'p> Tree<'p> {
         matches!(self.program.under(ty), Type::Basic(_))
     }
 
+    pub fn is_number(&self, ty: TypeId) -> bool {
+        self.program.basic(ty).is_some_and(|kind| kind.is_numeric())
+    }
+
     pub fn is_named(&self, ty: TypeId) -> bool {
         matches!(self.program.ty(ty), Type::Named(_))
     }

@@ -87,6 +87,8 @@ pub enum Passing {
     Forward,
     /// Row 5: a `ref` to a shallow copy of the operand of `&`, declared before `statement`.
     HeaderCopy { nonnil: bool, statement: NodeId },
+    /// Row 5 under `ref-accessor`: a `ref` to the operand of `&` itself.
+    Accessor,
     /// Row 6: a `ref` to the composite literal, declared before `statement`.
     Temporary { statement: NodeId },
     /// Rows 3, 6 and 7: the argument is evaluated as a box, and then unwrapped.
@@ -102,6 +104,15 @@ pub enum Passing {
 pub struct Argument {
     pub row: Row,
     pub passing: Passing,
+}
+
+/// What stands for an expression that would make a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A `ref`: for an address, a conversion of one, a `new`, or the receiver that a method's selector takes.
+    Ref,
+    /// An address that `fixed` pins, or a conversion of one.
+    Fixed,
 }
 
 /// What a function's prologue does with its variadic arguments.
@@ -196,6 +207,10 @@ pub struct BodyPlan {
     pub(super) delegates: HashMap<NodeId, Vec<Span>>,
     pub(super) texts: HashMap<NodeId, Text>,
     pub(super) string_views: HashSet<NodeId>,
+    pub(super) forms: HashMap<NodeId, Form>,
+    pub(super) defers_in_frame: HashSet<NodeId>,
+    pub(super) holders: HashSet<ObjectId>,
+    pub(super) element_holders: HashSet<ObjectId>,
 }
 
 impl BodyPlan {
@@ -218,6 +233,26 @@ impl BodyPlan {
     /// Whether the function unwraps this pointer parameter or receiver on entry.
     pub fn has_preamble(&self, var: ObjectId) -> bool {
         self.preambles.contains(&var)
+    }
+
+    /// What stands for an expression, if the rules spare it its box.
+    pub fn form(&self, expr: NodeId) -> Option<Form> {
+        self.forms.get(&expr).copied()
+    }
+
+    /// Whether a `defer` statement keeps its operands in the frame, and so makes no delegate.
+    pub fn is_in_frame(&self, defer: NodeId) -> bool {
+        self.defers_in_frame.contains(&defer)
+    }
+
+    /// Whether a variable without a box lives in a one-element array, so that its inline arrays can be sliced.
+    pub fn has_holder(&self, var: ObjectId) -> bool {
+        self.holders.contains(&var)
+    }
+
+    /// Whether a pointer variable only ever holds an element box that the function has just made.
+    pub fn holds_element_box(&self, var: ObjectId) -> bool {
+        self.element_holders.contains(&var)
     }
 
     /// What becomes of a variadic parameter.

@@ -1,4 +1,4 @@
-//! Which copies go2cs replaces with a view on the stack: variadic packs, and conversions `string(b)`.
+//! Which conversions `string(b)` go2cs replaces with a view on the stack.
 
 use hashbrown::HashSet;
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, StmtKind, Switch};
@@ -7,17 +7,6 @@ use zhbox_frontend::{Type, TypeId};
 use super::boxes::Storage;
 use super::hoisting::is_string_literal;
 use super::tree::{Origin, Tree, Variable, call_parts};
-use super::{Cause, Reason};
-
-/// Why a variadic parameter needs a slice of its own, if it does.
-pub(super) fn need_for_copy(tree: &Tree, pack: &Variable) -> Option<Reason> {
-    let is_safe = |mention: &Expr| {
-        let is_element = tree.index_on(mention).is_some_and(|element| tree.address_of(element).is_none());
-        !tree.is_captured(pack, mention)
-            && (is_element || tree.is_measured(mention) || tree.is_ranged_over(mention))
-    };
-    tree.mentions(pack.object).iter().find(|it| !is_safe(it)).map(|it| Cause::PackEscapes.at(it.span))
-}
 
 /// The conversions that are views, and the mentions of the variables that hold one.
 pub(super) fn string_views(tree: &Tree, storage: &[Storage]) -> HashSet<NodeId> {

@@ -82,7 +82,7 @@ rules! {
             "`defer r.M()` and `defer r.f.M()` become flagged calls in a `finally` block.";
         FlatBoxes "flat-boxes" excludes [SplitBoxes] "A box holds plain fields in place of two nullable tuples.";
         SplitBoxes "split-boxes" excludes [FlatBoxes] "Each kind of box is a class of its own, over a 40-byte base.";
-        BoxTokens "box-tokens" needs [SplitBoxes] "Field, element and native boxes each gain the word that they had by October.";
+        BoxTokens "box-tokens" needs [SplitBoxes] "Field and native boxes gain a word each, for the order of pointers.";
         TypedElemRefs "typed-elem-refs" "`&s[i]` does not box the header of `s`.";
         InternFields "intern-fields" "A box keeps the field boxes that are made from it, and hands them out again.";
         InternElements "intern-elements" needs [InternFields]

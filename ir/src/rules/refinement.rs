@@ -76,7 +76,17 @@ impl Rule {
     pub fn can_be_limited(self) -> bool {
         use Rule::*;
         matches!(self, RefParams | TypedElemRefs | AppendMake | CopyString | ArrayEnumerator | SpanEquality)
-            || matches!(self, CopyBoxDefer | NaiveByref | RefInDefer)
+            || matches!(
+                self,
+                VetoConversions
+                    | RefExported
+                    | DualReceivers
+                    | DualReceiverParams
+                    | DeferFrame
+                    | DeferFinally
+            )
+            || matches!(self, StackNew | BoxlessPins | PackViews | PackOverloads | SpanAppend)
+            || matches!(self, CopyBoxDefer | NaiveByref | RefInDefer | MixedShape | NoEligibilityFix)
     }
 }
 

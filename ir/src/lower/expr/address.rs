@@ -122,8 +122,10 @@ impl<'p> Lowerer<'_, 'p> {
                 (name, offset) = (next, offset + within);
             }
         }
-        self.charge(Object::FieldBox(field.ty));
-        self.eval(Rvalue::FieldBox { base: owner, name, offset }, self.program.pointer_to(field.ty))
+        let pointer = self
+            .eval(Rvalue::FieldBox { base: owner.clone(), name, offset }, self.program.pointer_to(field.ty));
+        self.charge_field_box(&owner, ty, &pointer);
+        pointer
     }
 
     fn element_box(&mut self, expr: &'p Expr, base: &'p Expr, index: &'p Expr) -> Operand {
@@ -134,21 +136,31 @@ impl<'p> Lowerer<'_, 'p> {
         if matches!(self.program.under(ty), Type::Slice(_)) {
             let (slice, index) = (self.operand(base), self.index(index));
             self.charge_element_box(elem, ty);
-            return self.slice_element_address(slice, index);
+            let pointer = self.slice_element_address(slice, index);
+            return self.note_fresh(pointer);
         }
         let array_ty = self.program.pointee(ty).unwrap_or(ty);
-        let array = if self.root_variable(base).is_some_and(|var| self.is_pointer_receiver(var)) {
-            self.charge_element_box(elem, array_ty);
+        let is_inline = self.has(Rule::InlineArrays);
+        let is_of_receiver = self.root_variable(base).is_some_and(|var| self.is_pointer_receiver(var));
+        let array = if is_inline || is_of_receiver {
             self.indexable(base)
         } else {
             let owner = if array_ty == ty { self.box_of(base) } else { self.operand(base) };
-            self.charge(Object::ElementBox(elem));
-            self.charge_boxing(array_ty, 2);
             self.deref(owner, array_ty)
         };
         let index = self.index(index);
         let element = self.element(array, index);
-        self.address(element)
+        let pointer = self.address(element);
+        self.charge_array_element(&pointer, |this| match is_of_receiver {
+            // An inline array has no header to box.
+            _ if is_inline => this.charge(Object::ElementBox(elem)),
+            true => this.charge_element_box(elem, array_ty),
+            false => {
+                this.charge(Object::ElementBox(elem));
+                this.charge_boxing(array_ty, 2);
+            }
+        });
+        pointer
     }
 
     /// An element-ref box that holds its container's header, boxed as an interface.

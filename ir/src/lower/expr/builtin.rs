@@ -172,9 +172,13 @@ impl<'p> Lowerer<'_, 'p> {
             return self.new_box(value);
         }
         let (pointer, contents) = self.empty_box(ty);
-        // The runtime library runs the constructor of whatever struct a type parameter stands for.
-        self.construct(contents, if self.layout(ty).class == Class::Struct { ty } else { self.written(arg) });
+        self.construct(contents, self.constructed_by_new(arg, ty));
         pointer
+    }
+
+    /// The runtime library runs the constructor of whatever struct a type parameter stands for.
+    pub(super) fn constructed_by_new(&self, arg: &Expr, ty: TypeId) -> TypeId {
+        if self.layout(ty).class == Class::Struct { ty } else { self.written(arg) }
     }
 
     fn extreme(&mut self, builtin: Builtin, best: Operand, next: Operand, ty: TypeId) -> Operand {

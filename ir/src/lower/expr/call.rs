@@ -115,6 +115,12 @@ impl<'p> Lowerer<'_, 'p> {
         let Some(func) = target.declared.filter(|_| !self.module.rules.is_go()) else {
             return self.call(target.callee, target.receiver.into_iter().chain(args).collect(), results);
         };
+        // A primary's result is the `ref` that it was given, and its twin's is the box.
+        let returned = target
+            .receiver
+            .clone()
+            .filter(|_| self.module.returns_receiver(func))
+            .map(|it| self.snapshot(it));
         let receiver = target.receiver.map(|receiver| (receiver, self.module.has_ref_receiver(func)));
         let args: Vec<_> = args
             .into_iter()
@@ -126,7 +132,8 @@ impl<'p> Lowerer<'_, 'p> {
             .chain(args)
             .map(|(arg, is_ref)| if is_ref { self.unbox(arg) } else { arg })
             .collect();
-        self.call(target.callee, args, results)
+        let values = self.call(target.callee, args, results);
+        returned.map_or(values, |receiver| [receiver].into_iter().collect())
     }
 
     /// `DerefOrNull`: the `ref` to what a box holds.
@@ -211,9 +218,9 @@ impl<'p> Lowerer<'_, 'p> {
             }
             (Some(Passing::Direct { .. }), Some(operand), _) => self.writable_place(operand),
             (Some(Passing::Temporary { .. }), Some(literal), _) => self.place(literal),
-            (Some(Passing::HeaderCopy { .. }), _, Some(operand)) => {
+            (Some(Passing::HeaderCopy { .. } | Passing::Accessor), _, Some(operand)) => {
                 let source = self.writable_place(operand);
-                self.converted_array(source, self.elem(self.ty(arg)))
+                self.array_as(source, self.elem(self.ty(arg)))
             }
             _ if self.info().mode(arg.id) == Mode::Nil => return zero(self.ty(arg)),
             _ => return self.operand(arg),

@@ -51,8 +51,9 @@ impl<'p> Lowerer<'_, 'p> {
             MemberKind::Method { func, pointer_receiver: true } => {
                 !self.is_converted()
                     || minting == Minting::Required
-                    || !self.module.has_ref_receiver(func)
-                    || self.mints_for_any_method(base, &member)
+                    || self.form(selector).is_none()
+                        && (self.module.planner.receiver(func) != crate::plan::Receiver::Ref
+                            || self.mints_for_any_method(base, &member))
             }
             _ => false,
         };

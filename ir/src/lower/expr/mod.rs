@@ -2,8 +2,10 @@
 
 mod address;
 mod builtin;
+mod caches;
 mod call;
 mod composite;
+mod forms;
 mod maps;
 mod method;
 mod model;
@@ -21,7 +23,7 @@ pub(super) use method::{Base, Minting};
 
 use super::builder::{int, zero};
 use super::{Lowerer, Values};
-use crate::mir::{Const, Object, Operand, Rvalue};
+use crate::mir::{Const, Operand, Rvalue};
 use crate::plan::Text;
 
 impl<'p> Lowerer<'_, 'p> {
@@ -39,6 +41,7 @@ impl<'p> Lowerer<'_, 'p> {
         self.at(expr.span, |this| match (&expr.kind, this.folded(expr)) {
             (_, Some(constant)) => [constant].into_iter().collect(),
             (ExprKind::Paren(inner), _) => this.values(inner),
+            _ if let Some(form) = this.form(expr) => [this.in_form(expr, form)].into_iter().collect(),
             (ExprKind::Call { func, args, spread }, _) => this.call_expr(expr, func, args, *spread),
             _ => [this.single(expr)].into_iter().collect(),
         })
@@ -181,7 +184,7 @@ impl<'p> Lowerer<'_, 'p> {
     /// A new standard box of zero bytes, and its contents.
     pub(super) fn empty_box(&mut self, ty: TypeId) -> (Operand, crate::mir::Place) {
         let address = self.new_cell(ty);
-        self.charge(Object::Box(ty));
+        self.charge_standard_box(ty, None);
         (address.clone(), self.deref(address, ty))
     }
 }

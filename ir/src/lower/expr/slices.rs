@@ -104,7 +104,9 @@ impl<'p> Lowerer<'_, 'p> {
                 self.argument_list(args, &signature, false, |this, _, arg, ty| this.owned(arg, ty));
             let slice = values.remove(0);
             self.charge_header(&args[0], [2, 1, 2]);
-            if matches!(self.program.ty(self.written(&args[0])), Type::Named(_) | Type::Param(_)) {
+            if !self.has(Rule::SpanAppend)
+                && matches!(self.program.ty(self.written(&args[0])), Type::Named(_) | Type::Param(_))
+            {
                 self.charge_backing(elem, int(values.len() as u64), false);
             }
             return self.extend(slice, int(values.len() as u64), |this, data, len| {

@@ -80,7 +80,7 @@ impl<'p> Lowerer<'_, 'p> {
             is_nil,
             |this| this.charge_class("nil-box", &[elem]),
             |this| {
-                if is_string {
+                if is_string && !this.has(Rule::NativeSlices) {
                     this.charge_class("string-pin", &[]);
                     this.charge(Object::ElementBox(elem));
                 } else {
@@ -91,7 +91,7 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// A pointer with nil spelled as zero.
-    fn plain_nil(&mut self, pointer: Operand) -> Operand {
+    pub(super) fn plain_nil(&mut self, pointer: Operand) -> Operand {
         let address = self.eval(Rvalue::Use(pointer), TypeId::UNSAFE_POINTER);
         if !self.has(Rule::FixNilAddress) {
             let nil_box = Operand::Const(Const::Bits(NIL_BOX), TypeId::UNSAFE_POINTER);
@@ -138,22 +138,12 @@ impl<'p> Lowerer<'_, 'p> {
                 if self.is_unsafe_pointer(to) {
                     self.charge_class("unsafe-pointer", &[]);
                 }
-                self.charge_pin(source);
+                self.charge_pin(source, &address);
             }
             (None, None) if !self.is_unsafe_pointer(from) => self.charge_class("unsafe-pointer", &[]),
             (None, None) => {}
         }
         self.retype(address, to)
-    }
-
-    /// A box is pinned the first time that its address is asked for, if its storage can be.
-    fn charge_pin(&mut self, pointer: &'p Expr) {
-        let pointee = self.layout(self.elem(self.ty(pointer)));
-        if self.is_address(pointer)
-            && (!pointee.has_pointers || matches!(pointee.class, Class::Backed { .. }))
-        {
-            self.charge_class("pin", &[]);
-        }
     }
 
     /// Whether the source spells this pointer's type as that of an array, which here is only a header.

@@ -37,6 +37,8 @@ pub(super) struct Frame {
     /// For each lambda whose delegate a display class caches, the address of whether it has been made.
     pub caches: Vec<(NodeId, Local)>,
     pub needed: HashSet<Func>,
+    /// The temporaries that hold a box which no cache has seen.
+    pub fresh_boxes: HashSet<Local>,
     /// Whether this runs on demand what C# runs at start-up, so that no bill may see it.
     pub is_lazy_initializer: bool,
 }
@@ -118,8 +120,14 @@ impl<'p> Lowerer<'_, 'p> {
         let header = program.func_header(declared);
         let signature = program.signature(header.ty).expect("a function has one");
         let concrete = |&ty: &TypeId| Ty::Value(program.subst(ty, type_args));
-        for ty in header.receiver.iter().chain(&signature.params) {
-            self.add_param(concrete(ty));
+        header.receiver.iter().for_each(|ty| _ = self.add_param(concrete(ty)));
+        for (index, ty) in signature.params.iter().enumerate() {
+            let is_ref = self.module.is_ref_param(declared, index);
+            self.add_param(if is_ref {
+                Ty::Ref(self.elem(program.subst(*ty, type_args)))
+            } else {
+                concrete(ty)
+            });
         }
         self.code.function.results = signature.results.iter().map(concrete).collect();
         let info = self.module.info(self.func);
@@ -150,9 +158,11 @@ impl<'p> Lowerer<'_, 'p> {
         self.code.function.has_receiver = vars.receiver.is_some();
 
         let defers = self.unit.uses.defers(literal);
+        let returns_ref = declared.is_some_and(|func| self.module.returns_receiver(func));
         self.frame.results.clone_from(&vars.results);
         for &result in &vars.results {
-            let ty = Ty::Value(self.var_type(result));
+            let ty = self.var_type(result);
+            let ty = if returns_ref { Ty::Ref(self.elem(ty)) } else { Ty::Value(ty) };
             self.code.function.results.push(ty);
             let is_named = !self.program.object(result).name.as_str().is_empty();
             if is_named {

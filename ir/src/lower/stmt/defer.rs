@@ -33,7 +33,15 @@ impl<'p> Lowerer<'_, 'p> {
             self.borrow(record)
         };
         let frame = self.frame.defers.expect("a function that defers has a record");
-        self.runtime("deferPush", [frame.into(), record, thunk]);
+        self.runtime(
+            if self.is_in_frame(stmt) { "deferInFrame" } else { "deferPush" },
+            [frame.into(), record, thunk],
+        );
+    }
+
+    /// Whether the function itself makes a deferred call, from operands that it keeps in its frame.
+    fn is_in_frame(&self, stmt: &Stmt) -> bool {
+        self.unit.plan.is_some_and(|plan| plan.is_in_frame(stmt.id))
     }
 
     pub(super) fn go(&mut self, stmt: &'p Stmt, call: &'p Expr) {
@@ -50,7 +58,7 @@ impl<'p> Lowerer<'_, 'p> {
         let name = (suffix.to_owned(), FuncKind::Wrapper, stmt.span);
         if let Mode::Builtin(builtin) = self.info().mode(func.id) {
             let captures = self.builtin_operands(builtin, args);
-            self.charge_arguments(&captures.operands);
+            self.charge_arguments(stmt, &captures.operands);
             let build =
                 |inner: &mut Lowerer<'_, 'p>, operands| inner.deferred_builtin(call, builtin, args, operands);
             return self.closure(thunk_ty, name, captures, build).0;
@@ -62,16 +70,17 @@ impl<'p> Lowerer<'_, 'p> {
         let lambda = self.lambda(stmt.id);
         let late = lambda.filter(|_| is_method && self.lacks(Rule::FixLateReceiver));
         let mut captures = late.map_or_else(Captures::default, |lambda| self.capture_for(lambda));
-        let early = late.is_none().then(|| self.target(func, Minting::Required));
+        let minting = if self.is_in_frame(stmt) { Minting::AsWritten } else { Minting::Required };
+        let early = late.is_none().then(|| self.target(func, minting));
         early.iter().for_each(|target| self.check_interface(target));
         self.charge_delegate(stmt.id);
-        if is_method && lambda.is_none() {
+        if is_method && lambda.is_none() && !self.is_in_frame(stmt) {
             self.charge(Object::Delegate);
         }
         let signature = self.program.signature(self.ty(func)).expect("the callee is a function");
         let declared = early.as_ref().and_then(|target| target.declared);
         let operands = self.deferred_arguments(args, signature, *spread, declared);
-        self.charge_arguments(&operands[..args.len().min(operands.len())]);
+        self.charge_arguments(stmt, &operands[..args.len().min(operands.len())]);
         if let Some(Target { callee: Callee::Value(value), .. }) = &early
             && signature.params.is_empty()
             && signature.results.is_empty()
@@ -94,8 +103,8 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// The runtime library keeps a callee and its arguments in a closure of its own.
-    fn charge_arguments(&mut self, args: &[Operand]) {
-        if !args.is_empty() && self.is_metered() {
+    fn charge_arguments(&mut self, stmt: &Stmt, args: &[Operand]) {
+        if !args.is_empty() && self.is_metered() && !self.is_in_frame(stmt) {
             let values = args.iter().map(|arg| Member::Value(self.type_of(arg)));
             self.charge(Object::DisplayClass([Member::Reference].into_iter().chain(values).collect()));
             self.charge(Object::Delegate);

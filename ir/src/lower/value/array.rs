@@ -46,7 +46,9 @@ impl Lowerer<'_, '_> {
     }
 
     fn new_backing(&mut self, elem: TypeId, len: u64) -> Operand {
-        self.charge_backing(elem, int(len), true);
+        if len > 0 || !self.has(Rule::SharedEmptyArrays) {
+            self.charge_backing(elem, int(len), true);
+        }
         self.new_run(elem, int(len))
     }
 

@@ -38,6 +38,7 @@ impl<'p> Lowerer<'_, 'p> {
         match self.ty_of(&value) {
             Ty::Value(from) if from == ty || ty == TypeId::INVALID => value,
             Ty::Value(TypeId::UNTYPED_NIL) => zero(ty),
+            Ty::Ref(_) if self.program.pointee(ty).is_some() => value,
             _ if self.program.is_interface(ty) => self.enter_interface(value, ty),
             _ => self.retype(value, ty),
         }

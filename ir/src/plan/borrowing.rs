@@ -1,0 +1,267 @@
+//! The `ref` receivers and parameters that go beyond `ref-params`: primaries, and what they take.
+//!
+//! Such a function keeps a twin that takes boxes, so no caller can veto it. Its own body decides: the rules
+//! must allow each use in the pointer's [`Flow`], and whatever it is handed to must take a `ref` too.
+
+use zhbox_frontend::ast::{Expr, StmtKind};
+use zhbox_frontend::{FuncId, PackageId, Type};
+
+use super::fixpoint::Facts;
+use super::flow::{Flow, Use};
+use super::ref_params::Reach;
+use super::tree::{Origin, Tree, base_of, call_parts};
+use super::typing::Method;
+use super::{Cause, Ownership, Param, Planner, Reason, Subject, Unit};
+use crate::Rule;
+
+/// The uses that C# can make of any `ref`. `receiver-aliasing` and `stack-new` allow them all.
+pub(super) const REF_USES: &[Cause] = &[
+    Cause::Forwarded,
+    Cause::FieldAddress,
+    Cause::BoxMethod,
+    Cause::FieldMethod,
+    Cause::PromotedMethod,
+    Cause::ResultUsed,
+    Cause::HeldInLocal,
+];
+
+/// Whether the receiver or parameter that a pointer is handed to can take a `ref`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Binding {
+    /// It takes nothing else.
+    Always,
+    /// It has a primary, written by hand or else promised by a stale record.
+    Listed,
+    /// It can if it gets a primary.
+    IfPrimary,
+    /// The caller cannot know of any primary.
+    Unpublished,
+}
+
+impl<'p> Planner<'p> {
+    /// Whether the body of a method gets `ref T`, be it the only form or a primary.
+    pub fn takes_ref_receiver(&self, func: FuncId) -> bool {
+        self.receiver(func) == super::Receiver::Ref
+            || self.receiver(func) == super::Receiver::Box
+                && (self.has_hand_written_primary(func) || self.is_primary(Subject::Receiver(func)))
+    }
+
+    /// The same for a pointer parameter.
+    pub fn takes_ref(&self, func: FuncId, index: usize) -> bool {
+        self.is_ref_param(func, index) || self.is_primary(Subject::Param(Param { func, index }))
+    }
+
+    /// Whether a method's primary returns its receiver as a `ref`, and its twin the box.
+    pub fn returns_receiver(&self, func: FuncId) -> bool {
+        self.is_primary(Subject::Receiver(func)) && self.is_fluent(func)
+    }
+
+    /// Whether a receiver or parameter that would take a box is a `ref` of a primary.
+    pub(super) fn is_primary(&self, slot: Subject) -> bool {
+        self.makes_primaries() && self.plain_reason(slot).is_some() && self.slot_reason(slot).is_none()
+    }
+
+    fn makes_primaries(&self) -> bool {
+        self.rules.has(Rule::DualReceivers) || self.rules.has(Rule::SyscallOutParams)
+    }
+
+    /// Why a receiver or parameter has no `ref` form at all, if it has none.
+    pub(super) fn slot_reason(&self, slot: Subject) -> Option<Reason> {
+        let plain = self.plain_reason(slot)?;
+        if !self.makes_primaries() {
+            return Some(plain);
+        }
+        self.primaries.solve(slot, |slot| {
+            let plain = self.plain_reason(slot).expect("only a slot that takes a box is asked about");
+            self.primary_facts(slot, plain).unwrap_or(Facts::Boxed(plain))
+        })
+    }
+
+    /// Why it would take a box if there were no primaries.
+    fn plain_reason(&self, slot: Subject) -> Option<Reason> {
+        match slot {
+            Subject::Param(param) => self.param_reason(param, Reach::Unexported),
+            Subject::Receiver(func) => {
+                self.program.pointee(self.program.func_header(func).receiver?)?;
+                self.receiver_reason(func)
+            }
+            _ => None,
+        }
+    }
+
+    /// There are none if no rule offers the slot a primary.
+    fn primary_facts(&self, slot: Subject, plain: Reason) -> Option<Facts<Subject>> {
+        let func = func_of(slot);
+        let is_fixed = matches!(plain.cause, Cause::NotCandidate | Cause::Forced | Cause::ConvertedArgument)
+            || self.ownership(func) != Ownership::Converted
+            || !self.is_production(self.program.func(func).file)
+            || self.declaration_vetoes(func).next().is_some();
+        let allowed = match slot {
+            _ if is_fixed => return None,
+            Subject::Param(param) => self.uses_allowed_of_param(param)?,
+            _ => self.uses_allowed_of_receiver(func)?,
+        };
+        let tree = &Tree::new(self.program, Unit::Func(func));
+        let is_unjudged = |used: &Use| slot == Subject::Receiver(func) && self.is_unjudged(func, used);
+        let mut leans = Vec::new();
+        for Use { reason, .. } in self.uses_of(tree, slot)?.into_iter().filter(|used| !is_unjudged(used)) {
+            match reason.follows.map(|target| (target, self.binding(tree.unit.package(self.program), target)))
+            {
+                _ if !allowed.contains(&reason.cause) => {
+                    return Some(Facts::Boxed(Reason { follows: None, ..reason }));
+                }
+                Some((_, Binding::Unpublished)) => {
+                    return Some(Facts::Boxed(Cause::Unpublished.at(reason.span)));
+                }
+                Some((target, Binding::IfPrimary)) => leans.push((target, reason)),
+                _ => {}
+            }
+        }
+        // Without aliasing, only a primary's parameters are classified.
+        let is_of_method = self.program.func_header(func).receiver.is_some();
+        if matches!(slot, Subject::Param(_)) && is_of_method && !self.has_in(Rule::ReceiverAliasing, func) {
+            self.plain_reason(Subject::Receiver(func))?;
+            leans.push((Subject::Receiver(func), plain.following(Subject::Receiver(func))));
+        }
+        Some(Facts::LeansOn(leans))
+    }
+
+    /// The uses that a known-bad rule fails to look at.
+    fn is_unjudged(&self, func: FuncId, used: &Use) -> bool {
+        !used.is_whole && self.has_in(Rule::NoEligibilityFix, func)
+            || used.reason.cause == Cause::BoxMethod && self.has_in(Rule::MixedShape, func)
+    }
+
+    /// The flow of a receiver or parameter, unless it has no name or its pointer type has one.
+    fn uses_of(&self, tree: &Tree<'p>, slot: Subject) -> Option<Vec<Use>> {
+        let mut own =
+            tree.variables.iter().filter(|var| var.owner.is_none() && tree.is_plain_pointer(var.ty));
+        let var = own.find(|var| match (var.origin, slot) {
+            (Origin::Param(index), Subject::Param(param)) => index == param.index,
+            (origin, slot) => matches!((origin, slot), (Origin::Receiver, Subject::Receiver(_))),
+        })?;
+        Some(Flow::of_variable(self, tree, var).uses)
+    }
+
+    fn uses_allowed_of_receiver(&self, func: FuncId) -> Option<Vec<Cause>> {
+        let (has, base) = (|rule| self.has_in(rule, func), self.program.func_header(func).receiver?);
+        if !has(Rule::DualReceivers)
+            || !matches!(self.program.under(self.program.pointee(base)?), Type::Struct(_))
+        {
+            return None;
+        }
+        let is_fluent = self.is_fluent(func);
+        let mut allowed = if has(Rule::ReceiverAliasing) {
+            REF_USES.to_vec()
+        } else {
+            is_fluent.then(|| vec![Cause::BoxMethod])?
+        };
+        allowed.extend(is_fluent.then_some(Cause::Returned));
+        allowed.extend(has(Rule::DualReceiverParams).then_some(Cause::ResultUsed));
+        allowed.extend(has(Rule::MixedShape).then_some(Cause::Forwarded));
+        allowed.extend(has(Rule::SyscallOutParams).then_some(Cause::Pinned));
+        Some(allowed)
+    }
+
+    fn uses_allowed_of_param(&self, param: Param) -> Option<Vec<Cause>> {
+        let has = |rule| self.has_in(rule, param.func);
+        let is_method = self.program.func_header(param.func).receiver.is_some();
+        let is_in_reach =
+            is_method || !self.program.func(param.func).name.is_exported() || has(Rule::RefExported);
+        let mut allowed = match (has(Rule::DualReceiverParams) && is_in_reach, has(Rule::ReceiverAliasing)) {
+            (true, true) => REF_USES.to_vec(),
+            (true, false) if is_method => vec![Cause::Forwarded, Cause::FieldAddress],
+            _ if !is_method && has(Rule::SyscallOutParams) && self.is_out_param(param) => {
+                vec![Cause::Forwarded]
+            }
+            _ => return None,
+        };
+        allowed.extend(has(Rule::SyscallOutParams).then_some(Cause::Pinned));
+        Some(allowed)
+    }
+
+    /// Whether a parameter is, or is passed on to, a number that a system call is given the address of.
+    fn is_out_param(&self, param: Param) -> bool {
+        let facts = |param: Param| {
+            let signature = self.program.signature(self.program.func_header(param.func).ty);
+            let pointee = signature.and_then(|it| self.program.pointee(*it.params.get(param.index)?));
+            if !pointee.and_then(|ty| self.program.basic(ty)).is_some_and(|kind| kind.is_numeric()) {
+                return Facts::LeansOn(Vec::new());
+            }
+            let tree = &Tree::new(self.program, Unit::Func(param.func));
+            let uses = self.uses_of(tree, Subject::Param(param)).unwrap_or_default();
+            let onward = uses.iter().filter_map(|used| match used.reason.follows? {
+                Subject::Param(next) => Some((next, used.reason)),
+                _ => None,
+            });
+            let pin = uses.iter().find(|used| used.reason.cause == Cause::Pinned);
+            pin.map_or_else(|| Facts::LeansOn(onward.collect()), |pin| Facts::Boxed(pin.reason))
+        };
+        self.out_params.solve(param, facts).is_some()
+    }
+
+    /// How code in package `from` can reach a receiver or parameter.
+    pub(super) fn binding(&self, from: PackageId, slot: Subject) -> Binding {
+        let func = func_of(slot);
+        let is_local = self.program.func(func).package == from;
+        match slot {
+            _ if self.plain_reason(slot).is_none() => Binding::Always,
+            Subject::Receiver(_) if is_local && self.is_gate(func) && self.rules.has(Rule::BindLocal) => {
+                Binding::Listed
+            }
+            Subject::Receiver(_) if !is_local && self.is_promised(func) => Binding::Listed,
+            _ if is_local || self.is_publishable(slot) => Binding::IfPrimary,
+            _ => Binding::Unpublished,
+        }
+    }
+
+    /// Whether a method returns its receiver and nothing else, directly or through another such method.
+    pub(super) fn is_fluent(&self, func: FuncId) -> bool {
+        let facts = |func| {
+            let no = Cause::Returned.at(self.program.func_decl(func).name.span);
+            self.returned_methods(func)
+                .map_or(Facts::Boxed(no), |all| Facts::LeansOn(all.into_iter().map(|it| (it, no)).collect()))
+        };
+        self.fluent.solve(func, facts).is_none()
+    }
+
+    /// The `M` of each `return r.M()`, if every other return is `return r` and no frame sees the result.
+    fn returned_methods(&self, func: FuncId) -> Option<Vec<FuncId>> {
+        let header = self.program.func_header(func);
+        let &[result] = &self.program.signature(header.ty)?.results[..] else { return None };
+        header.receiver.filter(|&ty| ty == result && self.program.pointee(ty).is_some())?;
+        let tree = &Tree::new(self.program, Unit::Func(func));
+        let receiver = tree.variables.first().filter(|var| matches!(var.origin, Origin::Receiver))?;
+        let is_framed = tree.nodes.iter().any(|&node| tree.needs_frame(node))
+            || tree.variables.iter().any(|var| matches!(var.origin, Origin::Result) && var.owner.is_none())
+            || tree.stmts().any(|it| matches!(&it.kind, StmtKind::Range(it) if matches!(tree.under(&it.subject), Type::Func(_))));
+        if is_framed || tree.mentions(receiver.object).iter().any(|it| tree.assignment_to(it).is_some()) {
+            return None;
+        }
+        let (mut methods, mut returns) = (Vec::new(), false);
+        for stmt in tree.stmts().filter(|stmt| tree.context(stmt.id).literal.is_none()) {
+            let StmtKind::Return(values) = &stmt.kind else { continue };
+            let mut value: &Expr = values.first()?.unparen();
+            while let Some((selector, _)) = call_parts(value) {
+                let Method::Pointer(method) =
+                    tree.method(selector).filter(|_| !tree.is_promoted(selector))?
+                else {
+                    return None;
+                };
+                methods.push(method);
+                value = base_of(selector)?.unparen();
+            }
+            tree.info.object(value.id).filter(|&var| var == receiver.object)?;
+            returns = true;
+        }
+        returns.then_some(methods)
+    }
+}
+
+/// The function that a receiver or parameter belongs to.
+pub(super) fn func_of(slot: Subject) -> FuncId {
+    match slot {
+        Subject::Receiver(func) | Subject::Param(Param { func, .. }) => func,
+        _ => unreachable!("a slot is a receiver or a parameter"),
+    }
+}
