@@ -11,7 +11,8 @@ use super::tree::{Origin, Tree, Variable, call_parts};
 /// The conversions that are views, and the mentions of the variables that hold one.
 pub(super) fn string_views(tree: &Tree, storage: &[Storage]) -> HashSet<NodeId> {
     let conversions = tree.exprs().filter(|expr| converted_bytes(tree, expr).is_some());
-    let operands = conversions.filter(|it| is_only_read(tree, it, |other| cannot_write(tree, other)));
+    let operands = conversions
+        .filter(|it| is_lookup_key(tree, it) || is_only_read(tree, it, |other| cannot_write(tree, other)));
     let mut views: HashSet<_> = operands.map(|conversion| conversion.id).collect();
     for (var, _) in tree.variables.iter().zip(storage).filter(|(_, storage)| !storage.escapes) {
         if let Some(conversion) = view_held_by(tree, var) {
@@ -28,6 +29,14 @@ fn converted_bytes<'p>(tree: &Tree, expr: &'p Expr) -> Option<&'p Expr> {
     let &Type::Slice(elem) = tree.program.ty(tree.type_of(bytes)) else { return None };
     let is_to_string = tree.is_conversion(expr) && tree.type_of(expr) == TypeId::STRING;
     (is_to_string && tree.program.underlying(elem) == TypeId::BYTE).then_some(bytes)
+}
+
+/// Whether `key` is the index of a map with plain string keys that is read and not assigned.
+fn is_lookup_key(tree: &Tree, key: &Expr) -> bool {
+    let Some(entry @ Expr { kind: ExprKind::Index { base, .. }, .. }) = tree.parent_expr(key) else {
+        return false;
+    };
+    matches!(tree.under(base), Type::Map { key: TypeId::STRING, .. }) && tree.assignment_to(entry).is_none()
 }
 
 /// Whether `expr` is compared with or added to something `safe`, or is the tag of a switch on safe labels.
