@@ -113,7 +113,8 @@ impl Session {
     /// `config` for a program that is called after `import_path` and starts in `dir`.
     fn configured(&self, program: &Checked, config: &Config, import_path: &str, dir: &Path) -> Config {
         let mut config = config.clone();
-        config.args.insert(0, import_path.rsplit('/').next().unwrap_or(import_path).to_owned());
+        // No such file exists. With a directory, starting it is refused as unsupported and not looked up in PATH.
+        config.args.insert(0, format!("/zhbox/{}", import_path.rsplit('/').next().unwrap_or(import_path)));
         config.directory = dunce::canonicalize(dir).unwrap_or_else(|_| dir.to_owned());
         config.goroot = self.toolchain().goroot.clone();
         config.go_version = format!("go{}", self.toolchain().version);

@@ -76,6 +76,14 @@ func wakeFinalizers() bool {
 	return executing
 }
 
+// blockUntilEmptyFinalizerQueue is for the standard library's tests.
+func blockUntilEmptyFinalizerQueue(timeout int64) bool {
+	for deadline := nanotime() + timeout; (wakeFinalizers() || executing) && nanotime() < deadline; {
+		Gosched()
+	}
+	return !executing
+}
+
 func executeWills() {
 	for {
 		for i := range dead {

@@ -4,6 +4,9 @@ package syscall
 
 import "unsafe"
 
+//go:linkname arguments runtime.args
+func arguments() []string
+
 // workingDirectory is the guest's own. It is empty until it is first needed.
 var workingDirectory string
 
@@ -56,6 +59,12 @@ func pathCall(trap, dirfd, name, a3, a4 uintptr) (int, Errno) {
 	path, err := resolve(dirfd, name)
 	if err != 0 {
 		return 0, err
+	}
+	if path == "/proc/self/exe" && trap == SYS_READLINKAT {
+		return copy(bytesAt(a3, a4), arguments()[0]), 0
+	}
+	if trap == SYS_OPENAT && (path == "/proc/self/exe" || path == arguments()[0]) {
+		unsupported("reading the program's own executable")
 	}
 	switch trap {
 	case SYS_OPENAT:

@@ -110,7 +110,7 @@ func (b *B) Run(name string, f func(b *B)) bool {
 	for range rounds {
 		child := &B{showAllocs: b.showAllocs, quiet: b.quiet}
 		child.isBenchmark = true
-		if !b.runChild(&child.common, name, func() { child.measure(f) }) {
+		if !b.runChild(&child.common, name, nil, func(*T) { child.measure(f) }) {
 			return false
 		}
 		if child.result.N > 0 {

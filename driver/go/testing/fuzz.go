@@ -57,7 +57,7 @@ func (f *F) runSeed(name string, fn reflect.Value, seed []any) {
 		}
 		args = append(args, reflect.ValueOf(value))
 	}
-	f.runChild(&t.common, name, func() { fn.Call(args) })
+	f.runChild(&t.common, name, t, func(*T) { fn.Call(args) })
 }
 
 // readSeed reads a header line and then a conversion, such as int(7), for each parameter of the target.

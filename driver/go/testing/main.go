@@ -162,7 +162,7 @@ func (m *M) runTests() *T {
 	root.runParallelChildren()
 	for _, test := range m.fuzzTests {
 		f := new(F)
-		root.runChild(&f.common, test.Name, func() { test.Fn(f) })
+		root.runChild(&f.common, test.Name, nil, func(*T) { test.Fn(f) })
 	}
 	for _, example := range m.examples {
 		root.Run(example.Name, example.run)

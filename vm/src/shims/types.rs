@@ -2,7 +2,6 @@
 
 use bytemuck::{Pod, Zeroable};
 use hashbrown::HashMap;
-use zhbox_costmodel::Pricer;
 use zhbox_frontend::types::{BasicKind, ChanDir, Field, Type};
 use zhbox_frontend::{PackageId, Program, Symbol, TypeId};
 
@@ -39,7 +38,6 @@ shims! {
 pub(super) struct Answers {
     holds_array: HashMap<TypeId, bool>,
     assignable: HashMap<(TypeId, TypeId), bool>,
-    element_bytes: HashMap<TypeId, u64>,
 }
 
 // The values of `reflect.Kind` that are not those of a `BasicKind`.
@@ -122,14 +120,8 @@ fn go_layout(machine: &mut Machine, word: u64) -> Fallible<(u64, u64)> {
 }
 
 fn element_bytes(machine: &mut Machine, word: u64) -> Fallible<u64> {
-    let (program, ty) = program_and_type(machine, word)?;
-    let rules = machine.module.rules;
-    Ok(*machine
-        .shims
-        .types
-        .element_bytes
-        .entry(ty)
-        .or_insert_with(|| Pricer::new(program, rules).size_of(ty)))
+    let ty = machine.type_of(word)?;
+    Ok(machine.pricer.size_of(ty))
 }
 
 fn holds_array(machine: &mut Machine, word: u64) -> Fallible<bool> {

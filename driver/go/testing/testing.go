@@ -47,11 +47,11 @@ func runningTest() *common {
 func (t *T) Run(name string, f func(t *T)) bool {
 	zhbox.ChargeOpaque("a subtest")
 	child := new(T)
-	return t.runChild(&child.common, name, func() { f(child) })
+	return t.runChild(&child.common, name, child, f)
 }
 
 // runChild returns when the child is done or has turned parallel. It reports that it has not failed.
-func (c *common) runChild(child *common, name string, body func()) bool {
+func (c *common) runChild(child *common, name string, t *T, f func(*T)) bool {
 	name = c.suite.fullName(c.name, name)
 	if allowed, _ := c.suite.allows(name); !allowed || options.failFast && c.suite.failures > 0 {
 		return true
@@ -61,7 +61,7 @@ func (c *common) runChild(child *common, name string, body func()) bool {
 	child.creator = callers(0, stackLimit)
 	child.signal = make(chan struct{}, 2)
 	child.announce("run", "=== RUN   ")
-	go tRunner(child, body)
+	go tRunner(child, t, f)
 	<-child.signal
 	if c.returned && c.name != "" && child.unsupported == "" && !child.returned && child.done {
 		// The child stopped its parent, by calling the parent's FailNow or SkipNow.
@@ -88,8 +88,8 @@ func (c *common) announce(action, prefix string) {
 	}
 }
 
-// tRunner is a test's goroutine.
-func tRunner(c *common, body func()) {
+// tRunner is a test's goroutine. Tests expect it to be their direct caller, by this name and in this file.
+func tRunner(c *common, t *T, f func(*T)) {
 	setOwner(ownedBy{c})
 	defer func() {
 		if failure := recover(); failure != nil && c.unsupported == "" {
@@ -107,7 +107,7 @@ func tRunner(c *common, body func()) {
 		}
 	}()
 	c.started = time.Now()
-	body()
+	f(t)
 	c.returned = true
 }
 
