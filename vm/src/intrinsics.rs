@@ -93,9 +93,9 @@ fn map_next(machine: M, at: u64) -> Fallible<bool> {
     Ok(found)
 }
 
-fn heap_stats(machine: M) -> Fallible<(u64, u64, u64, u64)> {
+fn heap_stats(machine: M) -> Fallible<(u64, u64, u64, u64, u64)> {
     let stats = machine.heap.stats();
-    Ok((stats.in_use, stats.total_bytes, stats.total_objects, stats.collections))
+    Ok((stats.in_use, stats.total_bytes, stats.total_objects, stats.freed_objects, stats.collections))
 }
 
 fn watch(machine: M, object: u64, token: u64) -> Fallible {

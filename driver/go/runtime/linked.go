@@ -65,7 +65,7 @@ func timeIsBubbled() bool { return false }
 //go:linkname isInBubble internal/synctest.IsInBubble
 func isInBubble() bool { return false }
 
-// The process. It gets no signals.
+// The process.
 
 //go:linkname exit syscall.Exit
 func exit(status int) { zhbox.Exit(status) }
@@ -78,26 +78,6 @@ func beforeExit(int) {}
 
 //go:linkname brokenPipe os.sigpipe
 func brokenPipe() {}
-
-//go:linkname enableSignal os/signal.signal_enable
-func enableSignal(uint32) {}
-
-//go:linkname disableSignal os/signal.signal_disable
-func disableSignal(uint32) {}
-
-//go:linkname ignoreSignal os/signal.signal_ignore
-func ignoreSignal(signal uint32) { ignoredSignals |= 1 << signal }
-
-//go:linkname isSignalIgnored os/signal.signal_ignored
-func isSignalIgnored(signal uint32) bool { return ignoredSignals>>signal&1 != 0 }
-
-//go:linkname awaitSignalsIdle os/signal.signalWaitUntilIdle
-func awaitSignalsIdle() {}
-
-//go:linkname receiveSignal os/signal.signal_recv
-func receiveSignal() uint32 { park("syscall"); return 0 }
-
-var ignoredSignals uint64
 
 func entersyscall()      {}
 func exitsyscall()       {}

@@ -19,9 +19,10 @@ type MemStats struct {
 }
 
 func ReadMemStats(m *MemStats) {
-	live, total, objects, cycles := zhbox.HeapStats()
+	live, total, objects, freed, cycles := zhbox.HeapStats()
 	m.Alloc, m.HeapAlloc, m.HeapInuse, m.HeapSys, m.Sys = live, live, live, live, live
 	m.TotalAlloc, m.Mallocs, m.NextGC = total, objects, 2*live
+	m.Frees, m.HeapObjects = freed, objects-freed
 	m.NumGC, m.NumForcedGC, m.EnableGC = uint32(cycles), forcedCollections, true
 }
 

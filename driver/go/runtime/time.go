@@ -15,6 +15,9 @@ const (
 	never      = 1<<63 - 1
 )
 
+// haveHighResSleep is read by the tests of package time.
+var haveHighResSleep = true
+
 // skipped is the time that has passed without ticks.
 var skipped int64
 
@@ -163,6 +166,9 @@ func sleep(nanos int64) {
 func wakeSleeper(gp any, _ uintptr, _ int64) { ready(gp.(*g)) }
 
 func newTimer(when, period int64, fire func(any, uintptr, int64), arg any, c unsafe.Pointer) unsafe.Pointer {
+	if debugSetting("asynctimerchan") == "2" {
+		c = nil
+	}
 	t := &timer{initialised: true, fire: fire, arg: arg, feeds: (*channel)(c)}
 	if c != nil {
 		t.feeds.timer = t

@@ -22,6 +22,9 @@ func wallClock() (sec int64, nsec int32, mono int64)
 //go:linkname sleep runtime.sleep
 func sleep(nanos int64)
 
+//go:linkname raise runtime.raise
+func raise(signal uint32)
+
 // The calls that are younger than this package's table.
 const (
 	sysGetrandom     = 318
@@ -107,6 +110,8 @@ func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (int, Errno) {
 	case SYS_OPENAT, SYS_NEWFSTATAT, SYS_MKDIRAT, SYS_UNLINKAT, SYS_READLINKAT, SYS_FCHMODAT,
 		SYS_FACCESSAT, sysFaccessat2, SYS_UTIMENSAT, SYS_RENAMEAT, SYS_LINKAT:
 		return pathCall(trap, a1, a2, a3, a4)
+	case SYS_MKNODAT:
+		unsupported("special files")
 	case SYS_FCHOWNAT:
 		if a5&_AT_SYMLINK_NOFOLLOW != 0 {
 			trap = SYS_LCHOWN
@@ -168,9 +173,11 @@ func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (int, Errno) {
 	case SYS_KILL, SYS_TGKILL:
 		if a1 != processID {
 			unsupported("processes")
-		} else if trap == SYS_TGKILL || a2 != 0 {
-			unsupported("signals")
 		}
+		if trap == SYS_TGKILL {
+			a2 = a3
+		}
+		raise(uint32(a2))
 	default:
 		unsupported("system call " + decimal(int(trap)))
 	}

@@ -98,10 +98,12 @@ impl Heap {
     fn sweep(&mut self) {
         self.unswept.iter_mut().for_each(Vec::clear);
         self.stats.in_use = 0;
+        self.stats.freed_objects = self.stats.total_objects;
         self.stats.collections += 1;
         for (index, span) in self.spans.iter_mut().enumerate().rev().filter(|(_, span)| span.pages > 0) {
             let marked = span.marked();
             self.stats.in_use += marked as u64 * span.object_size;
+            self.stats.freed_objects = self.stats.freed_objects.saturating_sub(marked as u64);
             if marked == 0 {
                 self.pages.release(span.offset, span.pages);
                 self.unused_spans.push(index);

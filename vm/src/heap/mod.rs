@@ -50,6 +50,7 @@ pub struct Stats {
     pub in_use: u64,
     pub total_bytes: u64,
     pub total_objects: u64,
+    pub freed_objects: u64,
     pub collections: u64,
 }
 

@@ -54,7 +54,7 @@ func Seed() uint64
 // The collector. A watched object that dies is revived, and NextDead then yields it with its token.
 
 func Collect()
-func HeapStats() (live, total, objects, cycles uint64)
+func HeapStats() (live, total, objects, freed, cycles uint64)
 func Watch(p unsafe.Pointer, token unsafe.Pointer)
 func Unwatch(p unsafe.Pointer)
 func NextDead() (p, token unsafe.Pointer)
