@@ -21,6 +21,12 @@ pub const MAX_LITERAL_BYTES: usize = 10_000;
 /// The most bytes in a string constant.
 pub const MAX_STRING_BYTES: usize = 256 << 20;
 
+/// The most bytes in an element of a channel, as in gc.
+pub const MAX_CHANNEL_ELEM_BYTES: u64 = (1 << 16) - 1;
+
+/// The most embedded types that the search for a member passes before it ignores generic ones.
+pub const MAX_EMBEDDED_INSTANCES: usize = 5_000;
+
 /// The deepest nesting of generic instances inside one value.
 pub const MAX_INSTANTIATION_DEPTH: usize = 500;
 

@@ -10,7 +10,7 @@ use zhbox_vm::Stop;
 use super::{Selection, config, guarded, in_parallel, open};
 use crate::Case;
 
-const FOLDERS: [&str; 9] =
+pub(super) const FOLDERS: [&str; 9] =
     ["", "abi/", "chan/", "dwarf/", "fixedbugs/", "interface/", "ken/", "typeparam/", "typeparam/mdempsky/"];
 /// A program that holds one of these tests the system, or gc's own heap and tools, and not the language.
 const BEYOND_THE_LANGUAGE: [&str; 13] = [
@@ -46,10 +46,14 @@ pub(super) fn run(selection: &Selection) -> Result<Vec<Case>, Error> {
     }))
 }
 
+/// The line that says how to test a file.
+pub(super) fn action(text: &str) -> Option<&str> {
+    text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("//go:build"))
+}
+
 fn is_chosen(file: &Path, build: &Config) -> bool {
     let text = fs::read_to_string(file).unwrap_or_default();
-    let action = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("//go:build"));
-    action == Some("// run")
+    action(&text) == Some("// run")
         && build.wants_text(&text)
         && !BEYOND_THE_LANGUAGE.iter().any(|word| text.contains(word))
 }

@@ -1,5 +1,6 @@
 //! The suites, and what they share: choosing jobs, opening sessions, and running jobs in parallel.
 
+mod errors;
 mod language;
 mod packages;
 mod probes;
@@ -36,6 +37,8 @@ pub enum Suite {
     Language,
     /// The tests of public standard packages, with -short, under the rules `go`
     Packages,
+    /// The lines marked as errors in the type checker's test data and in GOROOT/test
+    Errors,
 }
 
 /// Which part of a suite to run.
@@ -65,9 +68,10 @@ impl Suite {
             Suite::Verdicts => verdicts::run(selection)?,
             Suite::Language => language::run(selection)?,
             Suite::Packages => packages::run(selection)?,
+            Suite::Errors => errors::run(selection)?,
         };
         let mut name = self.to_possible_value().expect("no suite is hidden").get_name().to_owned();
-        if matches!(self, Suite::Language | Suite::Packages) {
+        if matches!(self, Suite::Language | Suite::Packages | Suite::Errors) {
             name +=
                 &format!("-1.{}", selection.go.unwrap_or(Options::default().default_release()).version.minor);
         }

@@ -35,9 +35,11 @@ fn judge(selection: &Selection, rules: &str, root: &Path, name: &str) -> Result<
         session.run(&config(&[], SECONDS), &mut |_, bytes| output.extend_from_slice(bytes))
     });
     let stop = outcome.map_err(|error| error.to_string())?.stop;
-    let traceback = Regex::new(r"(?s)(\[signal [^\n]*\n)?\ngoroutine \d+ \[.*").expect("the pattern is valid");
+    let traceback =
+        Regex::new(r"(?s)(\[signal [^\n]*\n)?\ngoroutine \d+ \[.*").expect("the pattern is valid");
     let got = format!("{}{stop}\n", traceback.replace(&String::from_utf8_lossy(&output), ""));
-    let want = fs::read_to_string(root.join(name).with_extension("out")).map_err(|error| error.to_string())?;
+    let want =
+        fs::read_to_string(root.join(name).with_extension("out")).map_err(|error| error.to_string())?;
     match got.lines().zip(want.lines()).find(|(got, want)| got != want) {
         Some((got, want)) => Err(format!("printed {got:?}, where Go prints {want:?}")),
         None => Ok(()),

@@ -12,6 +12,7 @@ pub(super) enum Check {
     /// A variable can have this type.
     VarType(TypeId),
     MapKey(TypeId),
+    ChannelElem(TypeId),
     /// A field of this type can be embedded.
     Embedded(TypeId),
     Receiver {
@@ -62,6 +63,8 @@ impl Checker<'_> {
                     if self.program.is_type_param(ty) { " (missing comparable constraint)" } else { "" };
                 format!("invalid map key type {}{hint}", self.show(ty))
             }),
+            Check::ChannelElem(ty) => (self.program.size_of(ty) > limits::MAX_CHANNEL_ELEM_BYTES)
+                .then(|| "channel element type too large (>64kB)".into()),
             Check::Embedded(ty) => {
                 self.embedding_problem(ty).map(|what| format!("embedded field type cannot be {what}"))
             }

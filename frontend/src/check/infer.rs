@@ -69,9 +69,12 @@ impl<'a> Checker<'a> {
 
     /// Instantiates a generic function that is used as a value, perhaps of the function type `target`.
     pub(super) fn infer_function_value(&mut self, x: &mut Operand<'a>, target: Option<TypeId>) -> Option<()> {
-        self.require(since::INFERRED_FUNCTION_VALUES, x.span(), "implicit function instantiation");
-        let mut problem =
-            Problem { unifier: Unifier::new(self.program), span: x.span(), name: self.source(x.expr) };
+        self.gate_function_value(x);
+        let mut problem = Problem {
+            unifier: Unifier::new(self.program, self.version),
+            span: x.span(),
+            name: self.source(x.expr),
+        };
         let share = self.add_unknowns(&mut problem, x, true)?;
         x.ty = self.rename(&problem, &share, x.ty);
         if let Some(target) = target {
@@ -81,6 +84,12 @@ impl<'a> Checker<'a> {
         let solution = self.solve(&problem)?;
         self.instantiate(x, &solution);
         Some(())
+    }
+
+    fn gate_function_value(&mut self, x: &Operand) {
+        if x.generic.as_ref().is_some_and(|generic| generic.args.is_empty()) {
+            self.require(since::INFERRED_FUNCTION_VALUES, x.span(), "implicit function instantiation");
+        }
     }
 
     /// Instantiates the callee and the arguments of a call, whichever are generic.
@@ -93,7 +102,7 @@ impl<'a> Checker<'a> {
     ) -> Option<()> {
         let program = self.program;
         let name = format!("call to {}", self.source(callee.expr)).into();
-        let mut problem = Problem { unifier: Unifier::new(program), span, name };
+        let mut problem = Problem { unifier: Unifier::new(program, self.version), span, name };
         let own = self.add_unknowns(&mut problem, callee, false);
         let mut params = params.to_vec();
         if let Some(own) = &own {
@@ -106,7 +115,7 @@ impl<'a> Checker<'a> {
         let mut passed = Vec::new();
         for (index, arg) in args.iter_mut().enumerate() {
             if let Some(share) = self.add_unknowns(&mut problem, arg, true) {
-                self.require(since::INFERRED_FUNCTION_VALUES, arg.span(), "implicit function instantiation");
+                self.gate_function_value(arg);
                 arg.ty = self.rename(&problem, &share, arg.ty);
                 passed.push((index, share));
             }

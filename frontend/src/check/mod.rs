@@ -75,9 +75,12 @@ mod since {
     pub const COMPARABLE_INTERFACES: GoVersion = GoVersion(20);
     pub const MIN_MAX_CLEAR: GoVersion = GoVersion(21);
     pub const INFERRED_FUNCTION_VALUES: GoVersion = GoVersion(21);
+    pub const INFERENCE_BY_METHODS: GoVersion = GoVersion(21);
     pub const RANGE_OVER_INT: GoVersion = GoVersion(22);
     pub const RANGE_OVER_FUNC: GoVersion = GoVersion(23);
     pub const GENERIC_ALIASES: GoVersion = GoVersion(23);
+    /// From here on, a `yield` function cannot return a defined boolean type.
+    pub const PLAIN_BOOL_YIELD: GoVersion = GoVersion(24);
     pub const NEW_WITH_VALUE: GoVersion = GoVersion(26);
     pub const RECURSIVE_CONSTRAINTS: GoVersion = GoVersion(26);
 }

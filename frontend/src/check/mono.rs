@@ -30,7 +30,7 @@ impl Checker<'_> {
     }
 }
 
-/// An error at the first instantiation that feeds a parameter back into itself, grown.
+/// An error at the first type parameter that is fed back into itself, grown.
 pub(crate) fn instantiation_cycle(program: &Program, package: PackageId) -> Option<Diagnostic> {
     let flows = lock(&program.packages[package.index()].flows);
     let mut numbers = HashMap::new();
@@ -43,6 +43,14 @@ pub(crate) fn instantiation_cycle(program: &Program, package: PackageId) -> Opti
     let group = graph::components(&successors);
     let cyclic =
         flows.iter().filter(|flow| flow.grows && group[numbers[&flow.from]] == group[numbers[&flow.to]]);
-    let span = cyclic.map(|flow| flow.span).min()?;
-    Some(Diagnostic::new(span, "instantiation cycle: this type argument grows without end"))
+    let declared = |param| {
+        if let Type::Param(param) = program.ty(param) {
+            program.object(param.object).span
+        } else {
+            Span::NONE
+        }
+    };
+    let (param, instantiation) = cyclic.map(|flow| (declared(flow.to), flow.span)).min()?;
+    let message = format!("instantiation cycle: the argument for {} grows without end", program.text(param));
+    Some(Diagnostic::new(param, message).with_note(instantiation, "it grows here"))
 }

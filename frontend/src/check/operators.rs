@@ -185,7 +185,9 @@ impl<'a> Checker<'a> {
             (Mode::Nil, _) | (_, Mode::Nil) => return Some(()),
             _ => match [x.ty, y.ty]
                 .into_iter()
-                .find(|&ty| !program.comparable(ty))
+                .find(|&ty| {
+                    !program.comparable(ty) || program.type_set(ty).is_some_and(Interface::is_empty_set)
+                })
                 .map(|ty| (ty, program.under(ty)))
             {
                 None => return Some(()),
@@ -206,9 +208,15 @@ impl<'a> Checker<'a> {
         op: BinaryOp,
         mut y: Operand<'a>,
     ) -> Option<Operand<'a>> {
-        let is_whole_untyped = x.ty.is_untyped() && x.value.is_whole();
+        // An untyped number that is not constant is itself a shift, whose type is still open.
+        let is_open = x.mode == Mode::Value && self.program.all_basic(x.ty, BasicKind::is_numeric);
+        let is_whole_untyped = x.ty.is_untyped() && (is_open || x.value.is_whole());
         if !is_whole_untyped && !self.program.all_basic(x.ty, BasicKind::is_integer) {
             return self.invalid_operation(&x, "shifted operand must be integer:");
+        }
+        if x.is_constant() && y.value.is_whole() && !y.ty.is_untyped() {
+            // Between constants, gc takes a whole count of any numeric type.
+            (y.ty, y.value) = (TypeId::INT, y.value.represent(BasicKind::UntypedInt).unwrap_or_default());
         }
         self.shift_count(&mut y)?;
         if !(x.is_constant() && y.is_constant()) {

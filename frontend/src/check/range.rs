@@ -72,6 +72,9 @@ impl<'a> Checker<'a> {
     fn yielded_by(&self, iterator: &Signature) -> Option<&'a [TypeId]> {
         let ([callback], []) = (&*iterator.params, &*iterator.results) else { return None };
         let Type::Func(callback) = self.program.core(*callback)? else { return None };
-        (callback.params.len() <= 2 && *callback.results == [TypeId::BOOL]).then_some(&callback.params)
+        let [result] = *callback.results else { return None };
+        let result =
+            if self.version < since::PLAIN_BOOL_YIELD { self.program.underlying(result) } else { result };
+        (callback.params.len() <= 2 && result == TypeId::BOOL).then_some(&callback.params)
     }
 }

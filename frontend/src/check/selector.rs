@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
         match program.find_member(x.ty, Some(self.package), name) {
             Lookup::Found(member) => Some(member),
             Lookup::Ambiguous => error!(self, span, "ambiguous selector {}", self.source(expr)),
-            Lookup::Missing if program.is_invalid(base()) => None,
+            Lookup::Missing if program.may_hide_members(x.ty) => None,
             Lookup::Missing => {
                 error!(
                     self,

@@ -46,7 +46,9 @@ impl<'a> Checker<'a> {
             StmtKind::Decl(decl) => self.local_decl(decl),
             StmtKind::Labeled { label, stmt } => {
                 self.declare_label(*label);
-                return with_stack(|| self.stmt(stmt, Some(label.name), ends));
+                return with_stack(|| {
+                    self.stmt(stmt, Some(label.name).filter(|name| !name.is_blank()), ends)
+                });
             }
             StmtKind::Expr(expr) => return self.expr_stmt(expr),
             StmtKind::Send { chan, value } => _ = self.send(chan, value),

@@ -52,7 +52,11 @@ impl<'a> Checker<'a> {
                 self.defer(key.span, Check::MapKey(key_type));
                 program.map_of(key_type, self.var_type(value))
             }
-            ExprKind::ChanType { dir, elem } => program.chan_of(*dir, self.var_type(elem)),
+            ExprKind::ChanType { dir, elem } => {
+                let elem = self.var_type(elem);
+                self.defer(expr.span, Check::ChannelElem(elem));
+                program.chan_of(*dir, elem)
+            }
             ExprKind::FuncType(func) => {
                 self.report_repeats(
                     decl::names(&func.params).chain(decl::names(&func.results)),

@@ -18,6 +18,7 @@ pub(super) enum Matching {
 /// Type parameters, and what is known of their arguments.
 pub(super) struct Unifier<'a> {
     program: &'a Program,
+    version: GoVersion,
     pub params: Vec<TypeId>,
     /// Each parameter's place in `known`. Parameters that have been unified share one.
     places: Vec<usize>,
@@ -26,8 +27,8 @@ pub(super) struct Unifier<'a> {
 }
 
 impl<'a> Unifier<'a> {
-    pub fn new(program: &'a Program) -> Self {
-        Unifier { program, params: Vec::new(), places: Vec::new(), known: Vec::new(), depth: 0 }
+    pub fn new(program: &'a Program, version: GoVersion) -> Self {
+        Unifier { program, version, params: Vec::new(), places: Vec::new(), known: Vec::new(), depth: 0 }
     }
 
     pub fn add(&mut self, param: TypeId, arg: Option<TypeId>) {
@@ -111,10 +112,14 @@ impl<'a> Unifier<'a> {
         }
         let (x, mut y) = if self.is_defined(x) { (y, x) } else { (x, y) };
         if matching != Matching::Exact {
-            if !matches!(program.ty(x), Type::Named(_) | Type::Param(_) | Type::Interface(_)) {
+            let by_methods = self.version >= since::INFERENCE_BY_METHODS;
+            if !(matches!(program.ty(x), Type::Named(_) | Type::Param(_))
+                || by_methods && program.is_interface(x))
+            {
                 y = program.underlying(y);
             }
             match (program.interface(x), program.interface(y)) {
+                _ if !by_methods => {}
                 (Some(x), Some(y)) => return self.interfaces(x, y, false),
                 (Some(interface), None) => return self.has_methods(y, interface),
                 (None, Some(interface)) => return self.has_methods(x, interface),

@@ -23,6 +23,7 @@ pub(crate) struct Entry {
     pointer: CachedType,
     pub layout: OnceLock<Result<Layout, ObjectId>>,
     pub comparable: OnceLock<bool>,
+    pub strictly_comparable: OnceLock<bool>,
     pub method_set: OnceLock<Box<[Member]>>,
 }
 
@@ -79,8 +80,19 @@ impl Interner {
             has_invalid |= part.has_invalid;
             has_tags |= part.has_tags && !matches!(ty, Type::Named(_));
         });
-        let (underlying, pointer, layout, comparable, method_set) = Default::default();
-        Entry { ty, has_params, has_invalid, has_tags, underlying, pointer, layout, comparable, method_set }
+        let (underlying, pointer, layout, comparable, strictly_comparable, method_set) = Default::default();
+        Entry {
+            ty,
+            has_params,
+            has_invalid,
+            has_tags,
+            underlying,
+            pointer,
+            layout,
+            comparable,
+            strictly_comparable,
+            method_set,
+        }
     }
 }
 

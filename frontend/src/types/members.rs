@@ -66,6 +66,13 @@ impl Program {
         }
     }
 
+    /// Whether an error in `ty`, or in a field that it embeds, may be why a member is missing.
+    pub(crate) fn may_hide_members(&self, ty: TypeId) -> bool {
+        let base = self.pointee(ty).unwrap_or(ty);
+        self.is_invalid(base)
+            || self.fields(base).iter().any(|field| field.embedded && self.is_invalid(field.ty))
+    }
+
     /// Where the search for a member of `ty` starts. A pointer to an interface has no members.
     fn search_root(&self, ty: TypeId) -> Option<Embedded> {
         let pointee = self.pointee(ty);
@@ -116,9 +123,9 @@ impl Program {
                 }
             }
         }
-        // An ever-growing instance, as in `type T[P any] struct{ *T[[]P] }`, is an error reported elsewhere.
+        // Ever-growing instances, as in `type T[P any] struct{ *T[[]P] }`, are an error reported elsewhere.
         next.retain(|at| {
-            at.path.len() <= crate::limits::MAX_INSTANTIATION_DEPTH || self.type_args(at.ty).is_empty()
+            seen.len() <= crate::limits::MAX_EMBEDDED_INSTANCES || self.type_args(at.ty).is_empty()
         });
         next
     }

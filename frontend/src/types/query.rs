@@ -196,6 +196,11 @@ impl Program {
 }
 
 impl Interface {
+    /// Whether no type at all satisfies the interface.
+    pub fn is_empty_set(&self) -> bool {
+        self.terms.as_deref().is_some_and(<[Term]>::is_empty)
+    }
+
     /// Whether the interface can only be a constraint.
     pub fn is_constraint(&self) -> bool {
         self.terms.is_some() || self.comparable

@@ -52,11 +52,14 @@ impl Program {
     ) -> Option<Shortfall> {
         interface.methods.iter().find_map(|&InterfaceMethod { name, package, ty: want }| {
             Some(match self.find_member(ty, package, name) {
+                Lookup::Missing if self.may_hide_members(ty) => return None,
                 Lookup::Missing => Shortfall::MissingMethod(name),
                 Lookup::Ambiguous => Shortfall::AmbiguousMethod(name),
                 Lookup::Found(member) if !member.is_method() => Shortfall::IsField(name),
                 Lookup::Found(member) if member.needs_address() => Shortfall::PointerReceiver(name),
-                Lookup::Found(Member { ty: have, .. }) if matches(have, want) || self.is_invalid(have) => {
+                Lookup::Found(Member { ty: have, .. })
+                    if matches(have, want) || self.is_invalid(have) || self.is_invalid(want) =>
+                {
                     return None;
                 }
                 Lookup::Found(member) => Shortfall::WrongMethodType { name, have: member.ty, want },
@@ -128,7 +131,12 @@ impl Program {
 
     /// Whether `==` applies and cannot panic.
     pub(crate) fn strictly_comparable(&self, ty: TypeId) -> bool {
-        self.compares(ty, &|part| self.strictly_comparable(part), false)
+        let entry = self.types.entry(ty);
+        entry.strictly_comparable.get().copied().unwrap_or_else(|| {
+            let answer = self.compares(ty, &|part| self.strictly_comparable(part), false);
+            // While the terms of a constraint are being visited, an answer about its parameter is provisional.
+            if entry.has_params { answer } else { *entry.strictly_comparable.get_or_init(|| answer) }
+        })
     }
 
     fn compares(&self, ty: TypeId, part_compares: &dyn Fn(TypeId) -> bool, interfaces_do: bool) -> bool {
