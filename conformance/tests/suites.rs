@@ -44,3 +44,8 @@ fn some_standard_packages_pass_their_tests() {
     let only = Regex::new("^(bufio|container/.*|errors|fmt|maps|path|text/template|unicode/utf8)$").ok();
     expect(Suite::Packages, Selection { only, ..Selection::default() });
 }
+
+#[test]
+fn invalid_go_is_refused_on_the_marked_lines() {
+    expect(Suite::Errors, Selection::default());
+}
