@@ -78,7 +78,7 @@ func wakeFinalizers() bool {
 
 // blockUntilEmptyFinalizerQueue is for the standard library's tests.
 func blockUntilEmptyFinalizerQueue(timeout int64) bool {
-	for deadline := nanotime() + timeout; (wakeFinalizers() || executing) && nanotime() < deadline; {
+	for start := nanotime(); (wakeFinalizers() || executing) && nanotime()-start < timeout; {
 		Gosched()
 	}
 	return !executing

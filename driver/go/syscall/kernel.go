@@ -108,7 +108,7 @@ func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (int, Errno) {
 		SYS_FDATASYNC, SYS_FLOCK, SYS_IOCTL:
 		return descriptorCall(trap, a1, a2, a3, a4)
 	case SYS_OPENAT, SYS_NEWFSTATAT, SYS_MKDIRAT, SYS_UNLINKAT, SYS_READLINKAT, SYS_FCHMODAT,
-		SYS_FACCESSAT, sysFaccessat2, SYS_UTIMENSAT, SYS_RENAMEAT, SYS_LINKAT:
+		SYS_FACCESSAT, SYS_UTIMENSAT, SYS_RENAMEAT, SYS_LINKAT:
 		return pathCall(trap, a1, a2, a3, a4)
 	case SYS_MKNODAT:
 		unsupported("special files")
@@ -125,7 +125,7 @@ func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (int, Errno) {
 	case SYS_GETCWD:
 		return getcwd(bytesAt(a1, a2))
 	case SYS_PIPE2:
-		return 0, openPipe((*[2]_C_int)(unsafe.Pointer(a1)), int(a2))
+		return 0, openPipe(unsafe.Slice((*_C_int)(unsafe.Pointer(a1)), 2), int(a2))
 	case SYS_MMAP:
 		return mapMemory(int(a2), int(a3), int(a4), a5, int(a6))
 	case SYS_MUNMAP:
@@ -161,7 +161,7 @@ func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (int, Errno) {
 		return int(a2), 0
 	case SYS_EXIT, SYS_EXIT_GROUP:
 		zhbox.Exit(int(a1))
-	case sysCopyFileRange, SYS_SENDFILE, SYS_SPLICE, sysPidfdOpen, sysOpenat2, sysFchmodat2:
+	case sysCopyFileRange, SYS_SENDFILE, SYS_SPLICE, sysPidfdOpen, sysOpenat2, sysFaccessat2, sysFchmodat2:
 		// Go has a fallback for each.
 		return 0, ENOSYS
 	case SYS_GETSOCKNAME, SYS_GETPEERNAME, SYS_GETSOCKOPT:

@@ -82,7 +82,7 @@ func pathCall(trap, dirfd, name, a3, a4 uintptr) (int, Errno) {
 		return 0, hostChmod(path, uint32(a3))
 	case SYS_FCHOWNAT, SYS_LCHOWN:
 		return 0, hostChown(path, int32(a3), int32(a4), trap == SYS_FCHOWNAT)
-	case SYS_FACCESSAT, sysFaccessat2:
+	case SYS_FACCESSAT:
 		return 0, checkAccess(path, uint32(a3))
 	case SYS_UTIMENSAT:
 		return 0, setTimes(path, a3)
@@ -154,7 +154,7 @@ func setTimes(path string, address uintptr) Errno {
 	const now, omit = 1<<30 - 1, 1<<30 - 2
 	times := []Timespec{{Nsec: now}, {Nsec: now}}
 	if address != 0 {
-		copy(times, (*[2]Timespec)(unsafe.Pointer(address))[:])
+		copy(times, unsafe.Slice((*Timespec)(unsafe.Pointer(address)), 2))
 	}
 	for i, t := range times {
 		if t.Nsec == omit {

@@ -18,7 +18,7 @@ type pipeBuffer struct {
 	broken bool // one end is closed
 }
 
-func openPipe(ends *[2]_C_int, flags int) Errno {
+func openPipe(ends []_C_int, flags int) Errno {
 	p := new(pipeBuffer)
 	for i, access := range []int{O_RDONLY, O_WRONLY} {
 		ends[i] = _C_int((&openFile{handle: noHandle, pipe: p, flags: access | flags&O_NONBLOCK}).install(0))
