@@ -19,7 +19,7 @@ pub fn find(name: &str) -> Option<Shim> {
 
 /// Whether an intrinsic keeps none of the addresses that it is given, and returns none of them.
 pub fn only_borrows(name: &str) -> bool {
-    let borrowers = ["Memmove", "Memclr", "Equal", "Hash", "MapLookup", "MapInsert", "MapDelete", "MapNext"];
+    let borrowers = ["Memclr", "Equal", "Hash", "MapLookup", "MapInsert", "MapDelete", "MapNext"];
     name.strip_prefix(PACKAGE).is_some_and(|name| borrowers.contains(&name))
 }
 
@@ -27,9 +27,8 @@ type M<'a, 'm> = &'a mut Machine<'m>;
 
 shims! {
     fn in_package;
-    "Memmove" => |m: M, to, from, len| m.memory.copy(to, from, len),
     "Memclr" => |m: M, at, len| m.memory.clear(at, len),
-    "New" => natives::new,
+    "New" => new,
     "RawBytes" => |m: M, len| m.allocate(len, false),
     "SizeOf" => |m: M, ty| Ok(m.types.info(ty)?.layout.size),
     "HasPointers" => |m: M, ty| Ok(m.types.info(ty)?.layout.has_pointers),
@@ -72,6 +71,11 @@ shims! {
     "EndBill" => end_bill,
     "Event" => event,
     "Write" => write,
+}
+
+fn new(machine: M, ty: u64, count: u64) -> Fallible<u64> {
+    let layout = machine.types.info(ty)?.layout;
+    natives::allocate(machine, layout.size, count, layout.has_pointers)
 }
 
 fn map_new(machine: M, ty: u64, hint: i64) -> Fallible<u64> {

@@ -51,6 +51,9 @@ pub struct Memory {
 impl Memory {
     pub(crate) fn reserve(size: u64) -> std::io::Result<Memory> {
         let mapping = MmapOptions::new().len((size + SLACK) as usize).no_reserve_swap().map_anon()?;
+        // Only a hint: a growing heap then takes far fewer page faults.
+        #[cfg(target_os = "linux")]
+        mapping.advise(memmap2::Advice::HugePage).ok();
         Ok(Memory { mapping: mapping.into(), size })
     }
 

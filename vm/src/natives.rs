@@ -13,10 +13,8 @@ const fn native(shim: Shim, keeps: bool) -> Target {
     Target::Native { shim, keeps }
 }
 
-/// `(type, count) address`
-pub const NEW: Target = native(|machine, args, results| Typed::call(new, machine, args, results), false);
-/// `(size, has_pointers) address`
-pub const ALLOCATE: Shim = |machine, args, results| Typed::call(Machine::allocate, machine, args, results);
+/// `(size, count, has_pointers) address`
+pub const ALLOCATE: Shim = |machine, args, results| Typed::call(allocate, machine, args, results);
 /// `(a, b) string`
 pub const CONCATENATE: Target =
     native(|machine, args, results| Typed::call(concatenate, machine, args, results), true);
@@ -24,8 +22,8 @@ pub const CONCATENATE: Target =
 pub const IMPLEMENTS: Target =
     native(|machine, args, results| Typed::call(implements, machine, args, results), false);
 /// `(site, count)`
-pub const CHARGE_ELEMENTS: Target =
-    native(|machine, args, results| Typed::call(charge_elements, machine, args, results), false);
+pub const CHARGE_ELEMENTS: Shim =
+    |machine, args, results| Typed::call(charge_elements, machine, args, results);
 /// `(site, type)`
 pub const CHARGE_DYNAMIC: Target =
     native(|machine, args, results| Typed::call(charge_dynamic, machine, args, results), false);
@@ -39,9 +37,8 @@ pub const MAP_LOOKUP: Target = native(map_lookup, false);
 pub const MAP_INSERT: Target = native(map_insert, true);
 
 #[inline]
-pub fn new(machine: &mut Machine, ty: u64, count: u64) -> Fallible<u64> {
-    let layout = machine.types.info(ty)?.layout;
-    machine.allocate(layout.size.saturating_mul(count), layout.has_pointers)
+pub fn allocate(machine: &mut Machine, size: u64, count: u64, has_pointers: bool) -> Fallible<u64> {
+    machine.allocate(size.saturating_mul(count), has_pointers)
 }
 
 fn concatenate(machine: &mut Machine, a: Str, b: Str) -> Fallible<Str> {

@@ -113,6 +113,18 @@ impl Types {
     }
 }
 
+#[cfg(test)]
+impl Types {
+    /// A table in which word 1 names a type of eight bytes.
+    pub fn of_one_word(part: Part) -> Types {
+        let layout = Layout { size: 8, align: 8, class: Class::Unsigned, has_pointers: false };
+        Types {
+            infos: vec![TypeInfo { id: TypeId::INT, layout, parts: vec![(0, part)] }],
+            ..Types::default()
+        }
+    }
+}
+
 impl TypeInfo {
     /// Whether two values are equal exactly if their bytes are.
     pub fn is_plain(&self) -> bool {

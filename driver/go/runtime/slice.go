@@ -45,6 +45,8 @@ func checkMake(size uintptr, len, cap int) int {
 }
 
 // growslice moves s to a backing that has room for newLen elements.
+//
+//go:noinline
 func growslice(s slice, newLen int, elem zhbox.Type) slice {
 	size := zhbox.SizeOf(elem)
 	if uint(newLen) > 1<<16 && !fits(newLen, size) {

@@ -20,10 +20,10 @@ packed! {
     }
 
     /// Copies any number of bytes between two addresses.
-    pub struct CopyBlock {
+    pub struct CopyBlock<S> {
         pub to: Slot,
         pub from: Slot,
-        pub size: u32,
+        pub size: S,
     }
 
     /// Zeroes any number of bytes at an address.
@@ -133,12 +133,13 @@ impl Cx {
     }
 }
 
-impl Instr for CopyBlock {
+impl<S: Operand> Instr for CopyBlock<S> {
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         unsafe {
-            let from = cx.range(self.from.get(cx, 8), self.size.into())?;
-            cx.range(self.to.get(cx, 8), self.size.into())?.copy_from(from, self.size as usize);
+            let size = self.size.get(cx, 8);
+            let (from, to) = (cx.range(self.from.get(cx, 8), size)?, cx.range(self.to.get(cx, 8), size)?);
+            if size == 8 { u64::load(from).store(to) } else { to.copy_from(from, size as usize) }
         }
         Ok(())
     }

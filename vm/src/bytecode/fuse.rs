@@ -3,20 +3,15 @@
 //! Only the first instruction's handler is replaced. The rest stay as they are, so a jump into the run
 //! still works, and a panic still knows which instruction it came from.
 
-#![allow(unused)]
-
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
-use super::control::{Branch, Call, CallNative, Direct, Indirect, Jump, Method, Return, Tick};
-use super::data::{Advance, Binary, Charge, Count, Lea, New, NilCheck, SliceCheck, Transfer, Unary, Wide};
-use super::operands::{Element, Field, Out, Three, Two};
-use super::{Cx, Flow, Handler, Imm, Slot, Step, handler};
-use crate::lir::{self, Arith, Cond, Num};
+use super::runs::RUNS;
+use super::{Cx, Flow, Handler, Step};
 
 /// One step and then, unless it jumps, another.
-struct Then<A, B>(A, B);
+pub struct Then<A, B>(A, B);
 
 impl<A: Step, B: Step> Step for Then<A, B> {
     #[inline(always)]
@@ -28,84 +23,62 @@ impl<A: Step, B: Step> Step for Then<A, B> {
     }
 }
 
-/// Gives each instruction the handler of the longest run that starts with it.
-pub fn fuse(handlers: &mut [Handler]) {
-    static JOINED: LazyLock<HashMap<(usize, usize), Handler>> = LazyLock::new(|| {
-        let joins = JOINS.iter().copied().flatten().copied().flatten();
-        joins.map(|&[first, second, both]| ((first as usize, second as usize), both)).collect()
-    });
-    let joined = &*JOINED;
-    for first in 0..handlers.len() {
-        for next in first + 1..handlers.len() {
-            let Some(&both) = joined.get(&(handlers[first] as usize, handlers[next] as usize)) else { break };
-            handlers[first] = both;
+/// A table of runs.
+pub enum Runs {
+    /// The handlers of some instructions, and the one handler for them all.
+    One(&'static [Handler], Handler),
+    Many(&'static [Runs]),
+}
+
+/// Declares a run for each way to take one instruction from every list of a row.
+macro_rules! runs {
+    (@then $last:ty) => { $last };
+    (@then $first:ty, $($rest:ty),+) => { Then<$first, runs!(@then $($rest),+)> };
+    (@row ($($each:ty,)*) ()) => { Runs::One(&[$(handler::<$each>),*], handler::<runs!(@then $($each),*)>) };
+    (@row $taken:tt ([$($choice:ty),*] $($rest:tt)*)) => { runs!(@choose $taken [$($choice),*] ($($rest)*)) };
+    (@choose $taken:tt [$($choice:ty),*] $rest:tt) => { Runs::Many(&[$(runs!(@take $taken $choice, $rest)),*]) };
+    (@take ($($taken:ty,)*) $choice:ty, $rest:tt) => { runs!(@row ($($taken,)* $choice,) $rest) };
+    ($($([$($choice:ty),*])+;)*) => { Runs::Many(&[$(runs!(@row () ($([$($choice),*])+))),*]) };
+}
+pub(super) use runs;
+
+/// The runs as a tree, in which a node and a handler lead to a further node, and to the handler of the run
+/// that ends there if one does. The root is node 0.
+#[derive(Default)]
+struct Tree(HashMap<(usize, usize), (usize, Option<Handler>)>);
+
+impl Tree {
+    fn with(mut self, runs: &Runs) -> Tree {
+        let (parts, whole) = match *runs {
+            Runs::Many(many) => return many.iter().fold(self, Tree::with),
+            Runs::One(parts, whole) => (parts, whole),
+        };
+        let mut node = 0;
+        for (index, &part) in parts.iter().enumerate() {
+            let fresh = self.0.len() + 1;
+            let next = self.0.entry((node, part as usize)).or_insert((fresh, None));
+            next.1 = next.1.or((index + 1 == parts.len()).then_some(whole));
+            node = next.0;
         }
+        self
     }
 }
 
-/// The handlers of a step, of the instruction after it, and of the two together.
-type Join = [Handler; 3];
-
-const fn join<A: Step, B: Step>() -> Join {
-    [handler::<A>, handler::<B>, handler::<Then<A, B>>]
+/// Gives each instruction the handler that takes the fewest jumps from there to the end of the code.
+pub fn fuse(handlers: &[Handler]) -> Vec<Handler> {
+    static TREE: LazyLock<Tree> = LazyLock::new(|| Tree::default().with(&RUNS));
+    let (tree, mut fused) = (&TREE.0, handlers.to_vec());
+    let mut jumps = vec![0u32; handlers.len() + 1];
+    for first in (0..handlers.len()).rev() {
+        let (mut node, mut fewest) = (0, jumps[first + 1]);
+        for (last, &handler) in handlers.iter().enumerate().skip(first) {
+            let Some(&(next, whole)) = tree.get(&(node, handler as usize)) else { break };
+            if let Some(whole) = whole.filter(|_| jumps[last + 1] <= fewest) {
+                (fused[first], fewest) = (whole, jumps[last + 1]);
+            }
+            node = next;
+        }
+        jumps[first] = fewest + 1;
+    }
+    fused
 }
-
-/// Every step of the first list, followed by every instruction of the second.
-macro_rules! pairs {
-    ([$($first:ty),* $(,)?] $seconds:tt) => { &[$(pairs!($first, $seconds)),*] };
-    ($first:ty, [$($second:ty),* $(,)?]) => { &[$(join::<$first, $second>()),*] };
-}
-
-/// Runs of any length, with all their beginnings.
-macro_rules! runs {
-    ($([$first:ty $(, $rest:ty)*])*) => { &[$(runs!(@ [] $first $(, $rest)*)),*] };
-    (@ [$($done:expr),*] $all:ty) => { &[$($done),*] };
-    (@ [$($done:expr),*] $run:ty, $next:ty $(, $rest:ty)*) => {
-        runs!(@ [$($done,)* join::<$run, $next>()] Then<$run, $next> $(, $rest)*)
-    };
-}
-
-macro_rules! names {
-    ($($name:ident = $family:ident($form:ty, $op:path, $num:ident);)*) => {
-        $(type $name = $family<$form, { $op as usize }, { Num::$num as usize }>;)*
-    };
-}
-
-names! {
-    Add = Binary(Slot, Arith::Add, U64);
-    AddImm = Binary(Imm, Arith::Add, U64);
-    Sub = Binary(Slot, Arith::Sub, U64);
-    Mul = Binary(Slot, Arith::Mul, U64);
-    MulImm = Binary(Imm, Arith::Mul, U64);
-    And = Binary(Slot, Arith::And, U64);
-    AndImm = Binary(Imm, Arith::And, U64);
-    Or = Binary(Slot, Arith::Or, U64);
-    XorImm = Binary(Imm, Arith::Xor, U64);
-    AddFloat = Binary(Slot, Arith::Add, F64);
-    SubFloat = Binary(Slot, Arith::Sub, F64);
-    MulFloat = Binary(Slot, Arith::Mul, F64);
-    IfLt = Branch(Slot, Cond::Lt, I64);
-    IfLe = Branch(Slot, Cond::Le, I64);
-    IfLtImm = Branch(Imm, Cond::Lt, I64);
-    IfGeImm = Branch(Imm, Cond::Ge, I64);
-    IfEqImm = Branch(Imm, Cond::Eq, U64);
-    IfNeImm = Branch(Imm, Cond::Ne, U64);
-    IfEqByte = Branch(Imm, Cond::Eq, U8);
-    IfNeByte = Branch(Imm, Cond::Ne, U8);
-}
-
-type Move<U = u64> = Transfer<U, Slot, Slot>;
-type Set<U = u64> = Transfer<U, Slot, Imm>;
-type Load<U = u64> = Transfer<U, Slot, Field>;
-type Store<U = u64> = Transfer<U, Field, Slot>;
-type Get<U = u64> = Transfer<U, Slot, Element<Slot, Slot>>;
-type Put<U = u64> = Transfer<U, Element<Slot, Slot>, Slot>;
-type Give<U = u64> = Transfer<U, Out, Slot>;
-type GiveImm<U = u64> = Transfer<U, Out, Imm>;
-type MulWide<B = Slot> = Wide<B, Imm, { lir::Wide::Mul as usize }>;
-type AddWide<C = Slot> = Wide<Slot, C, { lir::Wide::Add as usize }>;
-
-const JOINS: &[&[&[Join]]] = &[
-    pairs!([Move, Set, Load, Store, Get, Add, AddImm, Sub, Tick] [Move, Set, Load, Store, Get, Add, AddImm, Sub, Tick, IfLt, IfEqImm, IfNeImm, Call<Direct>]),
-    runs! { [Give, Return] [AddImm, Tick, IfLt] },
-];

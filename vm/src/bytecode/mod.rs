@@ -16,6 +16,7 @@ pub mod control;
 pub mod data;
 mod fuse;
 pub mod operands;
+mod runs;
 
 use zhbox_costmodel::Cost;
 use zhbox_ir::mir::{Selector, Site};

@@ -3,7 +3,7 @@
 use cranelift_entity::EntitySet;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Access, Body, End, Var};
+use super::{Base, Body, End, Inst, Op, Var};
 
 impl End {
     /// The blocks that may run next. The one that is best placed next comes last.
@@ -89,20 +89,55 @@ impl Body {
         .collect()
     }
 
-    /// The variables that may be read or written where no instruction says so: through an address, or
-    /// after a recovery.
+    /// The variables that may be read or written where no instruction says so.
     pub fn pinned(&mut self) -> EntitySet<Var> {
-        let mut pinned = EntitySet::with_capacity(self.vars.len());
-        for block in &mut self.blocks {
-            block.visit(|access| {
-                if let Access::Pin(var) = access {
-                    pinned.insert(*var);
-                }
-            });
-        }
-        for block in self.recover.map_or(Vec::new(), |recover| self.postorder([recover].into_iter())) {
-            self.blocks[block].visit(|mut access| pinned.extend(access.var().copied()));
-        }
+        let mut pinned = self.addressed();
+        pinned.extend(self.recovered());
         pinned
+    }
+
+    /// The variables whose address is taken.
+    pub fn addressed(&self) -> EntitySet<Var> {
+        let frame_of = |inst: &Inst| match &inst.op {
+            Op::Load { from: address, .. } | Op::Store { to: address, .. } | Op::Lea { of: address, .. }
+                if let Base::Frame(var) = address.base =>
+            {
+                Some(var)
+            }
+            _ => None,
+        };
+        let mut addressed = EntitySet::new();
+        addressed.extend(self.insts().filter_map(frame_of));
+        addressed
+    }
+
+    /// The variables that may be read after a recovery, some of them more than once.
+    pub fn recovered(&mut self) -> Vec<Var> {
+        let mut vars = Vec::new();
+        for block in self.recover.map_or(Vec::new(), |recover| self.postorder([recover].into_iter())) {
+            self.blocks[block].visit(|mut access| vars.extend(access.var().copied()));
+        }
+        vars
+    }
+
+    /// The blocks in the order that their code should lie. Those that seldom run come last, so that the
+    /// others follow one another without a jump. Such a block panics, or allocates or calls on a detour.
+    pub fn layout(&self) -> Vec<usize> {
+        let mut is_cold: Vec<_> =
+            self.blocks.iter().map(|block| matches!(block.end, End::Unreachable)).collect();
+        for (index, block) in self.blocks.iter().enumerate() {
+            if let End::Branch { then, otherwise, .. } = block.end {
+                let (detour, rest) = (then.min(otherwise), then.max(otherwise));
+                is_cold[detour] |= detour > index
+                    && matches!(self.blocks[detour].end, End::Goto(next) if next == rest)
+                    && self.blocks[detour]
+                        .insts
+                        .iter()
+                        .any(|inst| matches!(inst.op, Op::New { .. } | Op::Call(_)));
+            }
+        }
+        let mut order: Vec<_> = (0..self.blocks.len()).collect();
+        order[1..].sort_by_key(|&block| is_cold[block]);
+        order
     }
 }

@@ -130,18 +130,22 @@ pub enum Op {
         y: Value,
     },
     NilCheck(Value),
+    /// Allocates `count` times `size` bytes.
     New {
         dst: Loc,
         size: u64,
+        count: Value,
         has_pointers: bool,
     },
+    /// `zhbox.Memmove`, from `[to, from, len]`.
+    CopyBytes(Box<[Value; 3]>),
     /// `zhbox.FrameDepth`.
     Depth {
         dst: Loc,
     },
     Call(Box<Call>),
-    /// Charges a site that has one price.
-    Charge(Site),
+    /// Charges a site for an amount.
+    Charge(Site, Value),
     /// Counts a call of a function that was inlined.
     Count(Func),
     Tick,

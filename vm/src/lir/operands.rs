@@ -56,7 +56,7 @@ impl Op {
         let mut words = |words: &mut [Value]| words.iter_mut().for_each(|word| f(Access::Read(word, 8)));
         match self {
             Op::CompareStrings { words: all, .. } => words(&mut all[..]),
-            Op::Wide { args, .. } | Op::Advance { args, .. } => words(&mut args[..]),
+            Op::Wide { args, .. } | Op::Advance { args, .. } | Op::CopyBytes(args) => words(&mut args[..]),
             Op::Move { src, size, .. } => f(Access::Read(src, *size)),
             Op::Load { from: address, .. } | Op::Lea { of: address, .. } => address.visit(f),
             Op::Store { to, src, size } => {
@@ -73,14 +73,16 @@ impl Op {
                 f(Access::Read(x, 8));
                 f(Access::Read(y, 8));
             }
-            Op::NilCheck(pointer) => f(Access::Read(pointer, 8)),
+            Op::NilCheck(word) | Op::New { count: word, .. } | Op::Charge(_, word) => {
+                f(Access::Read(word, 8))
+            }
             Op::Call(call) => {
                 if let Target::Value(word) | Target::Method(word, _) = &mut call.target {
                     f(Access::Read(word, 8));
                 }
                 call.args.iter_mut().for_each(|(value, size)| f(Access::Read(value, *size)));
             }
-            Op::New { .. } | Op::Depth { .. } | Op::Charge(_) | Op::Count(_) | Op::Tick => {}
+            Op::Depth { .. } | Op::Count(_) | Op::Tick => {}
         }
     }
 
@@ -97,7 +99,7 @@ impl Op {
             Op::Wide { dsts, .. } => dsts.iter_mut().for_each(|dst| f(dst, 8)),
             Op::Call(call) => call.results.iter_mut().for_each(|(dst, size)| f(dst, *size)),
             Op::Store { .. } | Op::SliceCheck { .. } | Op::NilCheck(_) => {}
-            Op::Charge(_) | Op::Count(_) | Op::Tick => {}
+            Op::CopyBytes(_) | Op::Charge(..) | Op::Count(_) | Op::Tick => {}
         }
     }
 

@@ -6,7 +6,7 @@ use cranelift_entity::EntityRef;
 
 use crate::lir::{Access, Body, Loc, Value};
 
-/// A longer variable is left alone, like one that is pinned.
+/// A longer variable is left alone, like one whose address is taken.
 const MAX_TRACKED: u32 = 96;
 
 const UNTRACKED: u32 = u32::MAX;
@@ -15,13 +15,16 @@ pub struct Cells {
     /// The first cell of each variable, and its size.
     vars: Vec<(u32, u32)>,
     uses: Vec<Uses>,
+    exposed_count: u32,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Uses {
     writes: u32,
-    /// Whether some block reads what it has not itself written.
-    exposed: bool,
+    /// Its number among the cells that some block reads without having written them.
+    exposed: Option<u32>,
+    /// Whether the recover block reads it, which it may do after any instruction.
+    recovered: bool,
     /// One more than the last block that wrote it, and how many of its first bytes that block wrote.
     written_in: u32,
     written: u32,
@@ -29,7 +32,7 @@ struct Uses {
 
 impl Cells {
     pub fn of(body: &mut Body) -> Cells {
-        let pinned = body.pinned();
+        let pinned = body.addressed();
         let mut count = 0;
         let vars = body.vars.iter().map(|(var, &size)| {
             if size > MAX_TRACKED || pinned.contains(var) {
@@ -39,12 +42,15 @@ impl Cells {
             (count - size.div_ceil(8), size)
         });
         let vars = vars.collect();
-        let mut cells = Cells { vars, uses: vec![Uses::default(); count as usize] };
+        let mut cells = Cells { vars, uses: vec![Uses::default(); count as usize], exposed_count: 0 };
         for &param in body.params.iter().chain(&body.closure) {
             cells.range(param.into(), body.vars[param]).for_each(|cell| cells.uses[cell].writes = 1);
         }
         for (block, number) in body.blocks.iter_mut().zip(1..) {
             block.visit(|access| cells.note(access, number));
+        }
+        for var in body.recovered() {
+            cells.range(var.into(), body.vars[var]).for_each(|cell| cells.uses[cell].recovered = true);
         }
         cells
     }
@@ -55,7 +61,10 @@ impl Cells {
             Access::Read(Value::At(loc), size) => {
                 for (cell, bytes) in self.parts(*loc, size) {
                     let uses = &mut self.uses[cell];
-                    uses.exposed |= uses.written_in != block || uses.written < bytes.end;
+                    if uses.exposed.is_none() && (uses.written_in != block || uses.written < bytes.end) {
+                        uses.exposed = Some(self.exposed_count);
+                        self.exposed_count += 1;
+                    }
                 }
             }
             Access::Write(loc, size) => {
@@ -115,8 +124,26 @@ impl Cells {
         self.uses[cell].writes == 1
     }
 
-    /// Whether the cell may hold something of use when a block ends.
-    pub fn is_exposed(&self, cell: usize) -> bool {
-        self.uses[cell].exposed
+    /// The cells that some bytes fill.
+    #[inline]
+    pub fn covered(&self, loc: Loc, size: u32) -> Range<usize> {
+        let (range, end) = (self.range(loc, size), loc.offset + size);
+        let ends_within = !end.is_multiple_of(8) && end < self.vars[loc.var.index()].1;
+        range.start + usize::from(!loc.offset.is_multiple_of(8))..range.end.saturating_sub(ends_within.into())
+    }
+
+    /// The cell's number among those that carry a value from one block to another.
+    #[inline]
+    pub fn exposed(&self, cell: usize) -> Option<usize> {
+        self.uses[cell].exposed.map(|number| number as usize)
+    }
+
+    pub fn exposed_count(&self) -> usize {
+        self.exposed_count as usize
+    }
+
+    #[inline]
+    pub fn is_always_live(&self, cell: usize) -> bool {
+        self.uses[cell].recovered
     }
 }

@@ -2,18 +2,21 @@
 //! copied to, and joins a comparison to the branch on it.
 
 use super::cells::Cells;
+use super::live::LiveOut;
 use crate::lir::{Access, Block, Body, Cond, End, Inst, Loc, Num, Op, Test, Value};
 
 /// Which bytes of each cell are still to be read.
 struct Liveness<'a> {
     cells: &'a Cells,
-    /// A bit for each byte. It holds only in the block whose number is beside it.
+    at_end: LiveOut<'a>,
+    /// A bit for each byte. It holds only in the block whose number, counted from 1, is beside it.
     live: Vec<(u32, u8)>,
     block: u32,
 }
 
 pub fn sweep(body: &mut Body, cells: &Cells) {
-    let mut liveness = Liveness { cells, live: vec![(0, 0); cells.count()], block: 0 };
+    let mut liveness =
+        Liveness { cells, at_end: LiveOut::of(body, cells), live: vec![(0, 0); cells.count()], block: 0 };
     for block in &mut body.blocks {
         liveness.block += 1;
         while liveness.fuse_test(block) {}
@@ -57,6 +60,10 @@ fn redirect(inst: &mut Inst, from: Loc, to: Loc, size: u32, whole: u32) -> bool 
     found && !clashes
 }
 
+fn is_constant_move(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Move { src: Value::Imm(_), .. })
+}
+
 fn mask(bytes: std::ops::Range<u32>) -> u8 {
     ((1u32 << bytes.end) - (1 << bytes.start)) as u8
 }
@@ -65,8 +72,9 @@ impl Liveness<'_> {
     #[inline]
     fn get(&self, cell: usize) -> u8 {
         match self.live[cell] {
+            _ if self.cells.is_always_live(cell) => u8::MAX,
             (block, live) if block == self.block => live,
-            _ if self.cells.is_exposed(cell) => u8::MAX,
+            _ if self.at_end.has(self.block as usize - 1, cell) => u8::MAX,
             _ => 0,
         }
     }
@@ -118,15 +126,21 @@ impl Liveness<'_> {
                 a: Value::At(flag),
                 b: Value::Imm(0),
             } = *test
-            && let Some(Inst { op: Op::Compare { dst, test: compared }, .. }) = block.insts.last()
-            && *dst == flag
             && self.is_unread(flag, 1)
+            && let Some(at) = block.insts.iter().rposition(|inst| !is_constant_move(inst))
+            && let Op::Compare { dst, test: compared } = block.insts[at].op
+            && dst == flag
+            && let vars = [Some(flag.var), compared.a.var(), compared.b.var()]
+            && !block.insts[at + 1..]
+                .iter()
+                .any(|inst| matches!(inst.op, Op::Move { dst, .. } if vars.contains(&Some(dst.var))))
         {
-            *test = *compared;
+            *test = compared;
             if cond == Cond::Eq {
                 std::mem::swap(then, otherwise);
             }
-            return block.insts.pop().is_some();
+            block.insts.remove(at);
+            return true;
         }
         false
     }

@@ -42,7 +42,8 @@ pub struct Summaries {
 
 /// Returns whether anything moved.
 pub fn move_to_frame(machine: &mut Machine, body: &mut Body) -> bool {
-    let is_candidate = |inst: &Inst| matches!(inst.op, Op::New { size: 1..=MAX_OBJECT, .. });
+    let is_candidate =
+        |inst: &Inst| matches!(inst.op, Op::New { size: 1..=MAX_OBJECT, count: Value::Imm(1), .. });
     if !body.insts().any(is_candidate) {
         return false;
     }

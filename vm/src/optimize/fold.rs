@@ -1,7 +1,7 @@
 //! Constant folding, and identities that turn an operation into a cheaper one.
 
 use crate::lir::arith::truncate;
-use crate::lir::{Address, Arith, Base, Cond, End, Loc, Num, Op, Test, Value};
+use crate::lir::{Address, Arith, Base, Cond, End, Loc, Num, Op, Test, Value, Wide};
 use Value::Imm;
 
 /// A simpler instruction that does the same, if there is one.
@@ -22,6 +22,9 @@ pub fn op(op: &mut Op) -> Option<Op> {
             [a, b, Imm(_)] => Some(Op::Binary { op: Arith::Add, num: Num::U64, dst, a, b }),
             _ => None,
         },
+        Op::New { dst, size, count: Imm(count), has_pointers } if count != 1 => {
+            Some(Op::New { dst, size: size.saturating_mul(count), count: Imm(1), has_pointers })
+        }
         Op::Lea { dst, ref of } => match **of {
             Address { base: Base::Pointer(a), offset, index: None, backed: None } => {
                 Some(Op::Binary { op: Arith::Add, num: Num::U64, dst, a, b: Imm(offset) })
@@ -45,6 +48,17 @@ fn identity(op: Arith, num: Num, dst: Loc, a: Value, b: u64) -> Option<Op> {
         (Arith::AndNot, _) => with(Arith::And, !b & ones),
         (Arith::Div, _) if b.is_power_of_two() && !num.is_signed() => with(Arith::Shr, b.ilog2().into()),
         (Arith::Rem, _) if b.is_power_of_two() && !num.is_signed() => with(Arith::And, b - 1),
+        _ => None,
+    }
+}
+
+/// The results of an operation of `math/bits` that need not be computed. At most one is not a constant.
+pub fn wide(op: Wide, args: [Value; 3]) -> Option<[Value; 2]> {
+    match (op, args) {
+        (_, [Imm(a), Imm(b), Imm(carry)]) => Some(op.apply(a, b, carry).map(Imm)),
+        (Wide::Mul, [_, Imm(0), _] | [Imm(0), _, _]) => Some([Imm(0); 2]),
+        (Wide::Mul, [a, Imm(1), _]) => Some([Imm(0), a]),
+        (Wide::Add, [Imm(0), a, Imm(0)]) | (Wide::Add | Wide::Sub, [a, Imm(0), Imm(0)]) => Some([a, Imm(0)]),
         _ => None,
     }
 }

@@ -7,7 +7,10 @@ mod dead;
 mod escape;
 mod fold;
 mod inline;
+mod live;
 mod propagate;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 

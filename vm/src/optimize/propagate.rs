@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 use super::cells::Cells;
 use super::fold;
 use crate::heap::EMPTY_OBJECT;
-use crate::lir::{Access, Address, Arith, Base, Body, End, Inst, Loc, Op, Origin, Piece, Value, Var};
+use crate::lir::{
+    Access, Address, Arith, Base, Body, Cond, End, Inst, Loc, Num, Op, Origin, Piece, Test, Value, Var,
+};
 
 /// How far up the dominator tree a fact is looked for.
 const MAX_CLIMB: usize = 24;
@@ -22,6 +24,8 @@ enum Known {
         version: u32,
     },
     Frame(Loc),
+    /// The first byte is not zero.
+    True,
 }
 
 #[derive(Clone, Copy)]
@@ -54,10 +58,17 @@ pub fn propagate(body: &mut Body, cells: &Cells) {
     let (state, dominators) = (vec![unknown; cells.count()], dominators(body));
     let mut pass =
         Propagation { cells, vars: &body.vars, state, dominators, block: 0, barrier: 0, out: Vec::new() };
+    let mut entries = vec![0; body.blocks.len()];
+    body.blocks.iter().flat_map(|block| block.end.successors()).for_each(|to| entries[to] += 1);
+    // The test that leads to each block, and its outcome.
+    let mut guards = vec![None; body.blocks.len()];
     for (index, block) in body.blocks.iter_mut().enumerate() {
         pass.block = index;
         if loop_ends[index].is_some() || body.recover == Some(index) {
             pass.barrier = index;
+        }
+        if let (Some((test, holds)), 1) = (guards[index], entries[index]) {
+            pass.assume(test, holds);
         }
         pass.out.reserve(block.insts.len());
         std::mem::take(&mut block.insts).into_iter().for_each(|inst| pass.inst(inst.op, inst.origin));
@@ -66,6 +77,10 @@ pub fn propagate(body: &mut Body, cells: &Cells) {
             *pieces = pass.split_all(pieces).into_iter().collect();
         }
         block.end.visit(|access| pass.rewrite(access));
+        if let End::Branch { ref mut test, then, otherwise } = block.end {
+            pass.decide(test);
+            (guards[then], guards[otherwise]) = (Some((*test, true)), Some((*test, false)));
+        }
         fold::end(&mut block.end);
     }
 }
@@ -106,12 +121,43 @@ impl Propagation<'_> {
             _ => {}
         }
         op.reads(&mut |access| self.rewrite(access));
+        if let Op::Wide { op, dsts, ref args } = op
+            && let Some(results) = fold::wide(op, **args)
+        {
+            // The constant goes last, since the other result may be a copy of its place.
+            let order = if results[0].var().is_some() { [0, 1] } else { [1, 0] };
+            return order
+                .into_iter()
+                .for_each(|at| self.inst(Op::Move { dst: dsts[at], src: results[at], size: 8 }, origin));
+        }
         if let Some(simpler) = self.through_frame(&mut op).or_else(|| fold::op(&mut op)) {
             return self.inst(simpler, origin);
         }
         if !self.is_redundant(&op) {
             self.learn(&mut op);
             self.out.push(Inst { op, origin });
+        }
+    }
+
+    /// Learns from the outcome of a test against zero.
+    fn assume(&mut self, test: Test, holds: bool) {
+        if let Test { cond: cond @ (Cond::Eq | Cond::Ne), num: Num::U8, a: Value::At(flag), b: Value::Imm(0) } =
+            test
+            && let Some(cell) = self.cells.single(flag, 1).filter(|_| flag.offset.is_multiple_of(8))
+        {
+            let zero = Known::Copy { of: Value::Imm(0), size: 1, version: 0 };
+            self.record(cell, if holds == (cond == Cond::Eq) { zero } else { Known::True }, false);
+        }
+    }
+
+    /// Makes a test against zero constant if its operand is known not to be.
+    fn decide(&self, test: &mut Test) {
+        if let Test { cond: Cond::Eq | Cond::Ne, num, a: Value::At(loc), b: Value::Imm(0) } = *test
+            && let Some(cell) = self.cells.single(loc, 1).filter(|_| loc.offset.is_multiple_of(8))
+            && (num == Num::U64 && self.is_not_nil(test.a)
+                || num == Num::U8 && matches!(self.known(cell), Known::True))
+        {
+            test.a = Value::Imm(1);
         }
     }
 
@@ -175,7 +221,8 @@ impl Propagation<'_> {
         (9..=32).contains(&size)
             && loc.offset.is_multiple_of(8)
             && dst.is_none_or(|dst| dst.var != loc.var)
-            && self.cells.range(loc, size).any(|cell| !matches!(self.known(cell), Known::Nothing))
+            && self.cells.is_tracked(loc)
+            && self.cells.range(loc, size).all(|cell| !matches!(self.known(cell), Known::Nothing))
             && self.source(loc, size).is_none()
     }
 

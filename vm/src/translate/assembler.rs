@@ -25,8 +25,9 @@ impl Assembler {
         4 * self.words.len() as u32
     }
 
-    pub fn start_block(&mut self) {
-        self.labels.push(self.offset());
+    pub fn start_block(&mut self, block: usize) {
+        self.labels.resize(self.labels.len().max(block + 1), 0);
+        self.labels[block] = self.offset();
     }
 
     pub fn label(&self, block: usize) -> u32 {
@@ -79,8 +80,7 @@ impl Assembler {
         for (word, from, block) in self.jumps {
             self.words[word] = self.labels[block].wrapping_sub(from);
         }
-        fuse(&mut self.handlers);
-        for (start, handler) in self.starts.into_iter().zip(self.handlers) {
+        for (start, handler) in self.starts.into_iter().zip(fuse(&self.handlers)) {
             let bytes = bytemuck::cast_slice_mut::<u32, u8>(&mut self.words[start..]);
             bytes[..size_of::<Handler>()].copy_from_slice(&(handler as usize).to_ne_bytes());
         }

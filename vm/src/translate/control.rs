@@ -63,13 +63,13 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// Ends a block that is followed by block `next`.
-    pub(super) fn end(&mut self, end: &End, next: usize) {
+    /// Ends block `this`, whose code is followed by that of block `next`.
+    pub(super) fn end(&mut self, end: &End, this: usize, next: Option<usize>) {
         match *end {
             End::Goto(to) => self.jump(to, next),
             End::Branch { test, then, otherwise } => match test.cond.negated(test.num) {
                 // A loop goes round in one instruction.
-                Some(cond) if then == next || otherwise < next && then > next => {
+                Some(cond) if Some(then) == next || otherwise <= this && then > this => {
                     self.branch(Test { cond, ..test }, otherwise);
                     self.jump(then, next);
                 }
@@ -87,8 +87,8 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn jump(&mut self, to: usize, next: usize) {
-        if to != next {
+    fn jump(&mut self, to: usize, next: Option<usize>) {
+        if Some(to) != next {
             self.asm.emit(Jump(0));
             self.asm.leads_to(to, self.asm.offset());
         }

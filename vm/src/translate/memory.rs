@@ -95,7 +95,7 @@ impl Translator<'_, '_> {
         } else {
             let (source, to) = (self.borrow_slot(), self.address(self.slot(dst)));
             self.lea(source, from);
-            self.asm.emit(CopyBlock { to, from: source, size });
+            self.asm.emit(CopyBlock { to, from: source, size: Imm(size.into()) });
         }
     }
 
@@ -141,7 +141,7 @@ impl Translator<'_, '_> {
             Arg::Imm(_) => self.asm.emit(ClearBlock { to, size }),
             Arg::Slot(src) => {
                 let from = self.address(src);
-                self.asm.emit(CopyBlock { to, from, size });
+                self.asm.emit(CopyBlock { to, from, size: Imm(size.into()) });
             }
         }
     }

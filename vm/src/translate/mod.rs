@@ -8,13 +8,15 @@ mod select;
 
 use crate::bytecode::control::{CallNative, Prologue, Tick};
 use crate::bytecode::data::{
-    self, Advance, Binary, Charge, Compare, CompareStrings, Count, Depth, New, NilCheck, SliceCheck,
+    self, Advance, Binary, Charge, Compare, CompareStrings, CopyBlock, Count, Depth, New, NilCheck,
+    SliceCheck,
 };
 use crate::bytecode::operands::Operand;
 use crate::bytecode::{Imm, Slot};
 use crate::heap::{MAX_SMALL, SizeClass};
 use crate::lir::{Body, Cond, Inst, Loc, Op, Origin, Test, Value, Wide};
 use crate::routine::{Code, Source};
+use crate::shim::Shim;
 use crate::{Fallible, Machine, natives};
 use assembler::Assembler;
 use frame::Frame;
@@ -59,11 +61,13 @@ pub fn translate(machine: &mut Machine, mut body: Body, routine: u64) -> Fallibl
     if !body.needs.is_empty() {
         translator.asm.emit(Prologue);
     }
-    for (index, block) in body.blocks.iter().enumerate() {
-        translator.asm.start_block();
+    let order = body.layout();
+    for (position, &index) in order.iter().enumerate() {
+        let block = &body.blocks[index];
+        translator.asm.start_block(index);
         block.insts.iter().try_for_each(|inst| translator.inst(inst))?;
         translator.scratch = translator.frame.end;
-        translator.end(&block.end, index + 1);
+        translator.end(&block.end, index, order.get(position + 1).copied());
     }
     let Translator { mut asm, size, .. } = translator;
     asm.note(origin, None);
@@ -112,10 +116,21 @@ impl Translator<'_, '_> {
                 let pointer = self.in_slot(pointer);
                 self.asm.emit(NilCheck(pointer));
             }
-            Op::New { dst, size, has_pointers } => self.new_object(self.slot(dst), size, has_pointers),
+            Op::New { dst, size, count, has_pointers } => {
+                self.new_object(self.slot(dst), size, count, has_pointers)
+            }
+            Op::CopyBytes(ref args) => {
+                let (to, from) = (self.in_slot(args[0]), self.in_slot(args[1]));
+                either!(self.arg(args[2]), |size| self.asm.emit(CopyBlock { to, from, size }));
+            }
             Op::Depth { dst } => self.asm.emit(Depth { dst: self.slot(dst), weight: self.weight() }),
             Op::Call(ref call) => self.call(call),
-            Op::Charge(site) => self.asm.emit(Charge { site, cost: self.machine.price(site, 0)?.cost(1) }),
+            Op::Charge(site, Value::Imm(amount)) => {
+                self.asm.emit(Charge { site, cost: self.machine.price(site, 0)?.cost(amount) })
+            }
+            Op::Charge(site, amount) => {
+                self.call_shim(natives::CHARGE_ELEMENTS, &[Value::Imm(site.as_u32().into()), amount], Slot(0))
+            }
             Op::Count(func) => {
                 let routine = self.machine.routines.get(Source::Func(func));
                 routine.counted.set(true);
@@ -195,13 +210,28 @@ impl Translator<'_, '_> {
         }));
     }
 
-    fn new_object(&mut self, dst: Slot, size: u64, has_pointers: bool) {
-        if (1..=MAX_SMALL).contains(&size) {
+    fn new_object(&mut self, dst: Slot, size: u64, count: Value, has_pointers: bool) {
+        if let Value::Imm(count) = count
+            && let size @ 1..=MAX_SMALL = size.saturating_mul(count)
+        {
             let class = SizeClass::of(size, has_pointers);
             self.asm.emit(New { dst, class, size: class.size() as u32 });
         } else {
-            let [window, _] = [size, has_pointers.into()].map(|arg| self.in_slot(Value::Imm(arg)));
-            self.asm.emit(CallNative { shim: natives::ALLOCATE, window, results: dst });
+            self.call_shim(
+                natives::ALLOCATE,
+                &[Value::Imm(size), count, Value::Imm(has_pointers.into())],
+                dst,
+            );
         }
+    }
+
+    /// Calls native code without the window, in which the arguments of a later call may be waiting.
+    fn call_shim(&mut self, shim: Shim, args: &[Value], results: Slot) {
+        let window = Slot(self.scratch);
+        for &arg in args {
+            let slot = self.borrow_slot();
+            self.move_to(slot, self.arg(arg), 8);
+        }
+        self.asm.emit(CallNative { shim, window, results });
     }
 }

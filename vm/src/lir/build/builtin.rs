@@ -11,13 +11,14 @@ impl Builder<'_, '_> {
         if builtin == Builtin::Reinterpret && !info.hand_owned && !self.machine.module.rules.is_go() {
             return false;
         }
-        let dst = Loc::from(results[0]);
+        let dst = Loc::from(results.first().copied().unwrap_or(Var::new(0)));
         let (a, size) = args.first().copied().unwrap_or((Value::Imm(0), 0));
         match builtin {
             Builtin::Depth => {
                 self.body.traits.needs_frame = true;
                 self.emit(Op::Depth { dst });
             }
+            Builtin::Memmove => self.emit(Op::CopyBytes(Box::new([a, args[1].0, args[2].0]))),
             Builtin::Wide(op) => {
                 let args = Box::new([a, args[1].0, args.get(2).map_or(Value::Imm(0), |carry| carry.0)]);
                 self.emit(Op::Wide { op, dsts: [dst, results[1].into()], args });
@@ -53,6 +54,7 @@ impl Builder<'_, '_> {
 #[derive(Clone, Copy, PartialEq)]
 enum Builtin {
     Depth,
+    Memmove,
     Wide(Wide),
     Rotate,
     /// An operator on the argument as it is.
@@ -83,6 +85,7 @@ fn recognize(name: &str) -> Option<Builtin> {
     }
     Some(match name {
         "internal/zhbox.FrameDepth" => Builtin::Depth,
+        "internal/zhbox.Memmove" => Builtin::Memmove,
         "math.Sqrt" | "math.sqrt" => Builtin::Exact(Unary::Sqrt),
         "math.Floor" => Builtin::Exact(Unary::Floor),
         "math.Ceil" => Builtin::Exact(Unary::Ceil),

@@ -144,16 +144,19 @@ impl Builder<'_, '_> {
             }
             mir::Op::Alloc(site, amount) => {
                 self.body.traits.counted = true;
-                let number = Value::Imm(site.index() as u64);
                 match amount {
-                    Amount::One => self.emit(Op::Charge(*site)),
+                    Amount::One => self.emit(Op::Charge(*site, Value::Imm(1))),
                     Amount::Elements(count) => {
                         let count = self.extended(count)?;
-                        self.emit_call(natives::CHARGE_ELEMENTS, &[(number, 8), (count, 8)], None);
+                        self.emit(Op::Charge(*site, count));
                     }
                     Amount::Dynamic(ty) => {
                         let ty = self.word(ty, 0)?;
-                        self.emit_call(natives::CHARGE_DYNAMIC, &[(number, 8), (ty, 8)], None);
+                        self.emit_call(
+                            natives::CHARGE_DYNAMIC,
+                            &[(Value::Imm(site.index() as u64), 8), (ty, 8)],
+                            None,
+                        );
                     }
                 }
             }

@@ -159,6 +159,7 @@ impl Builder<'_, '_> {
         };
         let (num, word) = match layout.class {
             Class::Signed | Class::Unsigned | Class::Float | Class::Address => (num_of(layout), 0),
+            Class::Backed { .. } if matches!(b, Operand::Const(Const::Bits(_), _)) => (Num::U64, 0),
             Class::Interface | Class::Slice if is_zero => (Num::U64, 0),
             Class::String if is_zero => (Num::U64, 1),
             Class::String => {
@@ -211,13 +212,8 @@ impl Builder<'_, '_> {
 
     fn new_object(&mut self, dst: Loc, ty: TypeId, count: Option<&Operand>) -> Fallible {
         let Layout { size, has_pointers, .. } = self.machine.module.layouts.of(ty);
-        match count.map_or(Ok(Value::Imm(1)), |count| self.extended(count))? {
-            Value::Imm(count) => self.emit(Op::New { dst, size: size.saturating_mul(count), has_pointers }),
-            count => {
-                let args = [self.type_piece(ty), (count, 8)];
-                self.emit_call(natives::NEW, &args, Some((dst, 8)));
-            }
-        }
+        let count = count.map_or(Ok(Value::Imm(1)), |count| self.extended(count))?;
+        self.emit(Op::New { dst, size, count, has_pointers });
         Ok(())
     }
 
@@ -289,7 +285,8 @@ impl Builder<'_, '_> {
     /// The address of a new object that holds these pieces.
     fn boxed(&mut self, pieces: &[Piece], has_pointers: bool) -> Value {
         let size = block_size(pieces.iter().map(|piece| piece.1)).into();
-        let object = self.temporary(|this, dst| this.emit(Op::New { dst, size, has_pointers }));
+        let object =
+            self.temporary(|this, dst| this.emit(Op::New { dst, size, count: Value::Imm(1), has_pointers }));
         self.store(at(object, false), pieces);
         object
     }

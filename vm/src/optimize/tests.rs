@@ -1,0 +1,176 @@
+//! Random functions must charge the same amounts, at the same ticks, before and after simplification.
+
+use smallvec::smallvec;
+use zhbox_frontend::Span;
+use zhbox_ir::mir::Site;
+
+use super::*;
+use crate::lir::*;
+use crate::types::hash_word;
+
+const VARS: u32 = 5;
+const WORDS: u32 = 2;
+const BLOCKS: usize = 8;
+
+struct Dice(u64);
+
+impl Dice {
+    fn roll(&mut self, sides: usize) -> usize {
+        self.0 = hash_word(self.0, 1);
+        (self.0 >> 16) as usize % sides
+    }
+
+    fn loc(&mut self, size: u32) -> Loc {
+        Loc {
+            var: Var::from_u32(self.roll(VARS as usize) as u32),
+            offset: size * self.roll((8 * WORDS / size) as usize) as u32,
+        }
+    }
+
+    fn value(&mut self, size: u32) -> Value {
+        if self.roll(4) == 0 {
+            Value::Imm(self.roll(3) as u64 * u64::from(size <= 8))
+        } else {
+            self.loc(size).into()
+        }
+    }
+
+    fn test(&mut self) -> Test {
+        match self.roll(2) {
+            0 => Test { cond: Cond::ALL[self.roll(2)], num: Num::U8, a: self.value(1), b: Value::Imm(0) },
+            _ => Test { cond: Cond::ALL[self.roll(6)], num: Num::I64, a: self.value(8), b: self.value(8) },
+        }
+    }
+
+    fn ops(&mut self, body: &mut Body) -> Vec<Op> {
+        let size = [1, 4, 8, 8, 8, 16][self.roll(6)];
+        let (dst, src) = (self.loc(size), self.value(size));
+        match self.roll(12) {
+            0..4 => vec![Op::Move { dst, src, size }],
+            4..7 => {
+                let op = [Arith::Add, Arith::Sub, Arith::Mul, Arith::Xor][self.roll(4)];
+                vec![Op::Binary { op, num: Num::U64, dst: self.loc(8), a: self.value(8), b: self.value(8) }]
+            }
+            7 => vec![Op::Compare { dst: self.loc(1), test: self.test() }],
+            8 => {
+                let (pointer, at) = (body.add_var(8), Address::new(Base::Frame(dst.var), dst.offset.into()));
+                let to = Box::new(Address::new(Base::Pointer(pointer.into()), 0));
+                vec![Op::Lea { dst: pointer, of: Box::new(at) }, Op::Store { to, src, size }]
+            }
+            9 => {
+                let temporary = body.add_var(size);
+                let copies = [(temporary, src), (dst, self.value(size)), (self.loc(size), temporary.into())];
+                copies.map(|(dst, src)| Op::Move { dst, src, size }).into()
+            }
+            _ => vec![Op::Charge(Site::from_u32(0), self.value(8))],
+        }
+    }
+
+    fn body(&mut self) -> Body {
+        let mut body = Body::default();
+        body.params = (0..VARS).map(|_| body.add_var(8 * WORDS).var).collect();
+        for index in 0..BLOCKS {
+            let mut ops: Vec<_> = (0..self.roll(6)).flat_map(|_| self.ops(&mut body)).collect();
+            let [then, otherwise] = [1 + self.roll(BLOCKS - 1), (index + 1 + self.roll(2)).min(BLOCKS - 1)];
+            ops.extend((then <= index).then_some(Op::Tick));
+            let end = match self.roll(4) {
+                _ if index == BLOCKS - 1 => End::Return(smallvec![(self.value(8), 8)]),
+                0 => End::Goto(otherwise),
+                _ => End::Branch { test: self.test(), then, otherwise },
+            };
+            let insts = ops
+                .into_iter()
+                .map(|op| Inst { op, origin: Origin { span: Span::NONE, scope: 0 } })
+                .collect();
+            body.blocks.push(Block { insts, end });
+        }
+        body.sort_blocks();
+        body
+    }
+}
+
+/// The variables of a running body, 16 bytes apart. An address is an index here.
+struct Bytes(Vec<u8>);
+
+fn address(loc: Loc) -> usize {
+    16 * loc.var.as_u32() as usize + loc.offset as usize
+}
+
+impl Bytes {
+    fn get(&self, value: Value, size: u32) -> u128 {
+        match value {
+            Value::Imm(bits) => bits.into(),
+            Value::At(loc) => self.0[address(loc)..][..size as usize]
+                .iter()
+                .rfold(0, |all, &byte| all << 8 | u128::from(byte)),
+        }
+    }
+
+    fn word(&self, value: Value, size: u32) -> u64 {
+        self.get(value, size) as u64
+    }
+
+    fn set(&mut self, at: usize, size: u32, bits: u128) {
+        self.0[at..][..size as usize].copy_from_slice(&bits.to_le_bytes()[..size as usize]);
+    }
+
+    fn holds(&self, Test { cond, num, a, b }: Test) -> bool {
+        cond.apply(num, self.word(a, num.size()), self.word(b, num.size()))
+    }
+
+    fn resolve(&self, at: &Address) -> usize {
+        at.offset as usize
+            + match at.base {
+                Base::Frame(var) => address(var.into()),
+                Base::Pointer(pointer) => self.word(pointer, 8) as usize,
+            }
+    }
+}
+
+/// The charges and the result, with `None` for each of the first few ticks.
+fn trace(body: &Body) -> Vec<Option<u64>> {
+    let mut bytes =
+        Bytes((0..16 * body.vars.len() as u64).map(|at| (hash_word(7, at) % 3 / 2) as u8).collect());
+    let (mut events, mut block) = (Vec::new(), 0);
+    loop {
+        for inst in &body.blocks[block].insts {
+            match inst.op {
+                Op::Move { dst, src, size } => bytes.set(address(dst), size, bytes.get(src, size)),
+                Op::Store { ref to, src, size } => bytes.set(bytes.resolve(to), size, bytes.get(src, size)),
+                Op::Lea { dst, ref of } => bytes.set(address(dst), 8, bytes.resolve(of) as u128),
+                Op::Compare { dst, test } => bytes.set(address(dst), 1, bytes.holds(test).into()),
+                Op::Binary { op, num, dst, a, b } => bytes.set(
+                    address(dst),
+                    8,
+                    op.apply(num, bytes.word(a, 8), bytes.word(b, 8)).unwrap().into(),
+                ),
+                Op::Charge(_, amount) => events.push(Some(bytes.word(amount, 8))),
+                Op::Tick if events.len() > 40 => return events,
+                Op::Tick => events.push(None),
+                ref other => unreachable!("{other:?}"),
+            }
+        }
+        block = match body.blocks[block].end {
+            End::Goto(next) => next,
+            End::Branch { test, then, otherwise } => [otherwise, then][usize::from(bytes.holds(test))],
+            End::Return(ref pieces) => return [events, vec![Some(bytes.word(pieces[0].0, 8))]].concat(),
+            ref other => unreachable!("{other:?}"),
+        };
+    }
+}
+
+#[test]
+fn simplifying_keeps_every_charge_tick_and_result() {
+    let (mut before, mut after) = (0, 0);
+    for seed in 0..20_000 {
+        let plain = Dice(seed).body();
+        let mut simple = plain.clone();
+        (0..2).for_each(|_| simplify(&mut simple));
+        after += simple.weight();
+        before += plain.weight();
+        branches::rotate_loops(&mut simple);
+        simple.compact_vars();
+        assert_eq!(trace(&plain), trace(&simple), "seed {seed}\n{:?}\n{:?}", plain.blocks, simple.blocks);
+    }
+    assert!(after < before * 3 / 4, "{after} of {before} instructions are left");
+}
