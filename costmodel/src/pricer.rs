@@ -1,7 +1,7 @@
 //! Prices: what each allocation site's object adds to the meters.
 
 use zhbox_frontend::{Program, TypeId};
-use zhbox_ir::mir::{Member, Object};
+use zhbox_ir::mir::{Dynamic, Member, Object};
 use zhbox_ir::{Rule, RuleSet};
 
 use crate::classes::Part;
@@ -65,6 +65,7 @@ impl<'p> Pricer<'p> {
                     _ => Cost::ZERO,
                 })
             }
+            Object::Elided(_) => Price::Fixed(Cost { counted: 1, bytes: 0 }),
             Object::DisplayClass(ref members) => {
                 let fields: Vec<Shape> = members.iter().map(|&member| self.member(member)).collect();
                 Price::Fixed(uncounted(clr::object_size(clr::class_fields(0, &fields))))
@@ -90,9 +91,10 @@ impl<'p> Pricer<'p> {
     /// Where a bill files an object, or the first of a group.
     pub fn kind(&self, object: &Object) -> Kind {
         match object {
-            Object::Backing { .. } => Kind::Backing,
+            Object::Backing { .. } | Object::Elided(_) => Kind::Backing,
+            Object::Dynamic(Dynamic::Assertion { .. }) => Kind::Adapter,
             Object::Text { .. } => Kind::String,
-            Object::Boxed { .. } => Kind::Boxing,
+            Object::Boxed { .. } | Object::Dynamic(_) => Kind::Boxing,
             Object::DisplayClass(_) => Kind::Closure,
             Object::MapTable { .. } => Kind::Map,
             _ => class_of(object).map_or(Kind::Opaque, |(name, _)| self.shapes.classes.kind(name)),
@@ -104,7 +106,11 @@ impl<'p> Pricer<'p> {
         let show = |ty: &TypeId| self.shapes.program.runtime_type_string(*ty);
         match object {
             Object::Box(ty) | Object::FieldBox(ty) | Object::ElementBox(ty) => show(ty),
-            Object::Backing { element, .. } => format!("[]{}", show(element)),
+            Object::Dynamic(Dynamic::Equality) => "== on interfaces".into(),
+            Object::Dynamic(Dynamic::Assertion { interface } | Dynamic::Unwrapping { interface }) => {
+                show(interface)
+            }
+            Object::Backing { element, .. } | Object::Elided(element) => format!("[]{}", show(element)),
             Object::Text { .. } => "string".into(),
             Object::Boxed { ty, .. } => ty.as_ref().map_or_else(|| "any".into(), show),
             Object::Delegate => "func".into(),

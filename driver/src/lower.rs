@@ -93,15 +93,7 @@ fn refusals(planner: &Planner, packages: &[PackageId]) -> Vec<Problem> {
 /// A package's functions and initialisers in source order, with their literals and wrappers, and the
 /// instances of generic functions that they use.
 fn lower_package(module: &mut Module, package: PackageId) -> Vec<Func> {
-    let program = module.program;
-    let is_plain = |&&func: &&_| program.func_header(func).type_params.is_empty();
-    let mut funcs: Vec<Func> = program
-        .package_funcs(package)
-        .iter()
-        .filter(is_plain)
-        .map(|&func| module.declared(func, &[]))
-        .collect();
-    funcs.extend(program.initializers(package).iter().map(|&init| module.initializer(init)));
+    let mut funcs = module.members(package);
     let mut seen: HashSet<Func> = HashSet::new();
     funcs.retain(|&func| seen.insert(func));
     let mut next = 0;

@@ -181,6 +181,14 @@ impl Text<'_, '_> {
             Object::MapTable { key, value } => format!("table {}, {}", self.ty(*key), self.ty(*value)),
             Object::Class { name, arguments } if arguments.is_empty() => name.to_string(),
             Object::Class { name, arguments } => format!("{name}<{}>", list(arguments, |&ty| self.ty(ty))),
+            Object::Elided(element) => format!("elided backing {}", self.ty(*element)),
+            Object::Dynamic(Dynamic::Equality) => "equality".into(),
+            Object::Dynamic(Dynamic::Assertion { interface }) => {
+                format!("adapter to {}", self.ty(*interface))
+            }
+            Object::Dynamic(Dynamic::Unwrapping { interface }) => {
+                format!("copy out of {}", self.ty(*interface))
+            }
             Object::Opaque(what) => format!("opaque {what:?}"),
         }
     }

@@ -150,7 +150,14 @@ impl Machine<'_> {
             return Ok(price);
         }
         let ty = (dynamic != 0).then(|| self.type_of(dynamic)).transpose()?;
-        let price = self.pricer.price(&self.module.site(site).object, ty);
+        let price = match ty.and_then(|ty| self.module.dynamic_objects(site, ty)) {
+            Some(objects) => {
+                let costs =
+                    objects.iter().map(|object| self.pricer.price(object, None).map(|price| price.cost(0)));
+                costs.sum::<Result<Cost, _>>().map(Price::Fixed)
+            }
+            None => self.pricer.price(&self.module.site(site).object, ty),
+        };
         let price = price.map_err(|error| Trap::Unsupported(error.to_string().into()))?;
         self.meters.prices.insert((site, dynamic), price);
         Ok(price)

@@ -95,6 +95,31 @@ impl Program {
         self.var_spec_at(self.declaration(var).site?)
     }
 
+    /// The specification of a type that is declared at package level.
+    pub fn type_spec(&self, name: ObjectId) -> Option<&ast::TypeSpec> {
+        let site = self.declaration(name).site?;
+        if let Decl::Type(specs) = self.decl_at(site) { specs.get(site.spec as usize) } else { None }
+    }
+
+    /// The type that `T` or `pkg.T` names in a package-level declaration.
+    pub fn named_type(&self, expr: &ast::Expr) -> Option<TypeId> {
+        let package = self.file_package(expr.span.file);
+        let object = match &expr.unparen().kind {
+            ast::ExprKind::Ident(ident) if ident.name.as_str() == "error" => return Some(TypeId::ERROR),
+            ast::ExprKind::Ident(ident) => self.lookup(package, ident.name.as_str()),
+            ast::ExprKind::Selector { base, name } => {
+                let (qualifier, imported) = (base.as_ident()?.name, &self.package(package).imports);
+                self.file_ast(expr.span.file).imports.iter().find_map(|import| {
+                    let from = *imported.get(&import.path)?;
+                    let known_as = import.name.map_or_else(|| self.package_name(from), |name| name.name);
+                    self.lookup(from, name.name.as_str()).filter(|_| known_as == qualifier)
+                })
+            }
+            _ => None,
+        };
+        object.map(|object| self.object_type(object))
+    }
+
     /// What an id stands for.
     pub fn func(&self, func: FuncId) -> &Func {
         self.funcs.get(func.0)

@@ -4,22 +4,30 @@
 use zhbox_frontend::{ObjectId, TypeId};
 
 use super::Lowerer;
-use crate::mir::{Amount, BinaryOp, Object, Op, Operand, Site, SiteData};
+use crate::mir::{Amount, BinaryOp, Dynamic, Object, Op, Operand, Site, SiteData};
 
 impl Object {
-    pub(super) fn class(name: &str, arguments: &[TypeId]) -> Object {
+    pub(crate) fn class(name: &str, arguments: &[TypeId]) -> Object {
         Object::Class { name: name.into(), arguments: arguments.into() }
     }
 
     /// A value boxed by the CLR, which go2cs's counter does not see.
-    pub(super) fn boxed(ty: TypeId) -> Object {
+    pub(crate) fn boxed(ty: TypeId) -> Object {
         Object::Boxed { ty: Some(ty), counted: false }
     }
 }
 
 impl Lowerer<'_, '_> {
     pub(super) fn is_metered(&self) -> bool {
-        self.is_converted() && !self.frame.is_lazy_initializer
+        self.is_converted() && !self.frame.is_uncharged
+    }
+
+    /// Emits work that the C# does not do.
+    pub(super) fn uncharged<R>(&mut self, lower: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.frame.is_uncharged, true);
+        let result = lower(self);
+        self.frame.is_uncharged = outer;
+        result
     }
 
     pub(super) fn site(&mut self, object: Object, subject: Option<ObjectId>) -> Site {
@@ -41,6 +49,16 @@ impl Lowerer<'_, '_> {
         if self.is_metered() {
             self.charge(Object::class(name, arguments));
         }
+    }
+
+    /// Charges for what depends on the type that a type word names.
+    pub(super) fn charge_dynamic(&mut self, operation: Dynamic, type_word: Operand) {
+        self.charge_amount(Object::Dynamic(operation), Amount::Dynamic(type_word), None);
+    }
+
+    /// Charges for an `object[]` of this length.
+    pub(super) fn charge_references(&mut self, len: usize) {
+        self.charge_backing(TypeId::ANY, super::builder::int(len as u64), false);
     }
 
     /// Charges for boxing a value so many times.

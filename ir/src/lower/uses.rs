@@ -27,6 +27,8 @@ pub(super) struct Uses {
     free: HashMap<NodeId, Vec<ObjectId>>,
     /// The literals that contain a `defer`. `None` is the declaration itself.
     deferring: HashSet<Option<NodeId>>,
+    /// The unboxed variable that each composite literal is assigned to, if it is.
+    holders: HashMap<NodeId, ObjectId>,
 }
 
 impl Uses {
@@ -50,6 +52,11 @@ impl Uses {
 
     pub fn free(&self, closure: NodeId) -> &[ObjectId] {
         self.free.get(&closure).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a composite literal goes straight into a variable whose address is taken.
+    pub fn is_exposed(&self, literal: NodeId) -> bool {
+        self.holders.get(&literal).is_some_and(|&var| self.var(var).is_addressed)
     }
 
     pub fn defers(&self, literal: Option<NodeId>) -> bool {
@@ -122,6 +129,16 @@ impl<'p> Scan<'_, 'p> {
     }
 
     fn stmt(&mut self, stmt: &'p Stmt) {
+        if let (StmtKind::Assign { targets, values } | StmtKind::Define { targets, values }, Some(plan)) =
+            (&stmt.kind, self.plan)
+        {
+            for (target, value) in
+                targets.iter().zip(values).filter(|pair| matches!(pair.1.kind, ExprKind::Composite { .. }))
+            {
+                let holder = self.local(target).filter(|&var| !plan.is_boxed(var));
+                self.uses.holders.extend(holder.map(|var| (value.id, var)));
+            }
+        }
         match &stmt.kind {
             StmtKind::Assign { targets, .. } => targets.iter().for_each(|target| self.assigned(target)),
             StmtKind::Define { targets, .. } => {

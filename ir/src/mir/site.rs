@@ -40,8 +40,23 @@ pub enum Object {
     /// An instance of a class of the runtime library, by its name in the cost model's table, with its type
     /// arguments. A [dynamic](super::Amount::Dynamic) type is the last of them.
     Class { name: Box<str>, arguments: Vec<TypeId> },
+    /// A backing that is counted, and whose bytes the JIT drops because it is overwritten at once.
+    Elided(TypeId),
+    /// What [the dynamic type decides](crate::Module::dynamic_objects).
+    Dynamic(Dynamic),
     /// Work whose size the CLR decides, such as a thrown exception. The bill's bytes become a lower bound.
     Opaque(Box<str>),
+}
+
+/// An operation on an interface whose objects depend on what it holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dynamic {
+    /// `==` on two values of one type, whose operator is found by reflection.
+    Equality,
+    /// A successful assertion to this interface.
+    Assertion { interface: TypeId },
+    /// Taking a value out of this interface, which boxes it anew if it is held by an adapter.
+    Unwrapping { interface: TypeId },
 }
 
 /// A field of a display class.

@@ -1,5 +1,6 @@
 //! A program under one rule set: its functions, globals and sites, each made when first asked for.
 
+mod dynamic;
 mod lazy;
 mod link;
 mod verdicts;
@@ -11,6 +12,7 @@ use hashbrown::HashMap;
 use zhbox_frontend::types::Member;
 use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Span, Symbol, Type, TypeId};
 
+pub(crate) use self::dynamic::inherits;
 use crate::layout::Layouts;
 use crate::lower;
 use crate::mir::{Func, FuncInfo, FuncKind, Function, Global, GlobalData, Selector, Site, SiteData};
@@ -37,6 +39,7 @@ pub struct Module<'p> {
     by_name: HashMap<(Symbol, Option<PackageId>), Selector>,
     links: link::Links,
     lazy: HashMap<InitId, bool>,
+    pairs: dynamic::Pairs,
 }
 
 /// What a function is lowered from, when that is put off until it is needed.
@@ -79,6 +82,7 @@ impl<'p> Module<'p> {
             by_name: HashMap::new(),
             links: link::Links::new(program),
             lazy: HashMap::new(),
+            pairs: dynamic::Pairs::default(),
         }
     }
 
@@ -104,9 +108,17 @@ impl<'p> Module<'p> {
         self.intern(Origin::Declared(func, type_args.into()))
     }
 
-    /// The function that evaluates one initialiser of globals.
-    pub fn initializer(&mut self, init: InitId) -> Func {
-        self.intern(Origin::Initializer(init))
+    /// A package's functions that are not generic, and its initialisers.
+    pub fn members(&mut self, package: PackageId) -> Vec<Func> {
+        let program = self.program;
+        let plain = program
+            .package_funcs(package)
+            .iter()
+            .filter(|&&func| program.func_header(func).type_params.is_empty());
+        let mut members: Vec<Func> = plain.map(|&func| self.declared(func, &[])).collect();
+        members
+            .extend(program.initializers(package).iter().map(|&init| self.intern(Origin::Initializer(init))));
+        members
     }
 
     /// A function of package `runtime`.

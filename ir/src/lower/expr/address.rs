@@ -15,7 +15,13 @@ impl<'p> Lowerer<'_, 'p> {
         address_operand(expr).is_some()
     }
 
-    /// The pointer `&expr`.
+    /// `&expr` as the source writes it.
+    pub(super) fn address_expr(&mut self, expr: &'p Expr) -> Operand {
+        let is_copied = self.is_converted() && matches!(expr.unparen().kind, ExprKind::Star(_));
+        if is_copied { self.copy_box(expr) } else { self.box_of(expr) }
+    }
+
+    /// The address of an expression, written or implied.
     pub(super) fn box_of(&mut self, expr: &'p Expr) -> Operand {
         let expr = expr.unparen();
         match &expr.kind {
@@ -82,6 +88,14 @@ impl<'p> Lowerer<'_, 'p> {
         let base_ty = self.ty(base);
         let owner = self.program.pointee(base_ty).unwrap_or(base_ty);
         let hops = self.hops_to_last_pointer(owner, &path[..path.len() - 1]);
+        // A receiver that stays a `ref` has no box from which to reach a field of one of its fields.
+        if let ExprKind::Selector { base: root, .. } = &base.kind
+            && hops == 0
+            && owner == base_ty
+            && self.is_ref(root)
+        {
+            return (self.copy_box(base), owner, path);
+        }
         if hops == 0 {
             return (if owner == base_ty { self.box_of(base) } else { self.operand(base) }, owner, path);
         }

@@ -55,7 +55,15 @@ impl<'p> Lowerer<'_, 'p> {
     fn builtin_statement(&mut self, builtin: Builtin, args: &'p [Expr]) {
         match builtin {
             Builtin::Panic => {
-                let value = self.converted(&args[0], TypeId::ANY);
+                // A literal goes in as a C# string, which the runtime library then converts.
+                let value = match self.info().constant(args[0].id).and_then(|value| value.as_bytes()) {
+                    Some(bytes) if matches!(args[0].kind, ExprKind::Literal(_)) => {
+                        self.charge_text(int(bytes.len() as u64), true);
+                        let text = self.uncharged(|this| this.operand(&args[0]));
+                        self.coerce(text, TypeId::ANY)
+                    }
+                    _ => self.converted(&args[0], TypeId::ANY),
+                };
                 self.raise("gopanic", [value]);
             }
             Builtin::Close => {
@@ -114,6 +122,19 @@ impl<'p> Lowerer<'_, 'p> {
                 self.load(place)
             }
         }
+    }
+
+    /// `len` of an array that may be C#'s default header: one that is an element of something.
+    pub(super) fn unfolded_length(&mut self, constant: &'p Expr) -> Option<Operand> {
+        let ExprKind::Call { func, args, .. } = &constant.kind else { return None };
+        let is_length = matches!(self.info().mode(func.id), Mode::Builtin(Builtin::Len | Builtin::Cap));
+        let array = args.first().filter(|array| is_length && matches!(array.kind, ExprKind::Index { .. }))?;
+        let Class::Backed { len, .. } = self.layout(self.ty(array)).class else { return None };
+        if self.has_lazy_backing(self.ty(array)) {
+            return None;
+        }
+        let header = self.place(array);
+        Some(self.header_length(header, len))
     }
 
     /// Go folds `len` of an array. C# asks the array, which boxes a named one and may make its backing.

@@ -116,7 +116,16 @@ impl<'p> Lowerer<'_, 'p> {
             }
             _ => false,
         };
-        if !self.is_metered() || self.is_ref(pointer) || !is_pinnable(pointee) || is_in_managed_owner {
+        let is_pinned = is_pinnable(pointee) && !is_in_managed_owner;
+        if !self.is_metered() || self.is_ref(pointer) {
+            return;
+        }
+        // The conversion asks whether the pointee is an array, which boxes a header.
+        self.charge_boxing(
+            pointee,
+            usize::from(matches!(self.layout(pointee).class, Class::Backed { .. } | Class::Slice)),
+        );
+        if !is_pinned {
             return;
         }
         let is_fresh = match place {

@@ -70,6 +70,10 @@ impl<'p> Lowerer<'_, 'p> {
                 true if this.is_converted() => this.at(arg.span, |this| this.ref_argument(arg)),
                 _ => this.argument(arg, ty),
             });
+        if let Some(written) = self.program.signature(self.written(func)).filter(|written| !written.variadic)
+        {
+            args.iter().zip(&written.params).for_each(|(arg, &param)| self.charge_widening(arg, param));
+        }
         if let Some(declared) = declared.filter(|_| self.lacks(Rule::FixNilAddress)) {
             self.check_preambles(declared, args, &operands);
         }
@@ -193,6 +197,7 @@ impl<'p> Lowerer<'_, 'p> {
         if self.info().mode(arg.id) == Mode::Nil {
             return self.typed_nil(ty);
         }
+        self.charge_rewrapping(arg, ty);
         let enters_interface = self.program.is_interface(ty) && !self.lacks(Rule::FixInterfaceArrays);
         if enters_interface { self.owned(arg, ty) } else { self.converted(arg, ty) }
     }

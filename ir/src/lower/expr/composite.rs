@@ -7,7 +7,7 @@ use crate::Rule;
 use crate::layout::Class;
 use crate::lower::Lowerer;
 use crate::lower::builder::{Word, int, text, zero};
-use crate::mir::{Const, Operand, Place};
+use crate::mir::{Const, Object, Operand, Place};
 
 /// From this many elements on, a literal of constant numbers is copied from an image.
 const IMAGE_THRESHOLD: usize = 8;
@@ -39,7 +39,7 @@ impl<'p> Lowerer<'_, 'p> {
     fn build(&mut self, place: Place, expr: &'p Expr, written: TypeId) {
         let ExprKind::Composite { elements, .. } = &expr.kind else { unreachable!("the caller has checked") };
         match *self.program.under(place.ty) {
-            Type::Struct(_) => self.build_struct(place, elements, written),
+            Type::Struct(_) => self.build_struct(place, expr, elements, written),
             Type::Map { key, value } => self.build_map(place, elements, key, value),
             Type::Array { len, elem } if self.has(Rule::InlineArrays) => {
                 let first = self.borrow(place);
@@ -68,7 +68,7 @@ impl<'p> Lowerer<'_, 'p> {
         self.store(place, value);
     }
 
-    fn build_struct(&mut self, place: Place, elements: &'p [Element], written: TypeId) {
+    fn build_struct(&mut self, place: Place, literal: &Expr, elements: &'p [Element], written: TypeId) {
         let written = if self.program.fields(written).is_empty() { place.ty } else { written };
         let fields = self.program.fields(written);
         let mut is_given = vec![false; fields.len()];
@@ -83,13 +83,38 @@ impl<'p> Lowerer<'_, 'p> {
             }
             // Every constructor runs an array field's initialiser, even if it then overwrites the field.
             if self.is_metered() && matches!(self.program.ty(fields[index].ty), Type::Array { .. }) {
-                self.construct(field.clone(), fields[index].ty);
+                // The JIT sees that a full literal is not null, and drops the dead store unless it is exposed.
+                let elem = self.elem(field.ty);
+                if self.is_full_array_literal(&element.value)
+                    && !self.needs_construction(elem)
+                    && !self.unit.uses.is_exposed(literal.id)
+                {
+                    self.charge(Object::Elided(elem));
+                } else {
+                    self.construct(field.clone(), fields[index].ty);
+                }
             }
+            self.charge_rewrapping(&element.value, field.ty);
             self.build_part(field, &element.value);
         }
         for index in (0..fields.len()).filter(|&index| !is_given[index]) {
-            self.construct_field(place.clone(), &fields[index], index);
+            // The constructor that takes fields leaves an omitted embedded struct as C#'s default.
+            let is_left = !elements.is_empty()
+                && fields[index].embedded
+                && self.program.pointee(fields[index].ty).is_none();
+            if !(is_left && self.lacks(Rule::FixDefaultArrays)) {
+                self.construct_field(place.clone(), &fields[index], index);
+            }
         }
+    }
+
+    fn is_full_array_literal(&self, expr: &Expr) -> bool {
+        let (ExprKind::Composite { elements, .. }, Class::Backed { len, .. }) =
+            (&expr.kind, self.layout(self.ty(expr)).class)
+        else {
+            return false;
+        };
+        len > 0 && elements.len() as u64 == len && elements.iter().all(|element| element.key.is_none())
     }
 
     fn build_map(&mut self, place: Place, elements: &'p [Element], key: TypeId, value: TypeId) {

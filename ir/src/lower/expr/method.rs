@@ -8,8 +8,8 @@ use super::Target;
 use crate::Rule;
 use crate::lower::Lowerer;
 use crate::lower::builder::Word;
-use crate::lower::func::Captures;
-use crate::mir::{Callee, Const, FuncKind, Object, Op, Operand, Place, Step, Ty};
+use crate::lower::func::{Captures, declared_method};
+use crate::mir::{Callee, Const, FuncKind, Object, Op, Operand, Place, Step};
 
 /// The operand of a method selector.
 pub(in crate::lower) enum Base {
@@ -76,15 +76,10 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let (is_pointer, var) = (self.program.pointee(self.ty(root)).is_some(), self.variable(root));
         if !member.path.is_empty() {
-            let is_ref = |var| {
-                self.vars
-                    .get(&var)
-                    .is_some_and(|storage| matches!(self.ty_of(&storage.local().into()), Ty::Ref(_)))
-            };
             let owner = self.program.pointee(self.ty(base)).unwrap_or(self.ty(base));
             let path: Vec<_> = super::place::field_path(member).collect();
             let has_box =
-                if is_pointer { !var.is_some_and(is_ref) } else { var.is_some_and(|var| self.has_box(var)) };
+                if is_pointer { !self.is_ref(root) } else { var.is_some_and(|var| self.has_box(var)) };
             return has_box && self.hops_to_last_pointer(owner, &path) == 0;
         }
         match root.id != base.id {
@@ -94,7 +89,7 @@ impl<'p> Lowerer<'_, 'p> {
         }
     }
 
-    /// Walks from an operand to a method's receiver. With `wants_box`, a pointer method gets a box.
+    /// Walks from an operand to a method's receiver. With `wants_box`, each embedded value is boxed.
     pub(in crate::lower) fn select_method(
         &mut self,
         mut base: Base,
@@ -115,7 +110,7 @@ impl<'p> Lowerer<'_, 'p> {
         }
         for &index in values {
             base = match base {
-                Base::Box(owner, ty) if takes_pointer && wants_box => {
+                Base::Box(owner, ty) if wants_box && declared_method(member).is_some() => {
                     Base::Box(self.field_box(owner, ty, &[index]), self.program.fields(ty)[index].ty)
                 }
                 base => {

@@ -16,7 +16,7 @@ mod slices;
 mod unsafe_ops;
 
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, UnaryOp};
-use zhbox_frontend::{Mode, SelectionKind, TypeId};
+use zhbox_frontend::{Mode, SelectionKind, Type, TypeId};
 
 pub(super) use call::Target;
 pub(super) use method::{Base, Minting};
@@ -53,6 +53,9 @@ impl<'p> Lowerer<'_, 'p> {
             return Some(zero(self.ty(expr)));
         }
         let value = self.info().constant(expr.id).filter(|_| self.text(expr.id) != Text::Computed)?;
+        if let Some(length) = self.unfolded_length(expr) {
+            return Some(length);
+        }
         match value.as_bytes() {
             Some(bytes) => self.charge_literal(expr.id, bytes),
             None if self.is_metered() => self.charge_constant_lengths(expr),
@@ -108,7 +111,7 @@ impl<'p> Lowerer<'_, 'p> {
                 let value = self.operand(base);
                 self.assert(value, self.ty(expr))
             }
-            ExprKind::Unary { op: UnaryOp::Addr, operand } => self.box_of(operand),
+            ExprKind::Unary { op: UnaryOp::Addr, operand } => self.address_expr(operand),
             ExprKind::Unary { op: UnaryOp::Recv, operand } => self.receive_from(operand).remove(0),
             ExprKind::Unary { op, operand } => self.unary(*op, operand),
             ExprKind::Binary { op: BinaryOp::LogicalAnd | BinaryOp::LogicalOr, .. } => self.logical(expr),
@@ -171,6 +174,30 @@ impl<'p> Lowerer<'_, 'p> {
             this.clone_value(source)
         });
         self.converted_from(expr, copy, ty)
+    }
+
+    /// Charges for the delegate that go2cs wraps around a func which is passed as a named func type.
+    pub(super) fn charge_rewrapping(&mut self, expr: &Expr, ty: TypeId) {
+        if !self.is_metered()
+            || !matches!((self.program.ty(ty), self.program.under(ty)), (Type::Named(_), Type::Func(_)))
+        {
+            return;
+        }
+        let is_new = matches!(expr.unparen().kind, ExprKind::FuncLit(_))
+            || self
+                .info()
+                .selection(expr.unparen().id)
+                .is_some_and(|selection| selection.kind == SelectionKind::MethodValue);
+        if !is_new && self.ty(expr) != ty && self.info().mode(expr.id) != Mode::Nil {
+            self.charge(crate::mir::Object::Delegate);
+        }
+    }
+
+    /// Charges for handing a value of a type parameter to something that the source spells as a slice.
+    pub(super) fn charge_widening(&mut self, expr: &Expr, written: TypeId) {
+        if matches!(self.program.ty(written), Type::Slice(_)) {
+            self.charge_header(expr, [0, 1, 2]);
+        }
     }
 
     /// A new standard box that holds a value.

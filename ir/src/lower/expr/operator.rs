@@ -1,12 +1,12 @@
 //! Unary and binary operators, and conditions.
 
 use zhbox_frontend::ast::{self, Expr, ExprKind};
-use zhbox_frontend::{Mode, TypeId};
+use zhbox_frontend::{Mode, Type, TypeId};
 
 use crate::layout::Class;
 use crate::lower::Lowerer;
-use crate::lower::builder::{Word, boolean};
-use crate::mir::{BinaryOp, Block, Const, Operand, Rvalue, Terminator, UnaryOp};
+use crate::lower::builder::{Word, boolean, type_word};
+use crate::mir::{BinaryOp, Block, Const, Dynamic, Operand, Rvalue, Terminator, UnaryOp};
 
 fn primitive(op: ast::BinaryOp) -> BinaryOp {
     macro_rules! same {
@@ -119,10 +119,27 @@ impl<'p> Lowerer<'_, 'p> {
     /// `==` or `!=`.
     fn compare_expr(&mut self, op: BinaryOp, left: Operand, right: &'p Expr) -> Operand {
         if self.info().mode(right.id) == Mode::Nil {
+            if self.is_metered() && matches!(self.program.under(self.type_of(&left)), Type::Map { .. }) {
+                self.charge_wrapper_comparison(self.type_of(&left));
+            }
             return self.compare_nil(op, left);
         }
+        let is_generic = self.is_metered() && matches!(self.program.ty(self.written(right)), Type::Param(_));
         let right = self.operand(right);
+        if is_generic {
+            self.charge_generic_equality(&right);
+        }
         self.compare_values(op, left, right)
+    }
+
+    /// Generic code compares a struct or an array through a box, and a pointer as an interface.
+    fn charge_generic_equality(&mut self, value: &Operand) {
+        let ty = self.type_of(value);
+        match self.layout(ty).class {
+            Class::Struct | Class::Backed { .. } => self.charge_boxing(ty, 1),
+            Class::Address => self.charge_dynamic(Dynamic::Equality, type_word(ty)),
+            _ => {}
+        }
     }
 
     /// The right operand of an arithmetic operator whose left one has type `ty`.

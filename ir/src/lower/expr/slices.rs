@@ -39,6 +39,8 @@ impl<'p> Lowerer<'_, 'p> {
     ) -> Operand {
         let (ty, base_ty) = (self.ty(expr), self.ty(base));
         let of_array = !matches!(self.layout(base_ty).class, Class::Slice | Class::String);
+        // A literal is sliced as a span, and only the part is copied.
+        let is_literal = matches!(base.kind, ExprKind::Literal(_));
         let whole = if of_array {
             let mut array = self.indexable(base);
             // go2cs reads the array of a pointer variable into a copy, which then gets any lazy backing.
@@ -53,27 +55,33 @@ impl<'p> Lowerer<'_, 'p> {
             self.view(array, ty)
         } else {
             self.charge_header(base, [0, 1, 1 + usize::from(bounds[2].is_some())]);
-            self.operand(base)
+            if is_literal { self.uncharged(|this| this.operand(base)) } else { self.operand(base) }
         };
         let [low, high, max] = bounds.map(|bound| bound.as_deref().map(|bound| self.index(bound)));
-        if low.is_none() && high.is_none() {
+        if low.is_none() && high.is_none() && !is_literal {
             return self.retype(whole, ty);
         }
         let stride = self.layout(self.elem(ty)).size;
-        self.eval(Rvalue::Slice(Box::new(Slicing { base: whole, stride, low, high, max, of_array })), ty)
+        let part =
+            self.eval(Rvalue::Slice(Box::new(Slicing { base: whole, stride, low, high, max, of_array })), ty);
+        if is_literal && self.is_metered() {
+            let len = self.word(&part, Word::Len);
+            self.charge_copy(Object::Text { counted: true }, len);
+        }
+        part
     }
 
     /// A slice of all of an array.
     fn view(&mut self, array: Place, ty: TypeId) -> Operand {
         let (data, len) = match self.layout(array.ty).class {
-            Class::Array { len, .. } => (self.eval(Rvalue::Address(array), TypeId::UNSAFE_POINTER), len),
+            Class::Array { len, .. } => (self.eval(Rvalue::Address(array), TypeId::UNSAFE_POINTER), int(len)),
             Class::Backed { len, .. } => {
                 let header = self.backing(array);
-                (self.read(header), len)
+                (self.read(header.clone()), self.header_length(header, len))
             }
             _ => unreachable!("the checker wants an array here"),
         };
-        self.sequence(ty, data, int(len), Some(int(len)))
+        self.sequence(ty, data, len.clone(), Some(len))
     }
 
     pub(super) fn make_slice(&mut self, call: &'p Expr, sizes: &'p [Expr]) -> Operand {
@@ -239,6 +247,14 @@ impl<'p> Lowerer<'_, 'p> {
         let bytes = self.binary(BinaryOp::Mul, len.clone(), int(self.layout(elem).size));
         self.intrinsic("Memclr", [data.clone(), bytes]);
         let first = self.spill(data);
+        // The runtime library makes each zero value through reflection, from the element that it replaces.
+        let boxes = match self.layout(elem).class {
+            Class::Backed { .. } => 2,
+            class => usize::from(class == Class::Struct && self.needs_construction(elem)),
+        };
+        if boxes > 0 && self.is_metered() {
+            self.repeat(len.clone(), |this, _| this.charge_boxing(elem, boxes));
+        }
         self.construct_run(first, len, elem, elem);
     }
 }

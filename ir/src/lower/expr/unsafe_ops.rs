@@ -49,6 +49,13 @@ impl<'p> Lowerer<'_, 'p> {
             _ => {
                 let value = self.operand(&args[0]);
                 self.charge_data_box(&value);
+                if builtin == Builtin::StringData
+                    && !self.has(Rule::NativeSlices)
+                    && matches!(args[0].unparen().kind, ExprKind::Slice { .. })
+                {
+                    let len = self.word(&value, Word::Len);
+                    self.charge_copy(Object::Text { counted: true }, len);
+                }
                 let data = self.word(&value, Word::Data);
                 self.retype(data, ty)
             }
@@ -133,7 +140,17 @@ impl<'p> Lowerer<'_, 'p> {
             {
                 self.charge(Object::FieldBox(pointee));
             }
-            (Some(pointee), _) => self.charge_class("native-box", &[pointee]),
+            (Some(pointee), source) => {
+                self.charge_class("native-box", &[pointee]);
+                source.into_iter().for_each(|source| self.charge_pin(source, &address));
+            }
+            // The receiver's address is taken from its `ref`, and wrapped twice.
+            (None, Some(source))
+                if self.variable(source).is_some_and(|var| self.is_pointer_receiver(var)) =>
+            {
+                (0..1 + usize::from(self.is_unsafe_pointer(to)))
+                    .for_each(|_| self.charge_class("unsafe-pointer", &[]));
+            }
             (None, Some(source)) => {
                 if self.is_unsafe_pointer(to) {
                     self.charge_class("unsafe-pointer", &[]);

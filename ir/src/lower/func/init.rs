@@ -24,7 +24,7 @@ pub(super) fn lower_initializer(module: &mut Module, func: Func, init: InitId) -
     let uses = Uses::of(program, info, &[], plan, &[], [Node::Expr(expr)].into_iter());
     let is_lazy = module.is_lazy(init);
     let mut this = Lowerer::new(module, Rc::new(Unit { info, type_args: Box::default(), uses, plan }), func);
-    this.frame.is_lazy_initializer = is_lazy;
+    this.frame.is_uncharged = is_lazy;
     let vars = &program.initializer(init).vars;
     let types: Vec<_> = vars.iter().map(|&var| program.object_type(var)).collect();
     let values = this.right_side(std::slice::from_ref(expr), &types);

@@ -39,8 +39,8 @@ pub(super) struct Frame {
     pub needed: HashSet<Func>,
     /// The temporaries that hold a box which no cache has seen.
     pub fresh_boxes: HashSet<Local>,
-    /// Whether this runs on demand what C# runs at start-up, so that no bill may see it.
-    pub is_lazy_initializer: bool,
+    /// Whether C# does not do this here and now, so that no bill may see it.
+    pub is_uncharged: bool,
 }
 
 /// Lowers a function that was only named so far.

@@ -35,6 +35,7 @@ impl<'p> Lowerer<'_, 'p> {
                 destination => destination,
             })
             .collect();
+        targets.iter().zip(exprs).for_each(|(target, expr)| self.charge_widening(expr, self.written(target)));
         let mut values = self.right_side(exprs, &types);
         if targets.len() > 1 {
             values = values.into_iter().map(|value| self.snapshot(value)).collect();
@@ -157,8 +158,10 @@ impl<'p> Lowerer<'_, 'p> {
             }
             Destination::Entry { map, key } => {
                 let right = right_value(self);
-                // An operation that panics must not leave a new key behind.
-                if matches!(op, ast::BinaryOp::Div | ast::BinaryOp::Rem) {
+                // An operation that panics must not leave a new key behind, and C# always searches twice.
+                if matches!(op, ast::BinaryOp::Div | ast::BinaryOp::Rem)
+                    || self.is_costly_key(self.type_of(&key))
+                {
                     let left = self.map_lookup(map.clone(), key.clone()).0;
                     let result = self.arithmetic(op, left, right, is_view);
                     return self.put(Destination::Entry { map, key }, result);

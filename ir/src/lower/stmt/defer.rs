@@ -1,7 +1,7 @@
 //! `defer` and `go`: the call is evaluated up to its arguments, and wrapped in a function without any.
 
 use zhbox_frontend::ast::{Expr, ExprKind, Stmt};
-use zhbox_frontend::{Builtin, Mode, SelectionKind};
+use zhbox_frontend::{Builtin, Mode, SelectionKind, TypeId};
 
 use crate::Rule;
 use crate::lower::Lowerer;
@@ -58,7 +58,8 @@ impl<'p> Lowerer<'_, 'p> {
         let name = (suffix.to_owned(), FuncKind::Wrapper, stmt.span);
         if let Mode::Builtin(builtin) = self.info().mode(func.id) {
             let captures = self.builtin_operands(builtin, args);
-            self.charge_arguments(stmt, &captures.operands);
+            let types: Vec<_> = captures.operands.iter().map(|operand| self.type_of(operand)).collect();
+            self.charge_arguments(stmt, &types);
             let build =
                 |inner: &mut Lowerer<'_, 'p>, operands| inner.deferred_builtin(call, builtin, args, operands);
             return self.closure(thunk_ty, name, captures, build).0;
@@ -80,7 +81,15 @@ impl<'p> Lowerer<'_, 'p> {
         let signature = self.program.signature(self.ty(func)).expect("the callee is a function");
         let declared = early.as_ref().and_then(|target| target.declared);
         let operands = self.deferred_arguments(args, signature, *spread, declared);
-        self.charge_arguments(stmt, &operands[..args.len().min(operands.len())]);
+        // Arguments that go2cs packs only when the call is made keep C#'s own types until then.
+        let packed = operands.len() - usize::from(signature.variadic && !*spread);
+        let loose = args.iter().skip(packed).map(|arg| match self.ty(arg) {
+            TypeId::INT if self.info().constant(arg.id).is_some() => TypeId::INT32,
+            ty => ty,
+        });
+        let types: Vec<_> =
+            operands[..packed].iter().map(|operand| self.type_of(operand)).chain(loose).collect();
+        self.charge_arguments(stmt, &types);
         if let Some(Target { callee: Callee::Value(value), .. }) = &early
             && signature.params.is_empty()
             && signature.results.is_empty()
@@ -103,9 +112,9 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// The runtime library keeps a callee and its arguments in a closure of its own.
-    fn charge_arguments(&mut self, stmt: &Stmt, args: &[Operand]) {
+    fn charge_arguments(&mut self, stmt: &Stmt, args: &[TypeId]) {
         if !args.is_empty() && self.is_metered() && !self.is_in_frame(stmt) {
-            let values = args.iter().map(|arg| Member::Value(self.type_of(arg)));
+            let values = args.iter().map(|&ty| Member::Value(ty));
             self.charge(Object::DisplayClass([Member::Reference].into_iter().chain(values).collect()));
             self.charge(Object::Delegate);
         }

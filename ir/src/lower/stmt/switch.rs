@@ -97,6 +97,11 @@ impl<'p> Lowerer<'_, 'p> {
                     Mode::Nil => self.compare_zero(BinaryOp::Eq, &dynamic),
                     _ => self.holds(&subject, &dynamic, self.ty(case)),
                 };
+                if self.is_metered() && self.info().mode(case.id) != Mode::Nil {
+                    self.when(condition.clone(), |this| {
+                        this.at(case.span, |this| this.charge_assertion(&subject, this.ty(case), true))
+                    });
+                }
                 self.goto_if(condition, block);
             }
         }

@@ -57,11 +57,34 @@ impl Lowerer<'_, '_> {
         !self.module.rules.is_go()
             && match (self.program.ty(written), self.program.under(written)) {
                 (Type::Array { .. }, _) => !self.has(Rule::InlineArrays),
+                (_, Type::Struct(_))
+                    if self.lacks(Rule::FixDefaultArrays) && self.wraps_a_struct(written) =>
+                {
+                    false
+                }
                 (_, Type::Struct(fields)) => {
                     fields.iter().any(|field| !field.name.is_blank() && self.is_constructed(field))
                 }
                 _ => false,
             }
+    }
+
+    /// Whether a type is declared as another named struct, which go2cs wraps and does not look into.
+    pub(in crate::lower) fn wraps_a_struct(&self, ty: TypeId) -> bool {
+        let Type::Named(named) = self.program.ty(ty) else { return false };
+        self.program.type_spec(named.object).is_some_and(|spec| self.program.named_type(&spec.ty).is_some())
+    }
+
+    /// The length that C# finds in an array's header.
+    pub(in crate::lower) fn header_length(&mut self, header: Place, len: u64) -> Operand {
+        if self.has_lazy_backing(header.ty) {
+            return int(len);
+        }
+        let result = self.eval(crate::mir::Rvalue::Use(int(len)), TypeId::INT);
+        let data = self.eval(crate::mir::Rvalue::Load(header), TypeId::UNSAFE_POINTER);
+        let (is_default, place) = (self.compare_zero(BinaryOp::Eq, &data), self.spill(result.clone()));
+        self.when(is_default, |this| this.store(place, int(0)));
+        result
     }
 
     fn is_constructed(&self, field: &Field) -> bool {

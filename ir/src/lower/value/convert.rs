@@ -40,7 +40,13 @@ impl<'p> Lowerer<'_, 'p> {
             Ty::Value(TypeId::UNTYPED_NIL) => zero(ty),
             Ty::Ref(_) if self.program.pointee(ty).is_some() => value,
             _ if self.program.is_interface(ty) => self.enter_interface(value, ty),
-            _ => self.retype(value, ty),
+            _ => {
+                if matches!((self.program.ty(ty), self.program.under(ty)), (Type::Named(_), Type::Pointer(_)))
+                {
+                    self.charge_class("named-pointer", &[]);
+                }
+                self.retype(value, ty)
+            }
         }
     }
 
@@ -76,6 +82,7 @@ impl<'p> Lowerer<'_, 'p> {
         if self.is_unsafe_pointer(from) || self.is_unsafe_pointer(to) {
             return self.unsafe_conversion(call, arg);
         }
+        self.charge_rewrapping(arg, to);
         let is_number = |ty| self.program.basic(ty).is_some_and(|kind| kind.is_numeric());
         // With a type parameter as its target, the conversion of a constant is not itself one.
         if let Some(value) = self.info().constant(arg.id).filter(|_| is_number(to)) {
@@ -174,7 +181,7 @@ impl<'p> Lowerer<'_, 'p> {
     fn convert_pointer(&mut self, pointer: Operand, ty: TypeId, arg: &'p Expr) -> Operand {
         let (from, to) = (self.elem(self.ty(arg)), self.elem(ty));
         if !self.is_converted() || from == to {
-            return self.retype(pointer, ty);
+            return self.coerce(pointer, ty);
         }
         if matches!(self.layout(from).class, Class::Backed { .. }) && self.is_address(arg) {
             let array = self.deref(pointer.clone(), from);

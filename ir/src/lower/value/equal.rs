@@ -6,7 +6,7 @@ use crate::Rule;
 use crate::layout::Class;
 use crate::lower::Lowerer;
 use crate::lower::builder::{Word, int};
-use crate::mir::{Amount, BinaryOp, Block, Const, NIL_BOX, Object, Operand, Place, Rvalue};
+use crate::mir::{BinaryOp, Block, Const, Dynamic, NIL_BOX, Operand, Place, Rvalue};
 
 impl Lowerer<'_, '_> {
     pub(in crate::lower) fn is_nil(&mut self, value: Operand) -> Operand {
@@ -54,12 +54,7 @@ impl Lowerer<'_, '_> {
                 are_same,
             );
         }
-        if self.is_metered() && self.boxes_to_compare(types[0]) {
-            let (differ, places) =
-                (self.new_block(), [left.clone(), right.clone()].map(|side| self.spill(side)));
-            self.charge_equality(places, differ);
-            self.enter(differ);
-        }
+        self.charge_comparison([left.clone(), right.clone()]);
         self.compare(op, left, right)
     }
 
@@ -68,16 +63,43 @@ impl Lowerer<'_, '_> {
         if self.is_metered() {
             let [dynamic, other] = [left, right].map(|side| self.word(side, Word::Type));
             let are_alike = self.compare(BinaryOp::Eq, dynamic.clone(), other);
-            self.when(are_alike, |this| {
-                for class in ["equality-lookup", "equality-call"] {
-                    this.charge_amount(Object::class(class, &[]), Amount::Dynamic(dynamic.clone()), None);
-                }
-            });
+            self.when(are_alike, |this| this.charge_dynamic(Dynamic::Equality, dynamic));
+        }
+    }
+
+    /// Charges for what `==` on two values of one type allocates.
+    pub(in crate::lower) fn charge_comparison(&mut self, sides: [Operand; 2]) {
+        if self.is_metered() && self.boxes_to_compare(self.type_of(&sides[0])) {
+            let (differ, places) = (self.new_block(), sides.map(|side| self.spill(side)));
+            self.charge_equality(places, differ);
+            self.enter(differ);
+        }
+    }
+
+    /// The generated wrapper of a named type compares what it wraps as objects, unless that is a number. This
+    /// is how many values it boxes, and whether reflection then calls their operator.
+    fn wrapper_comparison(&self, ty: TypeId) -> Option<(usize, bool)> {
+        match (self.program.ty(ty), self.program.under(ty)) {
+            (Type::Named(_), Type::Basic(kind)) if kind.is_boolean() => Some((2, false)),
+            (Type::Named(_), Type::Basic(kind)) if kind.is_string() => Some((4, true)),
+            (Type::Named(_), Type::Map { .. }) => Some((4, true)),
+            (Type::Named(_), Type::Struct(_)) if self.wraps_a_struct(ty) => Some((4, true)),
+            _ => None,
+        }
+    }
+
+    pub(in crate::lower) fn charge_wrapper_comparison(&mut self, ty: TypeId) {
+        if let Some((boxes, reflects)) = self.wrapper_comparison(ty).filter(|_| self.is_metered()) {
+            self.charge_boxing(ty, boxes);
+            if reflects {
+                self.charge_references(1);
+            }
         }
     }
 
     fn boxes_to_compare(&self, ty: TypeId) -> bool {
         match self.layout(ty).class {
+            _ if self.wrapper_comparison(ty).is_some() => true,
             Class::Backed { .. } | Class::Interface => true,
             Class::Struct => self.program.fields(ty).iter().any(|field| self.boxes_to_compare(field.ty)),
             _ => false,
@@ -87,6 +109,7 @@ impl Lowerer<'_, '_> {
     /// Walks two values as C# compares them, charging as it goes, and jumps to `differ` where it would stop.
     fn charge_equality(&mut self, sides: [Place; 2], differ: Block) {
         let ty = sides[0].ty;
+        self.charge_wrapper_comparison(ty);
         match self.layout(ty).class {
             Class::Struct if self.boxes_to_compare(ty) => {
                 for (index, field) in self.program.fields(ty).iter().enumerate() {

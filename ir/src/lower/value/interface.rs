@@ -5,7 +5,8 @@ use zhbox_frontend::{Type, TypeId};
 use crate::Rule;
 use crate::lower::builder::{Word, type_word, zero};
 use crate::lower::{Lowerer, Values};
-use crate::mir::{BinaryOp, Operand, Rvalue};
+use crate::mir::{BinaryOp, Dynamic, Operand, Rvalue};
+use crate::module::inherits;
 
 impl Lowerer<'_, '_> {
     fn has_methods(&self, interface: TypeId) -> bool {
@@ -18,7 +19,15 @@ impl Lowerer<'_, '_> {
             crate::mir::Ty::Ref(pointee) => self.program.pointer_to(pointee),
         };
         if self.program.is_interface(ty) {
+            if self.is_metered() && !inherits(self.program, ty, interface) {
+                let dynamic = self.word(&value, Word::Type);
+                let is_set = self.compare_zero(BinaryOp::Ne, &dynamic);
+                self.when(is_set, |this| this.charge_class("interface-adapter", &[]));
+            }
             return self.retype(value, interface);
+        }
+        if !self.module.rules.is_go() && self.has_methods(interface) {
+            self.module.record_pair(self.span, ty, interface);
         }
         match (self.program.under(ty), self.has_methods(interface)) {
             (Type::Pointer(_), true) => self.charge_class("pointer-adapter", &[]),
@@ -56,11 +65,32 @@ impl Lowerer<'_, '_> {
         result
     }
 
+    /// Charges for finding that an interface holds a `ty`. A type switch strips any adapter first.
+    pub(in crate::lower) fn charge_assertion(&mut self, value: &Operand, ty: TypeId, is_switch: bool) {
+        let from = self.type_of(value);
+        let operation = match self.program.is_interface(ty) {
+            _ if !self.is_metered() => return,
+            true if self.has_methods(ty) && (is_switch || !inherits(self.program, from, ty)) => {
+                Dynamic::Assertion { interface: ty }
+            }
+            false if self.has_methods(from) && self.program.pointee(ty).is_none() => {
+                Dynamic::Unwrapping { interface: from }
+            }
+            _ => return,
+        };
+        let dynamic = self.word(value, Word::Type);
+        if is_switch && matches!(operation, Dynamic::Unwrapping { .. }) {
+            self.charge_dynamic(operation, dynamic.clone());
+        }
+        self.charge_dynamic(operation, dynamic);
+    }
+
     /// `x.(T)`.
     pub(in crate::lower) fn assert(&mut self, value: Operand, ty: TypeId) -> Operand {
         let dynamic = self.word(&value, Word::Type);
         let (holds, known) = (self.holds(&value, &dynamic, ty), type_word(self.type_of(&value)));
         self.either(holds, |_| {}, |this| this.raise("panicAssert", [dynamic, type_word(ty), known]));
+        self.charge_assertion(&value, ty, false);
         self.narrow(value, ty)
     }
 
@@ -70,6 +100,7 @@ impl Lowerer<'_, '_> {
         let (holds, result) = (self.holds(&value, &dynamic, ty), self.temp(ty));
         self.store(result.clone(), zero(ty));
         self.when(holds.clone(), |this| {
+            this.charge_assertion(&value, ty, false);
             let value = this.narrow(value, ty);
             this.store(result.clone(), value);
         });

@@ -7,8 +7,8 @@ impl Builder<'_, '_> {
     pub(super) fn builtin(&mut self, func: Func, args: &[Piece], results: &[Var]) -> bool {
         let info = self.machine.module.info(func);
         let Some(builtin) = recognize(&info.name) else { return false };
-        // Converted, such a function goes through a box.
-        if builtin == Builtin::Reinterpret && !info.hand_owned && !self.machine.module.rules.is_go() {
+        // Converted, package math reads a float's bits through a box.
+        if info.name.starts_with("math.") && !info.hand_owned && !self.machine.module.rules.is_go() {
             return false;
         }
         let dst = Loc::from(results.first().copied().unwrap_or(Var::new(0)));
@@ -86,7 +86,7 @@ fn recognize(name: &str) -> Option<Builtin> {
     Some(match name {
         "internal/zhbox.FrameDepth" => Builtin::Depth,
         "internal/zhbox.Memmove" => Builtin::Memmove,
-        "math.Sqrt" | "math.sqrt" => Builtin::Exact(Unary::Sqrt),
+        "math.Sqrt" | "math.machineSqrt" => Builtin::Exact(Unary::Sqrt),
         "math.Floor" => Builtin::Exact(Unary::Floor),
         "math.Ceil" => Builtin::Exact(Unary::Ceil),
         "math.Trunc" => Builtin::Exact(Unary::Trunc),
