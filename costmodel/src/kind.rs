@@ -45,6 +45,8 @@ pub enum Kind {
     Runtime,
     /// Work whose size the CLR decides.
     Opaque,
+    /// No object: bounds checks and the like, which only `count-work` counts.
+    Work,
 }
 
 /// The name that reports and JSON use, such as `field-ref`.

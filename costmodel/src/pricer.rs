@@ -97,6 +97,7 @@ impl<'p> Pricer<'p> {
             Object::Boxed { .. } | Object::Dynamic(_) => Kind::Boxing,
             Object::DisplayClass(_) => Kind::Closure,
             Object::MapTable { .. } => Kind::Map,
+            Object::Work(_) => Kind::Work,
             _ => class_of(object).map_or(Kind::Opaque, |(name, _)| self.shapes.classes.kind(name)),
         }
     }
@@ -114,6 +115,7 @@ impl<'p> Pricer<'p> {
             Object::Text { .. } => "string".into(),
             Object::Boxed { ty, .. } => ty.as_ref().map_or_else(|| "any".into(), show),
             Object::Delegate => "func".into(),
+            Object::Work(work) => work.name().into(),
             Object::DisplayClass(_) => "captured variables".into(),
             Object::MapTable { key, value } => format!("table of map[{}]{}", show(key), show(value)),
             Object::Class { name, arguments } if !arguments.is_empty() => {

@@ -11,6 +11,7 @@ mod godebug;
 mod harness;
 pub mod lab;
 mod lower;
+pub mod manual;
 mod measured;
 mod options;
 mod parallel;

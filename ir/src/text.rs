@@ -189,6 +189,7 @@ impl Text<'_, '_> {
             Object::Dynamic(Dynamic::Unwrapping { interface }) => {
                 format!("copy out of {}", self.ty(*interface))
             }
+            Object::Work(work) => format!("work {:?}", work.name()),
             Object::Opaque(what) => format!("opaque {what:?}"),
         }
     }

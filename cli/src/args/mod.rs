@@ -94,6 +94,13 @@ Examples:
   zhbox ir main.go
   zhbox ir crypto/internal/nistec/fiat --func 'P224Element.*Mul'")]
     Ir(IrArgs),
+    /// List the presets and rules, or describe some of them
+    #[command(after_help = "\
+Examples:
+  zhbox rules
+  zhbox rules receiver-aliasing stack-new
+  zhbox rules 2026-10 --json")]
+    Rules(RulesArgs),
     /// Print the Go toolchain in use, fetching it if need be
     #[command(after_help = "\
 Examples:
@@ -334,6 +341,19 @@ pub struct IrArgs {
     pub tests: bool,
     #[command(flatten)]
     pub build: BuildFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct RulesArgs {
+    /// Rules, or presets whose rules to describe
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    /// Print JSON, one rule a line
+    #[arg(long)]
+    pub json: bool,
+    /// Print the whole manual as Markdown
+    #[arg(long, conflicts_with_all = ["names", "json"])]
+    pub markdown: bool,
 }
 
 #[derive(Debug, Args)]

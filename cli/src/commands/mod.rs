@@ -8,6 +8,7 @@ pub mod env;
 mod explain;
 mod ir;
 mod lab;
+mod rules;
 mod run;
 mod test;
 
@@ -35,6 +36,7 @@ pub fn run(command: Command) -> Outcome {
         Command::Whatif(args) => lab::whatif(&args),
         Command::Rank(args) => lab::rank(&args),
         Command::Ir(args) => ir::run(&args),
+        Command::Rules(args) => rules::run(&args),
         Command::Env(args) => env::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -93,7 +93,10 @@ pub fn headline(measured: &Measured) -> String {
     let result = measured.result.as_deref().filter(|result| !result.is_empty());
     let result = result
         .map_or(String::new(), |result| format!("; result {}", printable(&clipped(result, LONGEST_SOURCE))));
-    format!("{} and {bound}{}{runs}{result}", counted(&objects, "object"), counted(&bytes, "byte"))
+    let work = measured.bill.work().into_iter();
+    let work: String =
+        work.map(|(name, times)| format!("; {} × {name}", average(times, measured.runs))).collect();
+    format!("{} and {bound}{}{runs}{work}{result}", counted(&objects, "object"), counted(&bytes, "byte"))
 }
 
 /// A sentence for each site whose bytes the bill cannot know.

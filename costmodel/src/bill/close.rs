@@ -131,7 +131,7 @@ fn by_kind(pricer: &mut Pricer, object: &Object, mut tally: Tally) -> BTreeMap<K
         kinds.entry(part.kind).or_insert(Tally { times: tally.times, ..Tally::default() }).cost += cost;
         tally.cost = tally.cost - cost;
     }
-    if tally.cost != crate::Cost::ZERO || main == Kind::Opaque {
+    if tally.cost != crate::Cost::ZERO || matches!(main, Kind::Opaque | Kind::Work) {
         kinds.insert(main, tally);
     }
     kinds

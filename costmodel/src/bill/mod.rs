@@ -122,6 +122,13 @@ impl Bill {
         self.by_site().into_iter().filter(|(site, _)| site.kind == Kind::Opaque).collect()
     }
 
+    /// How often each kind of work was done, by its name.
+    pub fn work(&self) -> Vec<(&str, u64)> {
+        let groups =
+            self.group_by(|charge| (charge.site.kind == Kind::Work).then_some(charge.site.object.as_str()));
+        groups.into_iter().filter_map(|(name, tally)| Some((name?, tally.times))).collect()
+    }
+
     /// The cost of each site, over all its stacks.
     pub fn by_site(&self) -> Vec<(&Site, Tally)> {
         self.group_by(|charge| &charge.site)

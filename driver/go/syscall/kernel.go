@@ -130,6 +130,7 @@ func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (int, Errno) {
 		return mapMemory(int(a2), int(a3), int(a4), a5, int(a6))
 	case SYS_MUNMAP:
 		delete(mappings, a1)
+		setNative(a1, 0)
 	case SYS_MPROTECT, SYS_MADVISE, SYS_MLOCK, SYS_MUNLOCK, SYS_SYNC, SYS_SCHED_YIELD, SYS_GETGROUPS, SYS_GETRUSAGE:
 		// There is nothing to do, or nothing to report.
 	case SYS_GETPID, SYS_GETTID, SYS_GETPGID, SYS_GETPGRP:
@@ -206,6 +207,9 @@ func describeSystem(u *Utsname) {
 	put(u.Machine[:], "x86_64")
 }
 
+//go:linkname setNative runtime.setNative
+func setNative(start, length uintptr)
+
 // mappings keeps mapped memory from the collector.
 var mappings = map[uintptr]unsafe.Pointer{}
 
@@ -225,5 +229,6 @@ func mapMemory(length, protection, flags int, fd uintptr, offset int) (int, Errn
 		}
 	}
 	mappings[start] = block
+	setNative(start, uintptr(length))
 	return int(start), 0
 }

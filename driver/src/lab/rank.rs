@@ -76,7 +76,8 @@ impl Lab<'_> {
         let measurements =
             readings.iter().map(|it| (it.measured.package.clone(), it.measured.title())).collect();
         let mut scales = Scales::new(self, base, readings);
-        let rules = Rule::ALL.iter().copied().filter(|rule| rule.family() != Family::KnownBad);
+        let rules =
+            Rule::ALL.iter().copied().filter(|rule| matches!(rule.family(), Family::Emission | Family::Fix));
         let (on, off): (Vec<Rule>, Vec<Rule>) = rules.partition(|&rule| base.has(rule));
         let without = |&rule: &Rule| base.clone().without(rule);
         let with = |&rule: &Rule| base.clone().with(rule);

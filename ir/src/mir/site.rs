@@ -46,6 +46,25 @@ pub enum Object {
     Dynamic(Dynamic),
     /// Work whose size the CLR decides, such as a thrown exception. The bill's bytes become a lower bound.
     Opaque(Box<str>),
+    /// No object, but one unit of work.
+    Work(Work),
+}
+
+/// What `count-work` counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Work {
+    BoundsCheck,
+    ElementCopy,
+}
+
+impl Work {
+    /// What a bill calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Work::BoundsCheck => "bounds check",
+            Work::ElementCopy => "element copied singly",
+        }
+    }
 }
 
 /// An operation on an interface whose objects depend on what it holds.

@@ -46,10 +46,24 @@ macro_rules! rules {
 pub enum Family {
     /// Changes what is allocated, and keeps behaviour.
     Emission,
+    /// Counts something more, and changes nothing.
+    Meter,
     /// Removes one way in which converted code differs from Go.
     Fix,
     /// Is wrong on purpose, to prove that a check can fail.
     KnownBad,
+}
+
+impl Family {
+    /// The name that JSON uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Family::Emission => "emission",
+            Family::Meter => "meter",
+            Family::Fix => "fix",
+            Family::KnownBad => "known-bad",
+        }
+    }
 }
 
 rules! {
@@ -106,6 +120,9 @@ rules! {
         ArrayEnumerator "array-enumerator" "`range` over an array uses a struct enumerator.";
         SpanEquality "span-equality" "`==` on arrays does not box the elements.";
         SingleBoundsCheck "single-bounds-check" "An index into a slice or string is checked once, and not twice.";
+    }
+    Meter {
+        CountWork "count-work" "Bills also count bounds checks, and elements that are copied one at a time.";
     }
     Fix {
         FixArrayAssign "fix-array-assign" "Assigning an array writes into the backing that it has.";

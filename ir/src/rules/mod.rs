@@ -66,6 +66,18 @@ impl Preset {
         }
     }
 
+    /// What it stands for, in a sentence.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Preset::Go => "Go's own behaviour: every fix, with gc's layouts. Nothing is billed.",
+            Preset::August2026 => "go2cs at 402b780ef on .NET 10, as measured. It is the default.",
+            Preset::September2026 => "go2cs on 3 September 2026, from its design documents.",
+            Preset::October2026 => {
+                "go2cs on 25 October 2026, from its design documents, less its stack buffer for `append`."
+            }
+        }
+    }
+
     fn has(self, rule: Rule) -> bool {
         match self {
             Preset::Go => rule.family() == Family::Fix || rule == Rule::InlineArrays,

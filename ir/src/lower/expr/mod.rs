@@ -14,6 +14,7 @@ mod order;
 mod place;
 mod slices;
 mod unsafe_ops;
+mod work;
 
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, UnaryOp};
 use zhbox_frontend::{Mode, SelectionKind, Type, TypeId};

@@ -43,6 +43,7 @@ impl<'p> Lowerer<'_, 'p> {
                     };
                 }
                 let index = this.index(&indices[0]);
+                this.count_bounds_checks(&container);
                 this.element(container, index)
             }
             _ => this.spilled(expr),

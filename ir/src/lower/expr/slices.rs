@@ -235,7 +235,8 @@ impl<'p> Lowerer<'_, 'p> {
             self.charge_boxing(self.ty(from), usize::from(to_is_wrapped || from_is_wrapped));
         }
         let size = int(self.layout(elem).size);
-        let count = self.runtime("slicecopy", [data.clone(), len, source, available, size]).remove(0);
+        let count = self.runtime("slicecopy", [data.clone(), len, source.clone(), available, size]).remove(0);
+        self.count_native_copy(&data, &source, &count);
         let first = self.spill(data);
         self.unshare(first, count.clone(), elem);
         count

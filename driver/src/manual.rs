@@ -1,0 +1,164 @@
+//! The manual of the rules: the catalogue, joined with what `data/rules.toml` says of each rule.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use zhbox_ir::rules::{Family, Preset, Rule, RuleSet};
+
+use crate::toolchain::Release;
+
+static DETAILS: LazyLock<BTreeMap<String, Details>> =
+    LazyLock::new(|| toml::from_str(include_str!("../data/rules.toml")).expect("the manual is valid"));
+
+/// The families in the order in which they are shown, each with its heading.
+pub const FAMILIES: [(Family, &str); 4] = [
+    (Family::Emission, "Emission rules"),
+    (Family::Meter, "Meters"),
+    (Family::Fix, "Fixes"),
+    (Family::KnownBad, "Known-bad rules"),
+];
+
+/// What the data file says of a rule. Its header describes the keys.
+#[derive(Debug, Default, Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Details {
+    pub go: Option<String>,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub applies: Option<String>,
+    pub cost: Option<String>,
+}
+
+/// All that is known of one rule.
+#[derive(Debug, Serialize)]
+pub struct Entry {
+    pub rule: &'static str,
+    pub family: &'static str,
+    pub summary: &'static str,
+    pub needs: Vec<&'static str>,
+    pub excludes: Vec<&'static str>,
+    /// The presets that have it.
+    pub presets: Vec<&'static str>,
+    #[serde(flatten)]
+    pub details: Details,
+}
+
+impl Entry {
+    pub fn of(rule: Rule) -> Entry {
+        let names = |rules: &[Rule]| rules.iter().map(|rule| rule.name()).collect();
+        Entry {
+            rule: rule.name(),
+            family: rule.family().name(),
+            summary: rule.summary(),
+            needs: names(rule.needs()),
+            excludes: names(rule.excludes()),
+            presets: Preset::ALL
+                .iter()
+                .filter(|&&it| RuleSet::new(it).has(rule))
+                .map(|it| it.name())
+                .collect(),
+            details: DETAILS.get(rule.name()).cloned().unwrap_or_default(),
+        }
+    }
+
+    /// The construct and its C#, each with a label.
+    pub fn code(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let Details { go, before, after, .. } = &self.details;
+        [("Go", go), ("Before", before), ("After", after)]
+            .into_iter()
+            .filter_map(|(label, it)| Some((label, it.as_deref()?)))
+    }
+
+    /// The rest, each part with a label.
+    pub fn prose(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let list = |names: &[&str]| (!names.is_empty()).then(|| format!("`{}`", names.join("`, `")));
+        let Details { applies, cost, .. } = self.details.clone();
+        [
+            ("Applies", applies),
+            ("Cost", cost),
+            ("Needs", list(&self.needs)),
+            ("Excludes", list(&self.excludes)),
+            ("In presets", list(&self.presets)),
+        ]
+        .into_iter()
+        .filter_map(|(label, text)| Some((label, text?)))
+    }
+}
+
+/// The rules of a family, in the catalogue's order.
+pub fn rules_of(family: Family) -> impl Iterator<Item = Rule> {
+    Rule::ALL.iter().copied().filter(move |rule| rule.family() == family)
+}
+
+/// The Go release of a preset.
+pub fn go_of(preset: Preset) -> String {
+    Release::of_preset(preset).version.to_string()
+}
+
+/// The whole manual, as `docs/rules.md` has it.
+pub fn markdown() -> String {
+    let mut page = String::new();
+    write_page(&mut page).expect("a string takes any text");
+    page
+}
+
+fn write_page(page: &mut String) -> std::fmt::Result {
+    writeln!(page, "# Rules\n\n<!-- Made by `zhbox rules --markdown > docs/rules.md`. -->\n")?;
+    writeln!(page, "`--rules` takes a preset and changes to it, as in `2026-08,-ref-params,+pack-views`.")?;
+    writeln!(
+        page,
+        "`zhbox rules NAME` prints one entry of this page. The C# is a sketch of the emission.\n"
+    )?;
+    writeln!(page, "## Presets\n\n| Preset | Go | Is |\n| --- | --- | --- |")?;
+    for &preset in Preset::ALL {
+        writeln!(page, "| `{}` | {} | {} |", preset.name(), go_of(preset), preset.summary())?;
+    }
+    for (family, heading) in FAMILIES {
+        writeln!(page, "\n## {heading}")?;
+        let (full, brief): (Vec<_>, Vec<_>) =
+            rules_of(family).map(Entry::of).partition(|it| DETAILS.contains_key(it.rule));
+        if !brief.is_empty() {
+            writeln!(page, "\n| Rule | Does |\n| --- | --- |")?;
+            brief.iter().try_for_each(|it| {
+                writeln!(page, "| `{}` | {} |", it.rule, it.summary.replace('|', "\\|"))
+            })?;
+        }
+        full.iter().try_for_each(|entry| write_entry(page, entry))?;
+    }
+    Ok(())
+}
+
+fn write_entry(page: &mut String, entry: &Entry) -> std::fmt::Result {
+    writeln!(page, "\n### `{}`\n\n{}\n", entry.rule, entry.summary)?;
+    let code: String = entry.code().map(|(label, code)| format!("{label:<7} {code}\n")).collect();
+    if !code.is_empty() {
+        writeln!(page, "```text\n{code}```\n")?;
+    }
+    entry.prose().try_for_each(|(label, text)| writeln!(page, "- **{label}:** {text}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_data_and_the_catalogue_name_the_same_rules() {
+        assert_eq!(Vec::from_iter(DETAILS.keys().filter(|name| Rule::named(name).is_none())), [""; 0]);
+        for rule in rules_of(Family::Emission).chain(rules_of(Family::KnownBad)) {
+            let entry = Entry::of(rule);
+            assert!(
+                entry.code().count() == 3 && entry.details.cost.is_some(),
+                "{} is not described",
+                entry.rule
+            );
+        }
+    }
+
+    #[test]
+    fn the_page_is_current() {
+        let page = include_str!("../../docs/rules.md").replace("\r\n", "\n");
+        assert!(page == markdown(), "run `zhbox rules --markdown > docs/rules.md`");
+    }
+}
