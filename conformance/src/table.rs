@@ -29,12 +29,18 @@ pub fn by_run(rows: Vec<Row>) -> Vec<Vec<Row>> {
 
 /// Names each of the `found` values that its column of `row` contradicts.
 pub fn compare(row: &Row, found: &[(&str, Option<String>)]) -> Result<(), String> {
-    let wrong = found
-        .iter()
-        .filter(|(column, value)| row[*column] != UNSCORED && Some(&row[*column]) != value.as_ref());
+    let wrong = found.iter().filter(|(column, value)| {
+        row[*column] != UNSCORED && !value.as_ref().is_some_and(|value| agrees(&row[*column], value))
+    });
     let faults = wrong.map(|(column, value)| {
         format!("{column} {}, want {}", value.as_deref().unwrap_or("none"), row[*column])
     });
     let faults: Vec<String> = faults.collect();
     if faults.is_empty() { Ok(()) } else { Err(faults.join("; ")) }
+}
+
+/// A cell is a value, several between `|`, or a bound such as `<98`.
+fn agrees(cell: &str, value: &str) -> bool {
+    let below = || Some(value.parse::<u64>().ok()? < cell.strip_prefix('<')?.parse().ok()?);
+    cell.split('|').any(|wanted| wanted == value) || below() == Some(true)
 }

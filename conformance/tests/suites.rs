@@ -49,3 +49,8 @@ fn some_standard_packages_pass_their_tests() {
 fn invalid_go_is_refused_on_the_marked_lines() {
     expect(Suite::Errors, Selection::default());
 }
+
+#[test]
+fn rules_save_and_refuse_what_their_documents_say() {
+    expect(Suite::Rules, Selection::default());
+}

@@ -5,6 +5,7 @@ mod language;
 mod packages;
 mod probes;
 mod programs;
+mod rules;
 mod std_bills;
 mod verdicts;
 
@@ -33,7 +34,9 @@ pub enum Suite {
     Programs,
     /// The plan's verdicts on std and on small programs, as go2cs decides them
     Verdicts,
-    /// The programs in GOROOT/test, under the rules `go`
+    /// What each rule saves and refuses, the figures that go2cs publishes, and the soundness of the rules
+    Rules,
+    ///  The programs in GOROOT/test, under the rules `go`
     Language,
     /// The tests of public standard packages, with -short, under the rules `go`
     Packages,
@@ -66,6 +69,7 @@ impl Suite {
             Suite::StdBills => std_bills::run(selection),
             Suite::Programs => programs::run(selection),
             Suite::Verdicts => verdicts::run(selection)?,
+            Suite::Rules => rules::run(selection),
             Suite::Language => language::run(selection)?,
             Suite::Packages => packages::run(selection)?,
             Suite::Errors => errors::run(selection)?,
@@ -87,7 +91,17 @@ impl Selection {
 }
 
 fn open(rules: &str, go: Option<&'static Release>, dir: PathBuf, target: &str) -> Result<Session, Error> {
-    let options = Options { rules: parse_rules(rules)?, go, dir, ..Options::default() };
+    open_for("linux", rules, go, dir, target)
+}
+
+fn open_for(
+    goos: &str,
+    rules: &str,
+    go: Option<&'static Release>,
+    dir: PathBuf,
+    target: &str,
+) -> Result<Session, Error> {
+    let options = Options { rules: parse_rules(rules)?, go, goos: goos.into(), dir, ..Options::default() };
     Session::open(options, &[target.to_owned()], &|_| {})
 }
 

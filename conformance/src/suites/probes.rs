@@ -10,9 +10,17 @@ const TABLES: [&str; 2] = ["probes.tsv", "measured.tsv"];
 const SECONDS: u64 = 120;
 
 pub(super) fn run(selection: &Selection) -> Vec<Case> {
-    let mut rows: Vec<Row> =
-        TABLES.into_iter().flat_map(table::read).filter(|row| selection.takes(&row["package"])).collect();
+    let mut rows: Vec<Row> = measured().filter(|row| selection.takes(&row["package"])).collect();
     rows.extend(rows.iter().filter(|row| row["rules"] == "2026-08").map(as_go).collect::<Vec<_>>());
+    judge_all(rows)
+}
+
+/// The rows that were measured on go2cs.
+pub(super) fn measured() -> impl Iterator<Item = Row> {
+    TABLES.into_iter().flat_map(table::read)
+}
+
+pub(super) fn judge_all(rows: Vec<Row>) -> Vec<Case> {
     in_parallel(&table::by_run(rows), |rows| {
         let calls = guarded(|| calls(&rows[0]).map_err(|error| error.to_string()));
         let case = |row: &Row| Case {

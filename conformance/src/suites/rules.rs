@@ -16,14 +16,16 @@ pub(super) fn run(selection: &Selection) -> Vec<Case> {
     let mut cases = probes::judge_all(chosen([table::read("rules.tsv"), calls, results()].concat()));
     cases.extend(std_bills::judge_all(chosen(tests)));
     let sets: Vec<String> = largest_sets().filter(|_| selection.takes("std")).collect();
-    cases.extend(in_parallel(&sets, |rules| vec![Case { name: format!("std [{rules}]"), result: guarded(|| verify(rules)) }]));
+    cases.extend(in_parallel(&sets, |rules| {
+        vec![Case { name: format!("std [{rules}]"), result: guarded(|| verify(rules)) }]
+    }));
     cases
 }
 
 /// A published figure, with the columns of the measured tables. It is for one run.
 fn as_case(mut row: Row) -> Row {
     let name = row["name"].clone();
-    row.extend([("probe", &*name), ("test", &name), ("call", "1"), ("runs", "1")].map(|(k, v)| (k.into(), v.into())));
+    row.extend([("probe", &*name), ("test", &name), ("call", "1")].map(|(k, v)| (k.into(), v.into())));
     row
 }
 
@@ -34,19 +36,25 @@ fn largest_sets() -> impl Iterator<Item = String> {
     let all = |order: Vec<Rule>| order.into_iter().fold(RuleSet::default(), |rules, rule| rules.with(rule));
     let sides = [all(sound().collect()), all(sound().rev().collect())];
     let sets = sides.into_iter().flat_map(|rules| [rules.without(Rule::InlineArrays), rules]);
-    [Preset::September2026, Preset::October2026].map(RuleSet::new).into_iter().chain(sets).map(|rules| rules.to_string())
+    [Preset::September2026, Preset::October2026]
+        .map(RuleSet::new)
+        .into_iter()
+        .chain(sets)
+        .map(|rules| rules.to_string())
 }
 
 /// Each measured probe under those sets. Its result must stay go2cs's, or become Go's.
 fn results() -> Vec<Row> {
     let measured = Vec::from_iter(probes::measured().filter(|row| row["rules"] == "2026-08"));
-    let allowed: BTreeSet<_> = table::read("unspecified.tsv").into_iter().map(|row| row["probe"].clone()).collect();
+    let allowed: BTreeSet<_> =
+        table::read("unspecified.tsv").into_iter().map(|row| row["probe"].clone()).collect();
     let under = |rules: &str, row: &Row| {
         let result = format!("{}|{}", row["result"], row["go_result"]);
         let changes = [("rules", rules), ("result", &result), ("counted", UNSCORED), ("bytes", UNSCORED)];
         row.clone().into_iter().chain(changes.map(|(column, value)| (column.into(), value.into()))).collect()
     };
-    let judged = || measured.iter().filter(|row| row["result"] != UNSCORED && !allowed.contains(&row["probe"]));
+    let judged =
+        || measured.iter().filter(|row| row["result"] != UNSCORED && !allowed.contains(&row["probe"]));
     largest_sets().flat_map(|rules| Vec::from_iter(judged().map(|row| under(&rules, row)))).collect()
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use zhbox_driver::{Measured, TestEvent};
 
-use super::{Selection, config, guarded, in_parallel, open, test_events};
+use super::{Selection, config, guarded, in_parallel, open_for, test_events};
 use crate::Case;
 use crate::table::{self, Row};
 
@@ -15,6 +15,10 @@ const SECONDS: u64 = 300;
 pub(super) fn run(selection: &Selection) -> Vec<Case> {
     let mut rows = table::read("std-tests.tsv");
     rows.retain(|row| selection.takes(&row["package"]));
+    judge_all(rows)
+}
+
+pub(super) fn judge_all(rows: Vec<Row>) -> Vec<Case> {
     in_parallel(&table::by_run(rows), |rows| {
         let bills = guarded(|| bills(rows));
         let case = |row: &Row| Case {
@@ -26,8 +30,9 @@ pub(super) fn run(selection: &Selection) -> Vec<Case> {
 }
 
 fn bills(rows: &[Row]) -> Result<Vec<Measured>, String> {
-    let session =
-        open(&rows[0]["rules"], None, ".".into(), &rows[0]["package"]).map_err(|error| error.to_string())?;
+    let goos = rows[0].get("goos").map_or("linux", String::as_str);
+    let session = open_for(goos, &rows[0]["rules"], None, ".".into(), &rows[0]["package"])
+        .map_err(|error| error.to_string())?;
     let tests: BTreeSet<&str> = rows.iter().filter_map(|row| row["test"].split('/').next()).collect();
     let filter = format!("-test.run=^({})$", Vec::from_iter(tests).join("|"));
     let (events, _) = test_events(&session, &config(&[&filter], SECONDS))?;
@@ -40,7 +45,13 @@ fn bills(rows: &[Row]) -> Result<Vec<Measured>, String> {
 
 fn judge(row: &Row, bills: &[Measured]) -> Result<(), String> {
     let is_wanted = |bill: &&Measured| bill.name == row["test"] && bill.call.to_string() == row["call"];
-    let total = bills.iter().find(is_wanted).ok_or("it was not measured")?.bill.total();
+    let measured = bills.iter().find(is_wanted).ok_or("it was not measured")?;
+    // A row without `runs` gives the figures of one run.
+    let total = measured
+        .bill
+        .total()
+        .per(if row.contains_key("runs") { 1 } else { measured.runs })
+        .ok_or("it had no runs")?;
     let near = row["bytes"]
         .parse::<u64>()
         .ok()

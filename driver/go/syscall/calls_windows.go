@@ -121,7 +121,10 @@ func systemCall(name string, a []uintptr) (uintptr, Errno) {
 	case "FormatMessageW":
 		// There are no messages, so Go prints an error's number.
 		return 0, errInvalidParameter
-	case "WSAStartup", "WSASocketW", "socket":
+	case "WSAStartup", "WSAEnumProtocolsW":
+		// Package net calls these as it starts. It finds no protocols.
+		return 0, 0
+	case "WSASocketW", "socket":
 		unsupported("sockets")
 	}
 	return fileCall(name, a)
