@@ -262,7 +262,9 @@ impl<'p> Module<'p> {
 
     /// Whether a parameter is `ref T`. The index does not count a receiver.
     pub(crate) fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
-        !self.rules.is_go() && self.planner.is_ref_param(func, index)
+        let takes_ref = |func| self.planner.is_ref_param(func, index);
+        // A declaration that is linked to another function forwards to it, and unwraps what that takes as `ref`.
+        !self.rules.is_go() && (takes_ref(func) || takes_ref(self.links.function(self.program, func)))
     }
 
     /// Whether a pointer method takes `ref T` and not a box.

@@ -53,7 +53,10 @@ impl<'p> Lowerer<'_, 'p> {
         if self.info().mode(expr.id) == Mode::Nil {
             return Some(zero(self.ty(expr)));
         }
-        let value = self.info().constant(expr.id).filter(|_| self.text(expr.id) != Text::Computed)?;
+        // The checker does not keep the value of a long prefix of a sum of strings.
+        let is_folded =
+            |value: &&Value| !matches!(value, Value::Unknown) && self.text(expr.id) != Text::Computed;
+        let value = self.info().constant(expr.id).filter(is_folded)?;
         if let Some(length) = self.unfolded_length(expr) {
             return Some(length);
         }
