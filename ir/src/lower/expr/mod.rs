@@ -17,7 +17,7 @@ mod unsafe_ops;
 mod work;
 
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, UnaryOp};
-use zhbox_frontend::{Mode, SelectionKind, Type, TypeId};
+use zhbox_frontend::{Mode, SelectionKind, Type, TypeId, Value};
 
 pub(super) use call::Target;
 pub(super) use method::{Base, Minting};
