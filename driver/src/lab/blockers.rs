@@ -136,7 +136,8 @@ fn aims_at(rule: Rule) -> &'static [Kind] {
         InternElements | BoxlessPins => &[Kind::ElementRef],
         StackNew | SyscallOutParams => &[Kind::Box, Kind::Slot],
         InlineArrays | SharedEmptyArrays | PackViews | PackOverloads | AppendMake => &[Kind::Backing],
-        CopyString | SpanAppend | DirectRunes => &[Kind::Backing],
+        SpanAppend | DirectRunes => &[Kind::Backing],
+        CopyString => &[Kind::String],
         ArrayEnumerator => &[Kind::Enumerator],
         _ => BOXES,
     }

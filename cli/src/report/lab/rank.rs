@@ -38,34 +38,35 @@ pub fn report(base: &RuleSet, ranking: &Ranking, top: usize, sources: &Sources) 
     report
 }
 
-fn moves(effect: &Effect) -> bool {
-    effect.saves + effect.adds != Cost::ZERO || effect.changes_behaviour
+/// Whether the rule itself does anything, beyond what the rules that it needs do.
+fn moves(ranked: &Ranked, effect: &Effect) -> bool {
+    let is_own = ranked.total_without != Some(effect.total);
+    effect.saves + effect.adds != Cost::ZERO && is_own || effect.changes_behaviour
 }
 
 fn moving(rules: &[Ranked]) -> impl Iterator<Item = (&Ranked, &Effect)> {
-    rules.iter().filter_map(|ranked| Some((ranked, ranked.effect.as_ref().ok().filter(|it| moves(it))?)))
+    rules
+        .iter()
+        .filter_map(|ranked| Some((ranked, ranked.effect.as_ref().ok().filter(|it| moves(ranked, it))?)))
 }
 
 fn add_rules(report: &mut Report, rules: &[Ranked], sign: char, runs: u64) {
     let mut table = Table::new(&FIGURES, &["rule", "along with", ""]);
     for (ranked, effect) in moving(rules) {
-        let note = match ranked.total_without {
-            _ if effect.changes_behaviour => "behaviour changes".to_owned(),
-            Some(without) if without == effect.total => "no different from what it needs".to_owned(),
-            _ => String::new(),
-        };
+        let note = if effect.changes_behaviour { "behaviour changes" } else { "" }.to_owned();
         let text = [format!("{sign}{}", ranked.rule.name()), listed(&ranked.along_with), note];
         table.row(figures(effect.total, effect.saves, effect.adds, runs).into_iter().chain(text));
     }
     if table.rows().len() > 1 {
         report.add(Block::Table(table));
     }
-    let idle = rules.iter().filter(|ranked| ranked.effect.as_ref().is_ok_and(|effect| !moves(effect)));
+    let idle =
+        rules.iter().filter(|ranked| ranked.effect.as_ref().is_ok_and(|effect| !moves(ranked, effect)));
     let (fixes, others): (Vec<_>, Vec<_>) = idle.map(|it| it.rule).partition(|it| it.family() == Family::Fix);
     let fixes = (!fixes.is_empty()).then(|| counted(&fixes.len().to_string(), "fix-… rule"));
     let names: Vec<String> = others.iter().map(|rule| rule.name().to_owned()).chain(fixes).collect();
     if !names.is_empty() {
-        report.add(Block::Text(format!("No effect: {}.", names.join(", "))));
+        report.add(Block::Text(format!("No effect of their own: {}.", names.join(", "))));
     }
     for (ranked, why) in rules.iter().filter_map(|ranked| Some((ranked, ranked.effect.as_ref().err()?))) {
         report.add(Block::Text(format!("{sign}{} is not priced: {why}.", ranked.rule.name())));
