@@ -55,7 +55,7 @@ shims! {
     "Exit" => |_: M, status| Err::<(), _>(Stop::Exit(status).into()),
     "Unsupported" => |m: M, feature| Err::<(), _>(Stop::Unsupported(m.memory.text(feature)?).into()),
 
-    "Collect" => Machine::collect,
+    "Collect" => Machine::collect_exactly,
     "HeapStats" => heap_stats,
     "Watch" => watch,
     "Unwatch" => unwatch,

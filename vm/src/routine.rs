@@ -14,7 +14,7 @@ use crate::bytecode::Ip;
 use crate::bytecode::control::landings;
 use crate::lir::{Origin, Scope, Traits};
 use crate::stack::Stack;
-use crate::translate::Arg;
+use crate::translate::{Arg, Liveness};
 
 /// A frame that fits on no stack, and so sends a call to the slow path.
 const NOT_READY: usize = usize::MAX / 2;
@@ -60,6 +60,7 @@ pub struct Code {
     pub needs: Vec<Func>,
     pub scopes: Vec<Scope>,
     pub notes: Vec<Note>,
+    pub liveness: Liveness,
     pub routine: u64,
 }
 

@@ -106,6 +106,7 @@ func registerCache(cache unsafe.Pointer) { onCollection(func() { *(*unsafe.Point
 func cloneMap(m any) any {
 	t, data := zhbox.Split(m)
 	zhbox.ChargeOpaque("reflection")
+	zhbox.ChargeClass("reflect-map")
 	return zhbox.Join(t, zhbox.MapClone(data))
 }
 

@@ -1,6 +1,9 @@
 package runtime
 
-import "unsafe"
+import (
+	"internal/zhbox"
+	"unsafe"
+)
 
 // A waiter is a goroutine's place in a queue.
 type waiter struct {
@@ -131,6 +134,7 @@ func takeTicket(l *tickets) uint32 {
 //go:linkname awaitTicket sync.runtime_notifyListWait
 func awaitTicket(l *tickets, ticket uint32) {
 	if int32(ticket-l.called) >= 0 {
+		zhbox.ChargeClass("cond-waiter")
 		current.waiter.number = int(ticket)
 		sleepOn(unsafe.Pointer(l), "sync.Cond.Wait")
 	}

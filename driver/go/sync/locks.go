@@ -5,6 +5,7 @@ package sync
 
 import (
 	"internal/zhbox"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -147,6 +148,16 @@ func (rw *RWMutex) RLocker() Locker {
 	return (*rlocker)(rw)
 }
 
+func (r *rlocker) Lock() {
+	zhbox.ChargeBox[RWMutex]()
+	(*RWMutex)(r).RLock()
+}
+
+func (r *rlocker) Unlock() {
+	zhbox.ChargeBox[RWMutex]()
+	(*RWMutex)(r).RUnlock()
+}
+
 // groupState is laid over a WaitGroup.
 type groupState struct {
 	count, waiters int32
@@ -187,7 +198,7 @@ func (o *Once) doSlow(f func()) {
 	zhbox.ChargeFieldBox[Mutex]()
 	zhbox.ChargeFieldBox[Mutex]()
 	zhbox.ChargeDelegate()
-	zhbox.ChargeFieldBox[uint32]()
+	zhbox.ChargeFieldBox[atomic.Uint32]()
 	o.m.Lock()
 	defer o.m.Unlock()
 	// The first word says whether it is done, in every release.
@@ -195,7 +206,7 @@ func (o *Once) doSlow(f func()) {
 	if *done != 0 {
 		return
 	}
-	zhbox.ChargeFieldBox[uint32]()
+	zhbox.ChargeFieldBox[atomic.Uint32]()
 	zhbox.ChargeDelegate()
 	zhbox.ChargeClass("once-closure")
 	zhbox.ChargeDelegate()

@@ -4,6 +4,7 @@ package sync
 
 import (
 	"internal/zhbox"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -18,8 +19,16 @@ func (s *stock) take() (x any) {
 		last := len(s.others) - 1
 		x, s.others[last] = s.others[last], nil
 		s.others = s.others[:last]
+		chargeQueue()
 	}
 	return x
+}
+
+// chargeQueue is go2cs's cost of adding to the queue that holds all but the first, or of taking from it.
+func chargeQueue() {
+	zhbox.ChargeFieldBox[poolDequeue]()
+	zhbox.ChargeFieldBox[atomic.Uint64]()
+	zhbox.ChargeFieldBox[atomic.Uint64]()
 }
 
 // stocks is what a Pool's field local points to.
@@ -51,6 +60,7 @@ func (p *Pool) Put(x any) {
 		s.young.first = x
 	} else {
 		s.young.others = append(s.young.others, x)
+		chargeQueue()
 	}
 }
 
@@ -58,6 +68,7 @@ func (p *Pool) Get() any {
 	s := stocksOf(p)
 	x := s.young.take()
 	if x == nil {
+		zhbox.ChargeOpaque("searching a sync.Pool, whose size depends on the processors")
 		x = s.old.take()
 	}
 	if x == nil && p.New != nil {

@@ -26,6 +26,9 @@ var (
 
 func Make[T comparable](value T) Handle[T] {
 	zhbox.ChargeOpaque("a table of weak references")
+	// go2cs converts Make, and boxes two of its variables.
+	zhbox.ChargeBox[*T]()
+	zhbox.ChargeBox[Handle[T]]()
 	k := key{zhbox.TypeFor[T](), value}
 	if weak, ok := canonical[k]; ok {
 		if p := zhbox.Strengthen(weak); p != nil {

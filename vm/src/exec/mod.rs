@@ -3,6 +3,7 @@
 
 mod calls;
 mod goroutines;
+mod liveness;
 mod traceback;
 
 use std::sync::atomic::Ordering;

@@ -10,6 +10,7 @@ use std::collections::BinaryHeap;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use hashbrown::HashMap;
 
+use super::liveness::Tenancy;
 use crate::lir::{Access, Body, Loc, Op, Value, Var, padded, placed};
 
 pub struct Frame {
@@ -18,6 +19,10 @@ pub struct Frame {
     /// Where the arguments of calls start, and where they end at most.
     pub window: u32,
     pub end: u32,
+    /// The variables that lie before the window.
+    pub tenancies: Vec<Tenancy>,
+    /// The number of each block's last instruction, which is its jump.
+    pub block_ends: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -45,12 +50,13 @@ impl Frame {
     pub fn of(body: &mut Body) -> Frame {
         let mut lives = Lives::of(body);
         lives.stretch(body);
-        let Lives { mut lives, order, args_size, .. } = lives;
+        let Lives { mut lives, order, args_size, block_ends } = lives;
         let pinned = body.pinned();
         for var in pinned.iter() {
             lives[var] = Life { end: u32::MAX, argument: None, copy_of: None, ..lives[var] };
         }
 
+        let needed = lives.clone();
         let mut offsets = SecondaryMap::with_capacity(body.vars.len());
         let mut active = BinaryHeap::new();
         let mut size = 0;
@@ -85,11 +91,17 @@ impl Frame {
             size += if reused.is_none() { room } else { 0 };
             active.push(Reverse((life.end, var)));
         }
+        let owners = body.params.iter().chain(&body.closure).chain(&order);
+        let tenancy = |&var: &Var| Tenancy {
+            bytes: offsets[var]..offsets[var] + padded(body.vars[var]),
+            during: if pinned.contains(var) { 0 } else { needed[var].start }..=needed[var].end,
+        };
+        let tenancies = owners.filter(|&&var| lives[var].argument.is_none()).map(tenancy).collect();
         for var in order {
             offsets[var] = lives[var].argument.map_or(offsets[var], |offset| size + offset);
         }
         // A func value follows the arguments, both those that come in and those that go out.
-        Frame { offsets, pinned, window: size, end: size + args_size + 8 }
+        Frame { offsets, pinned, window: size, end: size + args_size + 8, tenancies, block_ends }
     }
 
     pub fn is_pinned(&self, var: Var) -> bool {

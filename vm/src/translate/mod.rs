@@ -3,6 +3,7 @@
 mod assembler;
 mod control;
 mod frame;
+mod liveness;
 mod memory;
 mod select;
 
@@ -20,6 +21,7 @@ use crate::shim::Shim;
 use crate::{Fallible, Machine, natives};
 use assembler::Assembler;
 use frame::Frame;
+pub use liveness::Liveness;
 
 /// An operand that has its place in the frame.
 #[derive(Clone, Copy)]
@@ -61,20 +63,39 @@ pub fn translate(machine: &mut Machine, mut body: Body, routine: u64) -> Fallibl
     if !body.needs.is_empty() {
         translator.asm.emit(Prologue);
     }
-    let order = body.layout();
+    let (order, mut calls) = (body.layout(), Vec::new());
     for (position, &index) in order.iter().enumerate() {
         let block = &body.blocks[index];
         translator.asm.start_block(index);
-        block.insts.iter().try_for_each(|inst| translator.inst(inst))?;
+        for (inst, number) in
+            block.insts.iter().zip(translator.frame.block_ends[index] - block.insts.len() as u32..)
+        {
+            let start = translator.asm.offset();
+            translator.inst(inst)?;
+            calls.extend(matches!(inst.op, Op::Call(_)).then(|| (start..translator.asm.offset(), number)));
+        }
         translator.scratch = translator.frame.end;
         translator.end(&block.end, index, order.get(position + 1).copied());
     }
-    let Translator { mut asm, size, .. } = translator;
+    let Translator { mut asm, size, frame, .. } = translator;
+    let liveness = Liveness { tenancies: frame.tenancies, calls, window: frame.window };
     asm.note(origin, None);
     let recover = body.recover.map(|block| asm.label(block));
     let (words, notes) = asm.finish();
     let (params_size, Body { results_size, traits, needs, scopes, .. }) = (body.params_size(), body);
-    Ok(Code { words, frame: size, params_size, results_size, traits, recover, needs, scopes, notes, routine })
+    Ok(Code {
+        words,
+        frame: size,
+        params_size,
+        results_size,
+        traits,
+        recover,
+        needs,
+        scopes,
+        notes,
+        liveness,
+        routine,
+    })
 }
 
 impl Translator<'_, '_> {

@@ -195,6 +195,10 @@ impl<'p> Lowerer<'_, 'p> {
     /// An argument for an ordinary parameter. Its arrays are not cloned: the callee does that.
     pub(in crate::lower) fn argument(&mut self, arg: &'p Expr, ty: TypeId) -> Operand {
         if self.info().mode(arg.id) == Mode::Nil {
+            // C# converts the `nil` that is written here to a new `Pointer`.
+            if ty == TypeId::UNSAFE_POINTER {
+                self.charge_class("nil-box", &[TypeId::UINTPTR]);
+            }
             return self.typed_nil(ty);
         }
         self.charge_rewrapping(arg, ty);

@@ -1,0 +1,23 @@
+//! Clearing dead variables from frames, so that a collection that the program asks for finds what gc's would.
+//!
+//! Frames are scanned conservatively. That keeps a little garbage, which only a finalizer or a weak pointer
+//! can notice, and programs that look for those call `runtime.GC`.
+
+use crate::{Fallible, Machine};
+
+impl Machine<'_> {
+    /// `zhbox.Collect`.
+    pub(crate) fn collect_exactly(&mut self) -> Fallible {
+        for stack in self.parked.iter_mut().flatten().chain([&mut self.stack]) {
+            let running = self.routines.running(stack).map(|_| (stack.ip, stack.fp));
+            let waiting = stack.records().iter().filter(|record| record.is_frame());
+            for (ip, fp) in waiting.map(|record| (record.ip, record.fp)).chain(running) {
+                let (code, frame) = (self.routines.code_at(ip), self.memory.address_of(fp));
+                for dead in code.liveness.dead_bytes((ip as usize - code.at(0) as usize) as u32) {
+                    self.memory.clear(frame + u64::from(dead.start), dead.len() as u64)?;
+                }
+            }
+        }
+        self.collect()
+    }
+}
