@@ -51,7 +51,7 @@ func willOf(object unsafe.Pointer) *will {
 	if executor == nil {
 		wills = map[uintptr]*will{}
 		executor = spawn(executeWills, true)
-		executor.owner = nil
+		executor.owner, executor.bubble = nil, nil
 	}
 	w := wills[^uintptr(object)]
 	if w == nil {
@@ -77,6 +77,8 @@ func wakeFinalizers() bool {
 }
 
 // blockUntilEmptyFinalizerQueue is for the standard library's tests.
+//
+//go:linkname blockUntilEmptyFinalizerQueue sync_test.runtime_blockUntilEmptyCleanupQueue
 func blockUntilEmptyFinalizerQueue(timeout int64) bool {
 	for start := nanotime(); (wakeFinalizers() || executing) && nanotime()-start < timeout; {
 		Gosched()

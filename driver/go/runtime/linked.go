@@ -51,20 +51,6 @@ func pollAcquire(s *uint32) { semacquire(s, "semacquire") }
 //go:linkname pollRelease internal/poll.runtime_Semrelease
 func pollRelease(s *uint32) { semrelease(s) }
 
-// Time. No goroutine is ever in a synctest bubble.
-
-//go:linkname timeNow time.runtimeNow
-func timeNow() (int64, int32, int64) { return now() }
-
-//go:linkname timeNano time.runtimeNano
-func timeNano() int64 { return nanotime() }
-
-//go:linkname timeIsBubbled time.runtimeIsBubbled
-func timeIsBubbled() bool { return false }
-
-//go:linkname isInBubble internal/synctest.IsInBubble
-func isInBubble() bool { return false }
-
 // The process.
 
 //go:linkname exit syscall.Exit

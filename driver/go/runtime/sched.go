@@ -20,6 +20,7 @@ type g struct {
 	createdAt  uintptr
 	body       func()
 	owner      owner
+	bubble     *bubble
 	coro       *coro // set if it is the body of an iter.Pull
 	system     bool  // started by the runtime, and hidden from the program
 
@@ -82,7 +83,8 @@ func (gp *g) retire() {
 
 // spawn makes a goroutine that does not yet run.
 func spawn(body func(), system bool) *g {
-	gp := &g{body: body, system: system, parent: current.id, owner: current.owner, labels: current.labels, state: "runnable"}
+	gp := &g{body: body, system: system, parent: current.id, state: "runnable"}
+	gp.owner, gp.bubble, gp.labels = current.owner, current.bubble, current.labels
 	gp.stack = zhbox.NewStack(goexit)
 	gp.enrol()
 	return gp
@@ -155,7 +157,7 @@ func park(state string) {
 // nextRunnable takes a goroutine from the run queue, moving the clock on until there is one.
 func nextRunnable() *g {
 	for runHead == nil {
-		if !wakeFinalizers() && !skipToNextTimer() {
+		if !wakeFinalizers() && !stepBubbles(false) && !world.skipToNextTimer() && !stepBubbles(true) {
 			deadlock()
 		}
 	}
@@ -187,8 +189,8 @@ func preempt() {
 }
 
 func yield() {
-	if len(timers) > 0 {
-		fireTimers()
+	if len(world.timers) > 0 {
+		world.fireTimers()
 	}
 	if runHead != nil {
 		ready(current)

@@ -41,15 +41,39 @@ type timer struct {
 	fire         func(arg any, seq uintptr, late int64)
 	arg          any
 	feeds        *channel
-	place        int // in timers, counting from 1
-	order        int // breaks ties between timers
+	clock        *clock
+	// What the timer starts belongs where the goroutine that made it does.
+	owner  owner
+	bubble *bubble
+
+	place int // in timers, counting from 1
+	order int // breaks ties between timers
 }
 
-var (
+// A clock is the world's, or a synctest bubble's.
+type clock struct {
+	// stopped is the time in a bubble, where work takes none.
+	stopped int64
 	// timers is a binary heap with the earliest first.
 	timers    []*timer
 	lastOrder int
-)
+}
+
+var world clock
+
+func (gp *g) clock() *clock {
+	if gp.bubble != nil {
+		return &gp.bubble.clock
+	}
+	return &world
+}
+
+func (c *clock) read() int64 {
+	if c.stopped != 0 {
+		return c.stopped
+	}
+	return nanotime()
+}
 
 func (t *timer) before(u *timer) bool {
 	return t.when < u.when || t.when == u.when && t.order < u.order
@@ -57,6 +81,7 @@ func (t *timer) before(u *timer) bool {
 
 // settle moves t from the place given to where it belongs in the heap.
 func (t *timer) settle(place int) {
+	timers := t.clock.timers
 	for place > 1 && t.before(timers[place/2-1]) {
 		timers[place/2-1].moveTo(place)
 		place /= 2
@@ -75,24 +100,26 @@ func (t *timer) settle(place int) {
 }
 
 func (t *timer) moveTo(place int) {
-	timers[place-1], t.place = t, place
+	t.clock.timers[place-1], t.place = t, place
 }
 
 func (t *timer) schedule() {
-	lastOrder++
-	t.order = lastOrder
-	timers = append(timers, t)
-	t.settle(len(timers))
+	c := t.clock
+	c.lastOrder++
+	t.order = c.lastOrder
+	c.timers = append(c.timers, t)
+	t.settle(len(c.timers))
 }
 
 func (t *timer) unschedule() {
 	if t.place == 0 {
 		return
 	}
-	end := len(timers) - 1
-	last := timers[end]
-	timers[end] = nil
-	timers = timers[:end]
+	c := t.clock
+	end := len(c.timers) - 1
+	last := c.timers[end]
+	c.timers[end] = nil
+	c.timers = c.timers[:end]
 	if last != t {
 		last.settle(t.place)
 	}
@@ -107,7 +134,7 @@ func (t *timer) matters() bool {
 
 // watch brings a timer's channel up to date for a goroutine that may be about to wait on it.
 func (t *timer) watch() {
-	if now := nanotime(); t.when > 0 && t.when <= now {
+	if now := t.clock.read(); t.when > 0 && t.when <= now {
 		t.run(now)
 	}
 	if t.when > 0 && t.place == 0 {
@@ -123,30 +150,38 @@ func (t *timer) run(now int64) {
 	} else if t.when += t.period * (1 + late/t.period); t.when < 0 {
 		t.when = never
 	}
+	gp := current
+	owner, bubble := gp.owner, gp.bubble
+	gp.owner, gp.bubble = t.owner, t.bubble
 	pinned++
 	t.fire(t.arg, 0, late)
+	gp.owner, gp.bubble = owner, bubble
 	pinned--
 	if t.matters() {
 		t.schedule()
 	}
 }
 
-func fireTimers() {
-	for now := nanotime(); len(timers) > 0 && timers[0].when <= now; {
-		timers[0].run(now)
+func (c *clock) fireTimers() {
+	for now := c.read(); len(c.timers) > 0 && c.timers[0].when <= now; {
+		c.timers[0].run(now)
 	}
 }
 
 // skipToNextTimer reports whether there is one.
-func skipToNextTimer() bool {
-	for len(timers) > 0 && !timers[0].matters() {
-		timers[0].unschedule()
+func (c *clock) skipToNextTimer() bool {
+	for len(c.timers) > 0 && !c.timers[0].matters() {
+		c.timers[0].unschedule()
 	}
-	if len(timers) == 0 || timers[0].when == never {
+	if len(c.timers) == 0 || c.timers[0].when == never {
 		return false
 	}
-	skipped += max(0, timers[0].when-nanotime())
-	fireTimers()
+	if wait := max(0, c.timers[0].when-c.read()); c.stopped != 0 {
+		c.stopped += wait
+	} else {
+		skipped += wait
+	}
+	c.fireTimers()
 	return true
 }
 
@@ -155,7 +190,8 @@ func sleep(nanos int64) {
 	if nanos <= 0 {
 		return
 	}
-	t := &timer{when: nanotime() + nanos, fire: wakeSleeper, arg: current}
+	c := current.clock()
+	t := &timer{when: c.read() + nanos, fire: wakeSleeper, arg: current, clock: c}
 	if t.when < 0 {
 		t.when = never
 	}
@@ -169,7 +205,7 @@ func newTimer(when, period int64, fire func(any, uintptr, int64), arg any, c uns
 	if debugSetting("asynctimerchan") == "2" {
 		c = nil
 	}
-	t := &timer{initialised: true, fire: fire, arg: arg, feeds: (*channel)(c)}
+	t := &timer{initialised: true, fire: fire, arg: arg, feeds: (*channel)(c), clock: current.clock(), owner: current.owner, bubble: current.bubble}
 	if c != nil {
 		t.feeds.timer = t
 	}

@@ -177,7 +177,7 @@ func awaitIO(deadline int64) {
 		ioWaiters.wait(nil, "IO wait")
 		return
 	}
-	t := &timer{when: deadline, fire: func(any, uintptr, int64) { signalIO() }}
+	t := &timer{when: deadline, fire: func(any, uintptr, int64) { signalIO() }, clock: &world}
 	t.schedule()
 	ioWaiters.wait(nil, "IO wait")
 	t.unschedule()

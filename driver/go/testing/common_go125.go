@@ -5,6 +5,7 @@ package testing
 import (
 	"io"
 	"strings"
+	_ "unsafe"
 )
 
 type since125 interface {
@@ -43,4 +44,24 @@ func (w *lineWriter) Write(p []byte) (int, error) {
 		w.test.write("    " + line + "\n")
 	}
 	return len(p), nil
+}
+
+// checkParallel is for package testing/cryptotest.
+func checkParallel(t *T) { t.changeProcess() }
+
+// inBubble runs f with cleanups and a context of its own, which end inside the bubble.
+//
+//go:linkname inBubble testing/synctest.testingSynctestTest
+func inBubble(t *T, f func(*T)) bool {
+	cleanups, outer := t.cleanups, t.extras
+	t.cleanups, t.extras = nil, extras{}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer t.runCleanups()
+		f(t)
+	}()
+	<-done
+	t.cleanups, t.extras, t.returned = cleanups, outer, false
+	return !t.failed
 }

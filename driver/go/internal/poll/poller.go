@@ -29,6 +29,9 @@ var (
 	lastWatch uintptr
 )
 
+//go:linkname worldTime runtime.nanotime
+func worldTime() int64
+
 func (w *watch) deadline(mode int) int64 {
 	if mode == 'r' {
 		return w.readDeadline
@@ -54,7 +57,7 @@ func runtime_pollReset(ctx uintptr, mode int) int {
 	if w.closing {
 		return pollErrClosing
 	}
-	if deadline := w.deadline(mode); deadline != 0 && deadline <= runtimeNano() {
+	if deadline := w.deadline(mode); deadline != 0 && deadline <= worldTime() {
 		return pollErrTimeout
 	}
 	return pollNoError
@@ -72,7 +75,7 @@ func runtime_pollWait(ctx uintptr, mode int) int {
 func runtime_pollSetDeadline(ctx uintptr, wait int64, mode int) {
 	deadline := wait
 	if wait > 0 {
-		deadline = runtimeNano() + min(wait, 1<<62)
+		deadline = worldTime() + min(wait, 1<<62)
 	}
 	if mode != 'w' {
 		watches[ctx].readDeadline = deadline
