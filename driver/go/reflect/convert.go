@@ -104,5 +104,5 @@ func (v Value) sliceToArray(array, to *rtype) Value {
 
 func TypeAssert[T any](v Value) (T, bool) {
 	x, ok := v.Interface().(T)
-	return x, ok || v.typ == TypeFor[T]()
+	return x, ok
 }

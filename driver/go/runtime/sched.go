@@ -203,7 +203,12 @@ func Gosched() {
 	yield()
 }
 
-func NumGoroutine() int { return goroutines }
+// NumGoroutine is converted in go2cs, where it takes the addresses of two counters.
+func NumGoroutine() int {
+	zhbox.ChargeFieldBox[int32]()
+	zhbox.ChargeFieldBox[int]()
+	return goroutines
+}
 
 // A coro is a pair of goroutines of which one runs while the other waits here.
 type coro struct {

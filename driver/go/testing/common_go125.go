@@ -54,7 +54,7 @@ func checkParallel(t *T) { t.changeProcess() }
 //go:linkname inBubble testing/synctest.testingSynctestTest
 func inBubble(t *T, f func(*T)) bool {
 	cleanups, outer := t.cleanups, t.extras
-	t.cleanups, t.extras = nil, extras{}
+	t.cleanups, t.extras, t.bubbled = nil, extras{}, true
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -62,6 +62,6 @@ func inBubble(t *T, f func(*T)) bool {
 		f(t)
 	}()
 	<-done
-	t.cleanups, t.extras, t.returned = cleanups, outer, false
+	t.cleanups, t.extras, t.bubbled, t.returned = cleanups, outer, false, false
 	return !t.failed
 }

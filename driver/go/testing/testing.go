@@ -10,6 +10,13 @@ import (
 
 type T struct {
 	common
+	bubbled bool // whether it is inside synctest.Test
+}
+
+func (t *T) mustNotBeBubbled(method string) {
+	if t.bubbled {
+		panic("testing: t." + method + " called inside synctest bubble")
+	}
 }
 
 // owner is the runtime's view of a test.
@@ -45,6 +52,7 @@ func runningTest() *common {
 }
 
 func (t *T) Run(name string, f func(t *T)) bool {
+	t.mustNotBeBubbled("Run")
 	zhbox.ChargeOpaque("a subtest")
 	child := new(T)
 	return t.runChild(&child.common, name, child, f)
@@ -121,6 +129,7 @@ func (c *common) crash(failure any) {
 }
 
 func (t *T) Parallel() {
+	t.mustNotBeBubbled("Parallel")
 	if t.isParallel {
 		panic("testing: t.Parallel called multiple times")
 	}
@@ -142,7 +151,10 @@ func (t *T) Parallel() {
 	t.started = time.Now()
 }
 
-func (t *T) Deadline() (deadline time.Time, ok bool) { return }
+func (t *T) Deadline() (deadline time.Time, ok bool) {
+	t.mustNotBeBubbled("Deadline")
+	return
+}
 
 // runParallelChildren lends the test's turn to them, and waits for them all.
 func (c *common) runParallelChildren() {

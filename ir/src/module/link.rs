@@ -19,18 +19,25 @@ const MAX_CHAIN: usize = 8;
 impl Links {
     pub fn new(program: &Program) -> Self {
         let mut links = Links { pulls: HashMap::new(), pushes: HashMap::new(), bodies: Default::default() };
+        // A symbol that nothing declares may still be given a body by one directive, and used by another.
+        let (mut givers, mut takers) = (HashMap::new(), Vec::new());
         for &package in program.packages() {
             let files = program.package_files(package).iter();
             for linkname in files.flat_map(|&file| &program.file_ast(file).linknames) {
                 let local = program.lookup(package, linkname.local.as_str());
-                let target = linkname.target.as_deref().and_then(|target| find(program, target));
-                let Some((local, target)) = local.zip(target) else { continue };
-                match program.object(local).func() {
-                    Some(func) if has_body(program, func) => links.pushes.insert(target, local),
-                    _ => links.pulls.insert(local, target),
-                };
+                let Some((local, symbol)) = local.zip(linkname.target.as_deref()) else { continue };
+                let gives = program.object(local).func().is_some_and(|func| has_body(program, func));
+                match find(program, symbol) {
+                    Some(target) if gives => _ = links.pushes.insert(target, local),
+                    Some(target) => _ = links.pulls.insert(local, target),
+                    None if gives => _ = givers.insert(symbol, local),
+                    None => takers.push((local, symbol)),
+                }
             }
         }
+        links
+            .pulls
+            .extend(takers.into_iter().filter_map(|(local, symbol)| Some((local, *givers.get(symbol)?))));
         let is_real = |link: &(&ObjectId, _)| {
             program.object(*link.0).func().is_some_and(|it| !program.is_replacement(it))
         };

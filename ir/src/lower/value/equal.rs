@@ -55,7 +55,9 @@ impl Lowerer<'_, '_> {
             );
         }
         // A constant binds to the operator of the underlying type.
-if left.local().is_some() && right.local().is_some() { self.charge_comparison([left.clone(), right.clone()]); }
+        if left.local().is_some() && right.local().is_some() {
+            self.charge_comparison([left.clone(), right.clone()]);
+        }
         self.compare(op, left, right)
     }
 
@@ -138,8 +140,12 @@ if left.local().is_some() && right.local().is_some() { self.charge_comparison([l
         let [left, right] = sides.clone().map(|side| self.eval(Rvalue::Load(side), TypeId::UNSAFE_POINTER));
         let is_composite = matches!(self.layout(elem).class, Class::Struct | Class::Backed { .. });
         let boxes = if self.has(Rule::SpanEquality) { 0 } else { 2 + usize::from(is_composite) };
-        let are_distinct = self.compare(BinaryOp::Ne, left.clone(), right.clone()); self.when(are_distinct, |this| {
-for side in [&left, &right] { let is_default = this.compare_zero(BinaryOp::Eq, side); this.goto_if(is_default, differ); }
+        let are_distinct = self.compare(BinaryOp::Ne, left.clone(), right.clone());
+        self.when(are_distinct, |this| {
+            for side in [&left, &right] {
+                let is_default = this.compare_zero(BinaryOp::Eq, side);
+                this.goto_if(is_default, differ);
+            }
             this.repeat(int(len), |this, index| {
                 this.charge_boxing(elem, boxes);
                 let elements = sides.map(|side| this.unchecked(side, index.clone(), elem));
