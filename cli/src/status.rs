@@ -84,7 +84,8 @@ impl Failure {
             Failure::Driver(Error::Interrupted) => Status::Interrupted,
             Failure::Driver(error) => {
                 report::error(error);
-                let is_ours = matches!(error, Error::Toolchain(ToolchainError::Unavailable { .. }));
+                let is_ours =
+                    matches!(error, Error::RealGo(_) | Error::Toolchain(ToolchainError::Unavailable { .. }));
                 if is_ours { Status::Unfinished } else { Status::Invalid }
             }
         }

@@ -98,6 +98,15 @@ impl Session {
         Ok(found)
     }
 
+    /// Whether any target has a function to bill.
+    pub(crate) fn has_callable(&self, pattern: &str) -> Result<bool, Error> {
+        let regex = compile(pattern)?;
+        self.targets().iter().try_fold(false, |found, target| {
+            let (_, callables) = harness::callables(&self.loader(Source::Real).source_files(target)?);
+            Ok(found || callables.iter().any(|func| regex.is_match(&func.name)))
+        })
+    }
+
     /// The program that bills each of `callables`.
     pub(crate) fn runnable_calls(
         &self,

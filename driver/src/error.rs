@@ -23,6 +23,9 @@ pub enum Error {
     /// The converted code would not compile. There is at least one problem.
     #[error("{}: {}", .0[0].place.position, .0[0].message)]
     Refused(Vec<Problem>),
+    /// The `go` command, or a program that it built, could not be run.
+    #[error("{0}")]
+    RealGo(String),
     /// Ctrl-C ended work that is of no use in part.
     #[error("interrupted")]
     Interrupted,

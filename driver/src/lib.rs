@@ -6,7 +6,9 @@
 pub mod budget;
 pub mod census;
 mod cost;
+pub mod diff;
 mod error;
+pub mod fuzz;
 mod godebug;
 mod harness;
 pub mod lab;

@@ -156,8 +156,20 @@ pub(crate) fn execute(
     config: Config,
     host: &mut dyn Host,
 ) -> Result<Outcome, Error> {
+    execute_with(planner, None, main, config, host)
+}
+
+/// The same, with any instruments.
+pub(crate) fn execute_with(
+    planner: &Planner,
+    instruments: Option<&dyn zhbox_ir::instruments::Instruments>,
+    main: PackageId,
+    config: Config,
+    host: &mut dyn Host,
+) -> Result<Outcome, Error> {
     let limit = config.max_memory >> 20;
     let mut module = zhbox_ir::Module::new(planner);
+    module.instruments = instruments;
     let entry = module.entry(main);
     let outcome = Machine::new(module, config, host).map(|machine| machine.run(entry));
     outcome.map_err(|error| {

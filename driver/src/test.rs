@@ -154,8 +154,12 @@ impl<'a> Listener<'a> {
         (self.report)(TestEvent::Ended { test, verdict, elapsed });
     }
 
+    pub fn running(&self) -> &[String] {
+        &self.running
+    }
+
     /// Ends the tests that were running when the program stopped.
-    fn end_the_rest(&mut self, stop: &Stop) {
+    pub fn end_the_rest(&mut self, stop: &Stop) {
         self.flush();
         let verdict = match stop {
             Stop::Unsupported(feature) => Verdict::Unsupported(feature.clone()),

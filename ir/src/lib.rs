@@ -1,5 +1,6 @@
 //! What go2cs emits for a Go program: the rules, the plan that they lead to, and the IR that shows it.
 
+pub mod instruments;
 pub mod layout;
 mod lower;
 pub mod mir;

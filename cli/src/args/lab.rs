@@ -4,7 +4,8 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
-use zhbox_driver::lab::Target;
+use zhbox_driver::lab::{Target, Workload};
+use zhbox_driver::{Error, Session};
 
 use super::{BuildFlags, MachineFlags};
 
@@ -39,15 +40,8 @@ pub struct WorkloadFlags {
     /// Bill one call of each matching function without parameters, after one to warm up
     #[arg(long, value_name = "RE", conflicts_with_all = ["run", "skip", "short"])]
     pub func: Option<String>,
-    /// Bill the tests that match
-    #[arg(long, value_name = "RE", allow_hyphen_values = true)]
-    pub run: Option<String>,
-    /// Skip the tests that match
-    #[arg(long, value_name = "RE", allow_hyphen_values = true)]
-    pub skip: Option<String>,
-    /// Tell long tests to shorten themselves
-    #[arg(long)]
-    pub short: bool,
+    #[command(flatten)]
+    pub tests: TestChoice,
     /// Arguments for the program or the tests
     #[arg(last = true, value_name = "ARGS")]
     pub args: Vec<String>,
@@ -66,9 +60,32 @@ pub struct WorkloadFlags {
     pub html: Option<PathBuf>,
 }
 
-impl WorkloadFlags {
-    /// The flags that choose tests, as a test binary takes them.
-    pub fn test_arguments(&self) -> Vec<String> {
+/// Which tests run.
+#[derive(Debug, Args)]
+pub struct TestChoice {
+    /// Run only the tests that match
+    #[arg(long, value_name = "RE", allow_hyphen_values = true)]
+    pub run: Option<String>,
+    /// Skip the tests that match
+    #[arg(long, value_name = "RE", allow_hyphen_values = true)]
+    pub skip: Option<String>,
+    /// Tell long tests to shorten themselves
+    #[arg(long)]
+    pub short: bool,
+}
+
+impl TestChoice {
+    /// The functions that `func` matches, or the tests if any are chosen, or else what the targets suggest.
+    pub fn workload(&self, func: Option<&str>, session: &Session) -> Result<Workload, Error> {
+        match func {
+            Some(pattern) => Ok(Workload::Functions(pattern.to_owned())),
+            None if self.to_arguments().is_empty() => session.natural_workload(),
+            None => Ok(Workload::Tests),
+        }
+    }
+
+    /// These flags as a test binary takes them.
+    pub fn to_arguments(&self) -> Vec<String> {
         let flags = [
             ("run", self.run.as_deref()),
             ("skip", self.skip.as_deref()),

@@ -1,5 +1,6 @@
 //! The command line: commands, flags and their help.
 
+mod diff;
 mod lab;
 
 use std::ffi::OsString;
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
+pub use self::diff::{DiffArgs, FuzzArgs, SuiteArgs};
 pub use self::lab::{RankArgs, WhatifArgs, WorkloadFlags};
 
 const EXIT_STATUSES: &str = "\
@@ -88,6 +90,25 @@ Examples:
   zhbox rank crypto/internal/nistec -run TestAllocations/P256
   zhbox rank ./codec --func '^Encode' --rules 2026-10 --target 2")]
     Rank(RankArgs),
+    /// Compare converted code with real Go, and name the cause of each divergence
+    #[command(after_help = "\
+Examples:
+  zhbox diff main.go
+  zhbox diff ./codec --func '^Encode'
+  zhbox diff ./codec -run TestDecode --rules 2026-08 --rules 2026-10")]
+    Diff(DiffArgs),
+    /// Run diff on a folder of programs and packages, against a list of expected divergences
+    #[command(after_help = "\
+Examples:
+  zhbox suite guards --update
+  zhbox suite guards --rules 2026-08 --rules 2026-10 --shard 1/4 --junit report.xml")]
+    Suite(SuiteArgs),
+    /// Run diff on generated programs, and shrink what it finds
+    #[command(after_help = "\
+Examples:
+  zhbox fuzz --out findings
+  zhbox fuzz --rules 2026-08,+stack-new --count 100000 --seed 7")]
+    Fuzz(FuzzArgs),
     /// Print the IR of a package's functions
     #[command(after_help = "\
 Examples:

@@ -1,6 +1,6 @@
 //! `zhbox whatif` and `zhbox rank`: one workload under many rule sets.
 
-use zhbox_driver::lab::{Lab, Unpriced, Workload};
+use zhbox_driver::lab::{Lab, Unpriced};
 use zhbox_driver::toolchain::Release;
 use zhbox_driver::{Error, Session, Written};
 use zhbox_ir::{Preset, RuleSet};
@@ -84,12 +84,8 @@ fn in_lab<R>(
     flags: &WorkloadFlags,
     work: impl FnOnce(&Lab) -> Result<R, Error>,
 ) -> Result<R, Error> {
-    let tests = flags.test_arguments();
-    let workload = match &flags.func {
-        Some(pattern) => Workload::Functions(pattern.clone()),
-        None if tests.is_empty() => session.natural_workload()?,
-        None => Workload::Tests,
-    };
+    let tests = flags.tests.to_arguments();
+    let workload = flags.tests.workload(flags.func.as_deref(), session)?;
     let spinner = progress::spinner("billing");
     let progress = |rules: &RuleSet| spinner.set_message(rules.to_string());
     let config = super::machine(&flags.machine, [tests, flags.args.clone()].concat());

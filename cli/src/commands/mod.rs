@@ -4,12 +4,15 @@ mod billing;
 mod census;
 mod check;
 mod cost;
+mod diff;
 pub mod env;
 mod explain;
+mod fuzz;
 mod ir;
 mod lab;
 mod rules;
 mod run;
+mod suite;
 mod test;
 
 use std::io::Write;
@@ -35,6 +38,9 @@ pub fn run(command: Command) -> Outcome {
         Command::Explain(args) => explain::run(&args),
         Command::Whatif(args) => lab::whatif(&args),
         Command::Rank(args) => lab::rank(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::Suite(args) => suite::run(&args),
+        Command::Fuzz(args) => fuzz::run(&args),
         Command::Ir(args) => ir::run(&args),
         Command::Rules(args) => rules::run(&args),
         Command::Env(args) => env::run(&args),

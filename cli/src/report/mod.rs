@@ -2,8 +2,10 @@
 
 pub mod bill;
 pub mod budget;
+pub mod comparison;
 pub mod explanation;
 pub mod guest;
+pub mod junit;
 pub mod lab;
 pub mod page;
 pub mod pprof;

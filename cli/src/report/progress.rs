@@ -36,3 +36,13 @@ pub fn spinner(what: &str) -> ProgressBar {
     spinner.enable_steady_tick(SPINNER_TICK);
     spinner
 }
+
+/// Counts up to `total`, if standard error is a terminal.
+pub fn bar(total: u64, noun: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{bar:40} {human_pos} of {human_len} {prefix} {elapsed} {wide_msg}")
+            .expect("the template is valid");
+    let bar = ProgressBar::new(total).with_style(style).with_prefix(noun.to_owned());
+    bar.enable_steady_tick(SPINNER_TICK);
+    bar.with_finish(indicatif::ProgressFinish::AndClear)
+}

@@ -166,8 +166,26 @@ func nextRunnable() *g {
 	return gp
 }
 
+// hangStatus is what timeout(1) exits with when it has to end a program.
+const hangStatus = 124
+
+// waitsOnNothing reports whether a goroutine is in the only kind of deadlock that go2cs reports.
+func waitsOnNothing() bool {
+	for gp := oldest; gp != nil; gp = gp.younger {
+		switch gp.state {
+		case "chan send (nil chan)", "chan receive (nil chan)", "select (no cases)":
+			return true
+		}
+	}
+	return false
+}
+
 func deadlock() {
-	if oldest == nil || oldest.id != 1 {
+	status := 2
+	if !zhbox.Rule("fix-deadlock") && !waitsOnNothing() {
+		printstring("zhbox: all goroutines are asleep, and the converted program would hang\n")
+		status = hangStatus
+	} else if oldest == nil || oldest.id != 1 {
 		printstring("fatal error: no goroutines (main called runtime.Goexit) - deadlock!\n")
 	} else {
 		printstring("fatal error: all goroutines are asleep - deadlock!\n")
@@ -177,7 +195,7 @@ func deadlock() {
 			printstring("\n" + traceback(gp, gp.state))
 		}
 	}
-	zhbox.Exit(2)
+	zhbox.Exit(status)
 }
 
 // preempt is called when a goroutine has had its share of ticks.

@@ -27,7 +27,61 @@ const (
 	oneWaiter
 )
 
+// In go2cs the copies of a used Mutex share its gate. Such a Mutex holds the gate's number, and a gate
+// is in heldGates while it is held, with its queue once it has one.
+var (
+	lastGate  uint64
+	heldGates map[uint64]*gateQueue
+)
+
+type gateQueue struct{ waiters, sema uint32 }
+
+func gateOf(m *Mutex) uint64 {
+	gate := (*uint64)(unsafe.Pointer(m))
+	if *gate == 0 {
+		if lastGate++; heldGates == nil {
+			heldGates = map[uint64]*gateQueue{}
+		}
+		*gate = lastGate
+		zhbox.ChargeClass("mutex-gate")
+	}
+	return *gate
+}
+
+func takeGate(gate uint64) bool {
+	_, held := heldGates[gate]
+	if !held {
+		heldGates[gate] = nil
+	}
+	return !held
+}
+
+func awaitGate(gate uint64) {
+	queue := heldGates[gate]
+	if queue == nil {
+		queue = new(gateQueue)
+		heldGates[gate] = queue
+	}
+	queue.waiters++
+	semacquire(&queue.sema, "sync.Mutex.Lock")
+}
+
+func releaseGate(gate uint64) {
+	switch queue, held := heldGates[gate]; {
+	case !held:
+		fatal("sync: unlock of unlocked mutex")
+	case queue == nil || queue.waiters == 0:
+		delete(heldGates, gate)
+	default:
+		queue.waiters--
+		semrelease(&queue.sema)
+	}
+}
+
 func (m *Mutex) TryLock() bool {
+	if !zhbox.Rule("fix-mutex-copy") {
+		return takeGate(gateOf(m))
+	}
 	s := (*mutexState)(unsafe.Pointer(m))
 	if !zhbox.Rule("go") && s.bits&usedBit == 0 {
 		s.bits |= usedBit
@@ -39,7 +93,11 @@ func (m *Mutex) TryLock() bool {
 }
 
 func (m *Mutex) Lock() {
-	if !m.TryLock() {
+	switch {
+	case m.TryLock():
+	case !zhbox.Rule("fix-mutex-copy"):
+		awaitGate(gateOf(m))
+	default:
 		s := (*mutexState)(unsafe.Pointer(m))
 		s.bits += oneWaiter
 		semacquire(&s.sema, "sync.Mutex.Lock")
@@ -48,6 +106,8 @@ func (m *Mutex) Lock() {
 
 func (m *Mutex) Unlock() {
 	switch s := (*mutexState)(unsafe.Pointer(m)); {
+	case !zhbox.Rule("fix-mutex-copy"):
+		releaseGate(gateOf(m))
 	case s.bits&heldBit == 0:
 		fatal("sync: unlock of unlocked mutex")
 	case s.bits < oneWaiter:

@@ -9,6 +9,9 @@ use super::{functions, parse, quoted};
 
 /// The event by which the generated main reports a result, after the bill that it belongs to.
 pub(crate) const RESULT_EVENT: &str = "result";
+/// What real Go's program prints before and after a result.
+pub(crate) const REAL_MARK: &str = "\0zhbox result\0";
+const CHOICE_VARIABLE: &str = "ZHBOX_CALLS";
 
 /// A function without parameters.
 #[derive(Debug)]
@@ -66,27 +69,52 @@ fn is_basic(type_name: &str) -> bool {
     }
 }
 
-/// The source that bills each of `callables`, which package `name` at `import_path` declares.
-pub(crate) fn calls(import_path: &str, name: &str, callables: &[Callable]) -> Calls {
-    let (mut addition, mut measurements) = (format!("package {name}\n"), String::new());
-    for (index, callable) in callables.iter().enumerate() {
+/// The variable that makes generated code call only some of its functions. It must be first in the environment.
+pub(crate) fn choice(count: usize, chosen: &[usize]) -> String {
+    let mut digits = vec!['0'; count];
+    chosen.iter().for_each(|&index| digits[index] = '1');
+    format!("{CHOICE_VARIABLE}={}", String::from_iter(digits))
+}
+
+/// An exported caller of each function.
+fn callers(callables: &[Callable]) -> String {
+    let caller = |(index, callable): (usize, &Callable)| {
         let results: Vec<String> = (0..callable.results).map(|result| format!("r{result}")).collect();
         let results = results.join(", ");
         let assignment = if results.is_empty() { String::new() } else { format!("{results} := ") };
-        addition += &format!(
+        format!(
             "\nfunc ZhboxCall{index}() []interface{{}} {{\n\t{assignment}{}()\n\treturn []interface{{}}{{{results}}}\n}}\n",
             callable.name
-        );
+        )
+    };
+    callables.iter().enumerate().map(caller).collect()
+}
+
+/// The source that bills each of `callables`, which package `name` at `import_path` declares.
+pub(crate) fn calls(import_path: &str, name: &str, callables: &[Callable]) -> Calls {
+    let measurement = |(index, callable): (usize, &Callable)| {
         let printer = if callable.printer == Printer::Fmt { "fmt.Sprint" } else { "sprint" };
-        measurements +=
-            &format!("\tmeasure({}, target.ZhboxCall{index}, {printer})\n", quoted(&callable.name));
-    }
+        format!("\tmeasure({index}, {}, target.ZhboxCall{index}, {printer})\n", quoted(&callable.name))
+    };
+    let measurements: String = callables.iter().enumerate().map(measurement).collect();
     let needs_fmt = callables.iter().any(|callable| callable.printer == Printer::Fmt);
     let main = format!(
-        "package main\n\n{}import target {}\n{}\nfunc main() {{\n{measurements}}}\n",
+        "package main\n\n{}import target {}\n{}\nconst choice = \"{CHOICE_VARIABLE}=\"\n\nfunc main() {{\n{measurements}}}\n",
         if needs_fmt { "import \"fmt\"\n" } else { "" },
         quoted(import_path),
         include_str!("measure.go.txt"),
     );
-    Calls { addition, main }
+    Calls { addition: format!("package {name}\n{}", callers(callables)), main }
+}
+
+/// A test file for package `name` with which real Go makes the same calls.
+pub(crate) fn real_calls(name: &str, callables: &[Callable]) -> String {
+    let table: String = (0..callables.len()).map(|index| format!("\tZhboxCall{index},\n")).collect();
+    format!(
+        "package {name}\n\n{}\nconst zhboxChoice, zhboxMark = {}, {}\n\nvar zhboxCalls = []func() []interface{{}}{{\n{table}}}\n{}",
+        include_str!("real.go.txt"),
+        quoted(CHOICE_VARIABLE),
+        quoted(REAL_MARK),
+        callers(callables),
+    )
 }

@@ -9,7 +9,7 @@ mod tests;
 use zhbox_frontend::ast::{Decl, File, FuncDecl};
 use zhbox_frontend::{FileId, SourceFile, parser};
 
-pub(crate) use calls::{Callable, RESULT_EVENT, callables, calls};
+pub(crate) use calls::{Callable, REAL_MARK, RESULT_EVENT, callables, calls, choice, real_calls};
 pub(crate) use tests::test_main;
 
 /// The plain functions of a file: not its methods, and not its generic functions.
@@ -25,8 +25,8 @@ fn parse(source: &SourceFile) -> File {
     parser::parse_file(FileId(0), &source.text).tree
 }
 
-/// `text` as a Go string literal.
-fn quoted(text: &str) -> String {
+/// `text` as a string literal of Go, or of JSON.
+pub(crate) fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {
         '"' | '\\' | '\u{feff}' | '\0'..' ' => format!("\\u{:04x}", c as u32),
         _ => c.to_string(),

@@ -16,6 +16,13 @@ pub struct Target {
     pub(super) named_files: Vec<String>,
 }
 
+impl Target {
+    /// Whether the user named its files, and not its folder.
+    pub fn is_files(&self) -> bool {
+        !self.named_files.is_empty()
+    }
+}
+
 impl Loader {
     fn std_target(&self, import_path: String) -> Target {
         let dir = self.std_dir.join(&import_path).components().collect();

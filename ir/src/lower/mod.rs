@@ -15,6 +15,7 @@ mod charge;
 mod expr;
 mod func;
 mod stmt;
+mod trace;
 mod uses;
 mod value;
 mod vars;
@@ -87,6 +88,7 @@ impl<'m, 'p> Lowerer<'m, 'p> {
 
     fn has(&self, rule: Rule) -> bool {
         self.module.planner.has_at(rule, self.span)
+            != self.module.instruments.is_some_and(|it| it.flips(rule, self.span))
     }
 
     /// Whether this code shows the defect that a `fix-…` rule removes.

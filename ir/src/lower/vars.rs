@@ -53,7 +53,7 @@ impl Lowerer<'_, '_> {
         let used = self.unit.uses.var(var);
         let is_shared = used.is_captured && (used.is_assigned || used.is_addressed);
         // A slice of an inline array points into its owner, which must then outlive the frame.
-        let may_dangle = used.is_addressed && self.has(Rule::InlineArrays);
+        let may_dangle = used.is_addressed && (self.has(Rule::InlineArrays) || self.has(Rule::FixCopyBox));
         if self.unit.plan.map_or(used.is_addressed, |plan| plan.is_boxed(var)) {
             Some(Storage::Box)
         } else if is_shared || may_dangle || self.layout(self.var_type(var)).size > MAX_FRAME_VARIABLE {

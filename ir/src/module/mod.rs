@@ -13,6 +13,7 @@ use zhbox_frontend::types::Member;
 use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Span, Symbol, Type, TypeId};
 
 pub(crate) use self::dynamic::inherits;
+use crate::instruments::Instruments;
 use crate::layout::Layouts;
 use crate::lower;
 use crate::mir::{Func, FuncInfo, FuncKind, Function, Global, GlobalData, Selector, Site, SiteData};
@@ -27,6 +28,8 @@ pub struct Module<'p> {
     pub program: &'p Program,
     pub rules: &'p RuleSet,
     pub layouts: Layouts<'p>,
+    /// Set, before anything is lowered, by whoever looks for the cause of a divergence.
+    pub instruments: Option<&'p dyn Instruments>,
     pub(crate) planner: &'p dyn verdicts::Verdicts,
     infos: PrimaryMap<Func, FuncInfo>,
     origins: SecondaryMap<Func, Option<Origin>>,
@@ -70,6 +73,7 @@ impl<'p> Module<'p> {
             program,
             rules,
             layouts: Layouts::new(program, rules),
+            instruments: None,
             planner,
             infos: PrimaryMap::new(),
             origins: SecondaryMap::new(),

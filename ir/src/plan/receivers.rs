@@ -15,6 +15,8 @@ use super::{Cause, Planner, Reason, Subject, Unit};
 #[derive(Default)]
 pub(super) struct ReceiverUses {
     pub vetoes: Vec<Reason>,
+    /// An `&r.f.g`, which go2cs overlooks.
+    nested_address: Option<Reason>,
     /// The pointer methods that it calls on the receiver, or on a value inside it.
     calls: Vec<(FuncId, Reason)>,
 }
@@ -37,6 +39,7 @@ impl Planner<'_> {
             let facts = uses
                 .vetoes
                 .first()
+                .or(uses.nested_address.as_ref().filter(|_| self.has_in(crate::Rule::FixCopyBox, func)))
                 .map_or_else(|| Facts::LeansOn(uses.calls.clone()), |&veto| Facts::Boxed(veto));
             self.with_inline_arrays(func, facts)
         })
@@ -76,6 +79,8 @@ pub(super) fn receiver_uses(tree: &Tree) -> ReceiverUses {
 impl ReceiverUses {
     fn add_method_use<'p>(&mut self, tree: &Tree<'p>, name: &'p Expr) {
         let value = tree.climb(name, |_, it| tree.is_field(it) && !tree.is_plain_pointer(tree.type_of(it)));
+        let address = tree.address_of(value).filter(|_| value.id != name.id);
+        self.nested_address = self.nested_address.or(address.map(|it| Cause::FieldAddress.at(it.span)));
         let Some(selector) = tree.selector_on(value) else { return };
         match (tree.method(selector), tree.call_on(selector)) {
             (Some(Method::Pointer(func)), Some(_)) => {

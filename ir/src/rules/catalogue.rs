@@ -151,6 +151,13 @@ rules! {
         FixMakeCheck "fix-make-check" "`make` panics if the length exceeds the capacity.";
         FixNanMin "fix-nan-min" "`min` and `max` propagate NaN.";
         FixUnsafeString "fix-unsafe-string" "`unsafe.String` shares the bytes that it is given.";
+        FixCopyBox "fix-copy-box" "`&r.f.g`, `&*p` and a generic `&s[i]` name the storage itself, and not a copy.";
+        FixCaptureCopy "fix-capture-copy" "A function literal shares each variable that it captures.";
+        FixArrayConversion "fix-array-conversion" "Converting an array or a struct to another type copies its arrays.";
+        FixIntConstants "fix-int-constants" "An untyped constant is an `int` as a type argument and as a `case` of an interface.";
+        FixMutexCopy "fix-mutex-copy" "A copy of a `sync.Mutex` is a lock of its own.";
+        FixDeadlock "fix-deadlock" "A program whose goroutines are all blocked says so, and exits.";
+        FixEvaluationOrder "fix-evaluation-order" "A statement makes its calls before it reads its variables, as gc does.";
     }
     KnownBad {
         CopyBoxDefer "copy-box-defer" needs [RefParams]

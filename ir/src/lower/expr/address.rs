@@ -17,8 +17,15 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// `&expr` as the source writes it.
     pub(super) fn address_expr(&mut self, expr: &'p Expr) -> Operand {
-        let is_copied = self.is_converted() && matches!(expr.unparen().kind, ExprKind::Star(_));
-        if is_copied { self.copy_box(expr) } else { self.box_of(expr) }
+        match expr.unparen().kind {
+            ExprKind::Star(_) if self.lacks(Rule::FixCopyBox) => self.copy_box(expr),
+            ExprKind::Star(_) => {
+                let pointer = self.box_of(expr);
+                self.emit(Op::NilCheck(pointer.clone()));
+                pointer
+            }
+            _ => self.box_of(expr),
+        }
     }
 
     /// The address of an expression, written or implied.
@@ -69,9 +76,13 @@ impl<'p> Lowerer<'_, 'p> {
                 let temporary = self.local(crate::mir::Ty::Value(place.ty), None);
                 self.address(self.whole(temporary))
             }
-            _ => {
+            _ if self.lacks(Rule::FixCopyBox) => {
                 let value = self.load(place);
                 self.new_box(value)
+            }
+            _ => {
+                self.charge(Object::Box(place.ty));
+                self.address(place)
             }
         }
     }
@@ -93,6 +104,7 @@ impl<'p> Lowerer<'_, 'p> {
             && hops == 0
             && owner == base_ty
             && self.is_ref(root)
+            && self.lacks(Rule::FixCopyBox)
         {
             return (self.copy_box(base), owner, path);
         }
@@ -144,7 +156,7 @@ impl<'p> Lowerer<'_, 'p> {
 
     fn element_box(&mut self, expr: &'p Expr, base: &'p Expr, index: &'p Expr) -> Operand {
         let (ty, elem) = (self.ty(base), self.ty(expr));
-        if matches!(self.program.ty(self.written(base)), Type::Param(_)) {
+        if matches!(self.program.ty(self.written(base)), Type::Param(_)) && self.lacks(Rule::FixCopyBox) {
             return self.copy_box(expr);
         }
         if matches!(self.program.under(ty), Type::Slice(_)) {

@@ -55,6 +55,9 @@ impl<'p> Lowerer<'_, 'p> {
         if let Some(values) = self.model_operation(func, args) {
             return values;
         }
+        if let Some(values) = self.call_with_int32(func, args) {
+            return values;
+        }
         let signature = self.program.signature(self.ty(func)).expect("the callee is a function");
         let target = self.target(func, Minting::AsWritten);
         let declared = target.declared;

@@ -6,6 +6,7 @@ mod caches;
 mod call;
 mod composite;
 mod forms;
+mod int32;
 mod maps;
 mod method;
 mod model;
@@ -39,13 +40,15 @@ impl<'p> Lowerer<'_, 'p> {
         {
             return values;
         }
-        self.at(expr.span, |this| match (&expr.kind, this.folded(expr)) {
+        let values: Values = self.at(expr.span, |this| match (&expr.kind, this.folded(expr)) {
             (_, Some(constant)) => [constant].into_iter().collect(),
             (ExprKind::Paren(inner), _) => this.values(inner),
             _ if let Some(form) = this.form(expr) => [this.in_form(expr, form)].into_iter().collect(),
             (ExprKind::Call { func, args, spread }, _) => this.call_expr(expr, func, args, *spread),
             _ => [this.single(expr)].into_iter().collect(),
-        })
+        });
+        self.trace_values(expr, &values);
+        values
     }
 
     /// The value of `nil`, or of a constant that C# folds as Go does.

@@ -8,6 +8,7 @@ use zhbox_frontend::ast::visit::{Node, for_each_child};
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
 use zhbox_frontend::limits::with_stack;
 
+use crate::Rule;
 use crate::lower::Lowerer;
 
 fn operands(expr: &Expr) -> smallvec::SmallVec<[&Expr; 4]> {
@@ -22,9 +23,9 @@ fn operands(expr: &Expr) -> smallvec::SmallVec<[&Expr; 4]> {
 }
 
 impl<'p> Lowerer<'_, 'p> {
-    /// Evaluates what gc evaluates first among the expressions of a statement, unless the code is converted.
+    /// Evaluates what gc evaluates first among the expressions of a statement, unless C#'s order holds.
     pub(in crate::lower) fn order(&mut self, exprs: impl IntoIterator<Item = &'p Expr, IntoIter: Clone>) {
-        if !self.is_converted() {
+        if !self.lacks(Rule::FixEvaluationOrder) {
             self.order_as_gc(exprs.into_iter());
         }
     }

@@ -101,7 +101,8 @@ impl<'p> Lowerer<'_, 'p> {
 
     pub(in crate::lower) fn func_literal(&mut self, expr: &'p Expr, literal: &'p FuncLit) -> Operand {
         let (unit, lambda) = (self.unit.clone(), self.lambda(expr.id));
-        let captures = self.capture(unit.uses.free(expr.id).iter().copied(), lambda);
+        let copying = lambda.filter(|_| self.lacks(crate::Rule::FixCaptureCopy));
+        let captures = self.capture(unit.uses.free(expr.id).iter().copied(), copying);
         self.charge_delegate(expr.id);
         self.frame.literals += 1;
         let last = self.module.info(self.func).name.rsplit('.').next().unwrap_or_default();

@@ -39,6 +39,7 @@ impl<'p> Lowerer<'_, 'p> {
 
     fn labeled(&mut self, stmt: &'p Stmt, label: Option<Symbol>) {
         self.at(stmt.span, |this| {
+            this.trace_statement();
             this.open_display_classes(stmt.id);
             this.stmt_kind(stmt, label);
         });

@@ -5,9 +5,11 @@ use zhbox_frontend::ast::{Range, Stmt};
 use zhbox_frontend::{Symbol, TypeId};
 
 use super::jump::{Breakable, Jump};
+use crate::Rule;
 use crate::lower::Lowerer;
 use crate::lower::builder::{boolean, int};
-use crate::mir::{BinaryOp, FuncKind, Object, Operand, Place, Terminator, Ty};
+use crate::lower::func::Captures;
+use crate::mir::{BinaryOp, Callee, FuncKind, Object, Operand, Place, Rvalue, Terminator, Ty};
 
 /// Where an iteration stands. A misbehaving iterator is reported to `runtime.panicRangeState` by the
 /// first four.
@@ -55,7 +57,7 @@ impl<'p> Lowerer<'_, 'p> {
             inner.loop_body(range, label, &shared, yield_ty, state);
             inner.jumps.loop_body.take().map(|body| body.jumps).unwrap_or_default()
         });
-        self.call(crate::mir::Callee::Value(iterator), vec![body], &[]);
+        self.call_iterator(iterator, body, state.clone());
 
         let last = self.load(state.clone());
         let was_swallowed = self.compare(BinaryOp::Eq, last, int(State::Running as u64));
@@ -66,6 +68,22 @@ impl<'p> Lowerer<'_, 'p> {
             let is_chosen = self.compare(BinaryOp::Eq, outcome.clone(), int(number));
             self.when(is_chosen, |this| this.jump(jump));
         }
+    }
+
+    /// Calls the iterator. go2cs runs it as a task, and nobody looks at what that throws.
+    fn call_iterator(&mut self, iterator: Operand, body: Operand, state: Place) {
+        if !self.lacks(Rule::FixIteratorPanic) {
+            return drop(self.call(Callee::Value(iterator), vec![body], &[]));
+        }
+        let mut captures = Captures::default();
+        captures.operands = vec![iterator, body];
+        let name = (".task".to_owned(), FuncKind::Wrapper, self.span);
+        let (task, _) =
+            self.closure(self.program.func_of(&[], &[], false), name, captures, |inner, mut parts| {
+                inner.call(Callee::Value(parts.remove(0)), parts, &[]);
+            });
+        let state = self.eval(Rvalue::Address(state), self.program.pointer_to(TypeId::INT));
+        self.runtime("runIterator", [task, state, int(State::Running as u64)]);
     }
 
     fn loop_body(

@@ -69,7 +69,7 @@ impl<'p> Lowerer<'_, 'p> {
                 self.at(value.span, |this| match &tag {
                     Some(tag) => {
                         this.order([value]);
-                        let condition = this.equals_expr(tag.clone(), value);
+                        let condition = this.matches_case(tag.clone(), value);
                         this.goto_if(condition, block);
                     }
                     None if this.program.is_interface(this.ty(value)) => {

@@ -88,6 +88,13 @@ impl<'p> Lowerer<'_, 'p> {
         if let Some(value) = self.info().constant(arg.id).filter(|_| is_number(to)) {
             return self.constant(value, to);
         }
+        if self.is_converted()
+            && self.has_backings(to)
+            && self.has_backings(from)
+            && self.has(Rule::FixArrayConversion)
+        {
+            return self.owned(arg, to);
+        }
         let (are_numbers, value) = (is_number(from) && is_number(to), self.operand(arg));
         match (self.layout(from).class, self.layout(to).class) {
             _ if are_numbers => self.convert_number(value, to),

@@ -1,0 +1,113 @@
+//! `zhbox fuzz`: `diff` on generated programs.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde_json::json;
+use zhbox_driver::diff::Verdict;
+use zhbox_driver::fuzz::{Finding, Fuzzer, Kind, Progress, Report};
+use zhbox_driver::{Error, parse_rules};
+use zhbox_ir::{Preset, RuleSet};
+
+use crate::args::FuzzArgs;
+use crate::report::style::TITLE;
+use crate::report::table::{counted, grouped};
+use crate::report::{comparison, print_json, progress};
+use crate::status::{Outcome, Status};
+
+pub fn run(args: &FuzzArgs) -> Outcome {
+    let options = super::options(&args.build, Preset::August2026)?;
+    options.toolchain(None, &progress::fetch_bar())?;
+    let preset = Some(RuleSet::new(options.rules.preset())).filter(|preset| *preset != options.rules);
+    let baseline = args.baseline.as_deref().map(parse_rules).transpose()?.or(preset);
+    let unwritable = |path: &Path, error| Error::Usage(format!("cannot write {}: {error}", path.display()));
+    args.out.iter().try_for_each(|out| fs::create_dir_all(out).map_err(|error| unwritable(out, error)))?;
+    let bar = progress::bar(args.count.get(), "programs");
+    let fuzzer = Fuzzer {
+        options: &options,
+        config: &super::machine(&args.machine, Vec::new()),
+        baseline: baseline.as_ref(),
+        count: args.count.get(),
+        checks_go: args.check_go,
+        jobs: args.jobs,
+        progress: &|progress| match progress {
+            Progress::Checked(more) => bar.inc(more),
+            Progress::Shrinking(count) => {
+                bar.set_message(format!("shrinking {}", counted(&count.to_string(), "finding")))
+            }
+        },
+    };
+    let report = fuzzer.run();
+    bar.finish_and_clear();
+    let report = report?;
+    for (out, finding) in args.out.iter().flat_map(|out| report.findings.iter().map(move |it| (out, it))) {
+        let path = out.join(format!("{}.go", finding.name()));
+        fs::write(&path, &finding.source).map_err(|error| unwritable(&path, error))?;
+    }
+    match args.build.json {
+        true => report.findings.iter().try_for_each(|finding| print_json(&record(finding)))?,
+        false => print(&report, &fuzzer)?,
+    }
+    let new = report.findings.iter().filter(|finding| !finding.is_known());
+    Ok(new.map(|finding| super::diff::status_of(finding.verdict())).max().unwrap_or(Status::Fine))
+}
+
+fn record(finding: &Finding) -> serde_json::Value {
+    let (causes, code) = match &finding.kind {
+        Kind::Differs { causes, .. } => (causes.iter().map(|cause| cause.name()).collect(), None),
+        Kind::Refused(code) => (Vec::new(), Some(code)),
+        Kind::Fault => (Vec::new(), None),
+    };
+    json!({
+        "name": finding.name(),
+        "verdict": if code.is_some() { "refused" } else { finding.verdict().name() },
+        "causes": causes,
+        "code": code,
+        "new": !finding.is_known(),
+        "go": finding.go.result,
+        "emitted": finding.emitted.result,
+        "output": comparison::output_record(&finding.go, &finding.emitted),
+        "program": finding.source,
+    })
+}
+
+fn print(report: &Report, fuzzer: &Fuzzer) -> io::Result<()> {
+    let mut out = anstream::stdout();
+    let (known, new): (Vec<_>, Vec<_>) = report.findings.iter().partition(|finding| finding.is_known());
+    for finding in &new {
+        let (name, verdict) = (finding.name(), finding.verdict());
+        match &finding.kind {
+            Kind::Refused(_) => {
+                writeln!(out, "{TITLE}{name}{TITLE:#}: the converted code would not compile")?
+            }
+            _ => {
+                writeln!(out, "{} {TITLE}{name}{TITLE:#}", comparison::badge(verdict))?;
+                write!(out, "{}", comparison::contrast(&finding.go, &finding.emitted, verdict))?;
+            }
+        }
+        writeln!(
+            out,
+            "\n{}",
+            finding.source.lines().map(|line| format!("    {line}\n")).collect::<String>()
+        )?;
+    }
+    let (programs, rules) = (counted(&grouped(fuzzer.count), "program"), &fuzzer.options.rules);
+    let kinds = |findings: &[&Finding]| counted(&findings.len().to_string(), "kind");
+    write!(out, "{programs} under {rules}: {} differ from Go", grouped(report.differing))?;
+    match fuzzer.baseline {
+        Some(baseline) => writeln!(
+            out,
+            "; {} of them are new, in {}. The others differ under {baseline} too, in {}",
+            grouped(report.new),
+            kinds(&new),
+            kinds(&known)
+        )?,
+        None => writeln!(out, ", in {}", kinds(&new))?,
+    }
+    let is_sound = report.findings.iter().all(|finding| finding.verdict() != Verdict::Fault);
+    if fuzzer.checks_go && is_sound {
+        writeln!(out, "The `go` preset agrees with real Go on all of them")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,3 @@
+package aliased
+
+var Set = set
