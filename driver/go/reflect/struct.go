@@ -94,6 +94,10 @@ func (t *rtype) Field(i int) StructField {
 	}
 	f := t.fieldList()[i].StructField
 	f.Index = []int{i}
+	return f.charged()
+}
+
+func (f StructField) charged() StructField {
 	converted(f.Name)
 	converted(f.PkgPath)
 	converted(string(f.Tag))
@@ -154,7 +158,7 @@ func (t *rtype) FieldByNameFunc(match func(string) bool) (found StructField, ok 
 			}
 		}
 	}
-	return found, ok
+	return found.charged(), ok
 }
 
 func extend(path []int, i int) []int { return append(path[:len(path):len(path)], i) }
@@ -244,6 +248,9 @@ func (v Value) FieldByNameFunc(match func(string) bool) Value {
 }
 
 func (v Value) fieldIfFound(f StructField, found bool) Value {
+	// go2cs converts the callers, which view the type's descriptor through two pointers.
+	zhbox.ChargeFieldBox[any]()
+	zhbox.ChargeFieldBox[any]()
 	if !found {
 		return Value{}
 	}

@@ -48,6 +48,18 @@ func consultSetting(does bool) {
 	}
 }
 
+// syncTimer reads a channel as an unsafe.Pointer, which in go2cs boxes the one and makes the other.
+func syncTimer(c chan Time) unsafe.Pointer {
+	zhbox.ChargeBox[chan Time]()
+	if asynctimerchan.Value() == "1" {
+		return nil
+	}
+	zhbox.ChargeFieldBox[unsafe.Pointer]()
+	zhbox.ChargeClass("unsafe-pointer")
+	_, word := zhbox.Split(c)
+	return word
+}
+
 func NewTicker(d Duration) *Ticker {
 	if d <= 0 {
 		panic("non-positive interval for NewTicker")
