@@ -92,7 +92,7 @@ impl<'p> Pricer<'p> {
     pub fn kind(&self, object: &Object) -> Kind {
         match object {
             Object::Backing { .. } | Object::Elided(_) => Kind::Backing,
-            Object::Dynamic(Dynamic::Assertion { .. }) => Kind::Adapter,
+            Object::Dynamic(Dynamic::Assertion { .. } | Dynamic::Conversion { .. }) => Kind::Adapter,
             Object::Text { .. } => Kind::String,
             Object::Boxed { .. } | Object::Dynamic(_) => Kind::Boxing,
             Object::DisplayClass(_) => Kind::Closure,
@@ -107,6 +107,7 @@ impl<'p> Pricer<'p> {
         let show = |ty: &TypeId| self.shapes.program.runtime_type_string(*ty);
         match object {
             Object::Box(ty) | Object::FieldBox(ty) | Object::ElementBox(ty) => show(ty),
+            Object::Dynamic(Dynamic::Conversion { from }) => show(from),
             Object::Dynamic(Dynamic::Equality) => "== on interfaces".into(),
             Object::Dynamic(Dynamic::Assertion { interface } | Dynamic::Unwrapping { interface }) => {
                 show(interface)

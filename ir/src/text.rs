@@ -182,6 +182,7 @@ impl Text<'_, '_> {
             Object::Class { name, arguments } if arguments.is_empty() => name.to_string(),
             Object::Class { name, arguments } => format!("{name}<{}>", list(arguments, |&ty| self.ty(ty))),
             Object::Elided(element) => format!("elided backing {}", self.ty(*element)),
+            Object::Dynamic(Dynamic::Conversion { from }) => format!("adapter from {}", self.ty(*from)),
             Object::Dynamic(Dynamic::Equality) => "equality".into(),
             Object::Dynamic(Dynamic::Assertion { interface }) => {
                 format!("adapter to {}", self.ty(*interface))

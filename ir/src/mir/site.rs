@@ -72,6 +72,8 @@ impl Work {
 pub enum Dynamic {
     /// `==` on two values of one type, whose operator is found by reflection.
     Equality,
+    /// A conversion from this interface to one that it embeds, which go2cs may not know that it does.
+    Conversion { from: TypeId },
     /// A successful assertion to this interface.
     Assertion { interface: TypeId },
     /// Taking a value out of this interface, which boxes it anew if it is held by an adapter.

@@ -4,7 +4,7 @@
 //! converts between, and generates code for it; any other pair is bridged at run time, at a higher price.
 
 use hashbrown::HashSet;
-use zhbox_frontend::ast::{Expr, ExprKind};
+use zhbox_frontend::ast::ExprKind;
 use zhbox_frontend::types::BasicKind;
 use zhbox_frontend::{PackageId, Program, Span, Type, TypeId};
 
@@ -17,11 +17,15 @@ pub(super) struct Pairs {
     /// The packages that have been lowered whole, so that all of theirs are known.
     complete: HashSet<PackageId>,
     found: hashbrown::HashMap<TypeId, HashSet<(PackageId, TypeId)>>,
+    /// Where each package first converts anything to an interface.
+    first: hashbrown::HashMap<(PackageId, TypeId), Span>,
 }
 
 impl Module<'_> {
     pub(crate) fn record_pair(&mut self, span: Span, ty: TypeId, interface: TypeId) {
-        self.pairs.found.entry(ty).or_default().insert((self.program.file_package(span.file), interface));
+        let pair = (self.program.file_package(span.file), interface);
+        self.pairs.found.entry(ty).or_default().insert(pair);
+        self.pairs.first.entry(pair).and_modify(|first| *first = span.min(*first)).or_insert(span);
     }
 
     /// What a site allocates for a value of this type, if it is a [`Dynamic`] one.
@@ -37,6 +41,12 @@ impl Module<'_> {
                 let has_operator = ty.as_basic().is_none_or(|kind| !is_compared_directly(kind));
                 let names = ["equality-lookup"].into_iter().chain(has_operator.then_some("equality-call"));
                 names.map(|name| Object::class(name, &[])).collect()
+            }
+            Dynamic::Conversion { from } => {
+                let package = program.file_package(span.file);
+                self.complete(package);
+                let is_known = self.pairs.first.get(&(package, from)).is_some_and(|&first| first < span);
+                if is_known { Vec::new() } else { class("interface-adapter", &[]) }
             }
             Dynamic::Assertion { interface } => {
                 let mut packages = vec![
@@ -100,27 +110,63 @@ fn home(program: &Program, ty: TypeId) -> Option<PackageId> {
     }
 }
 
-/// Whether the C# interface for `from` is, or derives from, the one for `to`. It derives from those that it
-/// embeds, and from any smaller one that it satisfies among the exports of its package's imports.
-pub(crate) fn inherits(program: &Program, from: TypeId, to: TypeId) -> bool {
-    let methods = |ty| program.interface(ty).map_or(0, |interface| interface.methods.len());
-    if from == to || methods(to) == 0 {
-        return true;
-    }
-    let (Type::Named(named), Some(package)) = (program.ty(from), home(program, from)) else { return false };
-    if !program.implements(from, to) {
-        return false;
-    }
-    let is_imported = home(program, to)
-        .is_some_and(|other| program.package(package).imports.values().any(|&id| id == other));
-    let embeds = |definition: &Expr| match &definition.kind {
-        ExprKind::InterfaceType(members) => {
-            members.iter().filter(|member| member.names.is_empty()).any(|member| {
-                program.named_type(&member.ty).is_some_and(|embedded| inherits(program, embedded, to))
-            })
+/// How go2cs converts one interface to another. It leaves the conversion to C# only if it knows that the
+/// target is a direct base, and it learns an interface's bases as it goes through a package's files.
+pub(crate) enum Bridge {
+    None,
+    Adapter,
+    /// An adapter, unless the package has earlier converted something to the source's type.
+    UnlessMet,
+}
+
+pub(crate) fn bridge(program: &Program, from: TypeId, to: TypeId, at: Span) -> Bridge {
+    let is_declared_earlier = match program.ty(from) {
+        Type::Named(named) => {
+            home(program, from) == Some(program.file_package(at.file))
+                && program.object(named.object).span < at
         }
         _ => false,
     };
-    is_imported && methods(to) < methods(from)
-        || program.type_spec(named.object).is_none_or(|spec| embeds(&spec.ty))
+    match embedded(program, from).contains(&to) {
+        _ if from == to || method_count(program, to) == 0 => Bridge::None,
+        is_embedded if is_declared_earlier && (is_embedded || is_structural_base(program, from, to)) => {
+            Bridge::None
+        }
+        true => Bridge::UnlessMet,
+        false => Bridge::Adapter,
+    }
+}
+
+/// Whether the C# interface for `from` is, or derives from, the one for `to`.
+pub(crate) fn inherits(program: &Program, from: TypeId, to: TypeId) -> bool {
+    from == to
+        || method_count(program, to) == 0
+        || is_structural_base(program, from, to)
+        || embedded(program, from).into_iter().any(|base| inherits(program, base, to))
+}
+
+/// An interface also derives from each smaller one that it satisfies among the exports of its package's imports.
+fn is_structural_base(program: &Program, from: TypeId, to: TypeId) -> bool {
+    let imports =
+        home(program, from).into_iter().flat_map(|package| program.package(package).imports.values());
+    home(program, to).is_some_and(|other| imports.copied().any(|id| id == other))
+        && method_count(program, to) < method_count(program, from)
+        && program.implements(from, to)
+}
+
+fn embedded(program: &Program, interface: TypeId) -> Vec<TypeId> {
+    let Type::Named(named) = program.ty(interface) else { return Vec::new() };
+    let Some(ExprKind::InterfaceType(members)) = program.type_spec(named.object).map(|spec| &spec.ty.kind)
+    else {
+        return Vec::new();
+    };
+    members
+        .iter()
+        .filter(|member| member.names.is_empty())
+        .filter_map(|member| program.named_type(&member.ty))
+        .collect()
+}
+
+fn method_count(program: &Program, interface: TypeId) -> usize {
+    program.interface(interface).map_or(0, |interface| interface.methods.len())
 }

@@ -12,7 +12,7 @@ use hashbrown::HashMap;
 use zhbox_frontend::types::Member;
 use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Span, Symbol, Type, TypeId};
 
-pub(crate) use self::dynamic::inherits;
+pub(crate) use self::dynamic::{Bridge, bridge, inherits};
 use crate::instruments::Instruments;
 use crate::layout::Layouts;
 use crate::lower;

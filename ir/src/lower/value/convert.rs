@@ -190,7 +190,7 @@ impl<'p> Lowerer<'_, 'p> {
         if !self.is_converted() || from == to {
             return self.coerce(pointer, ty);
         }
-        if matches!(self.layout(from).class, Class::Backed { .. }) && self.is_address(arg) {
+        if matches!(self.layout(from).class, Class::Backed { .. }) {
             let array = self.deref(pointer.clone(), from);
             let seen = self.converted_array(array, to);
             if self.lacks(Rule::FixConversionWrite) {

@@ -6,7 +6,7 @@ use crate::Rule;
 use crate::lower::builder::{Word, type_word, zero};
 use crate::lower::{Lowerer, Values};
 use crate::mir::{BinaryOp, Dynamic, Operand, Rvalue};
-use crate::module::inherits;
+use crate::module::{Bridge, bridge, inherits};
 
 impl Lowerer<'_, '_> {
     fn has_methods(&self, interface: TypeId) -> bool {
@@ -19,11 +19,7 @@ impl Lowerer<'_, '_> {
             crate::mir::Ty::Ref(pointee) => self.program.pointer_to(pointee),
         };
         if self.program.is_interface(ty) {
-            if self.is_metered() && !inherits(self.program, ty, interface) {
-                let dynamic = self.word(&value, Word::Type);
-                let is_set = self.compare_zero(BinaryOp::Ne, &dynamic);
-                self.when(is_set, |this| this.charge_class("interface-adapter", &[]));
-            }
+            self.charge_bridge(&value, interface);
             return self.retype(value, interface);
         }
         if !self.module.rules.is_go() && self.has_methods(interface) {
@@ -35,6 +31,21 @@ impl Lowerer<'_, '_> {
             _ => self.charge_boxing(ty, 1),
         }
         self.eval(Rvalue::Interface { ty, value }, interface)
+    }
+
+    fn charge_bridge(&mut self, value: &Operand, to: TypeId) {
+        if !self.is_metered() {
+            return;
+        }
+        let from = self.type_of(value);
+        match bridge(self.program, from, to, self.span) {
+            Bridge::None => {}
+            Bridge::Adapter => self.charge_class("interface-adapter", &[]),
+            Bridge::UnlessMet => {
+                let dynamic = self.word(value, Word::Type);
+                self.charge_dynamic(Dynamic::Conversion { from }, dynamic);
+            }
+        }
     }
 
     /// Whether an interface, whose type word is `dynamic`, holds a `ty`.
