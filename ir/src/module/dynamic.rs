@@ -23,6 +23,9 @@ pub(super) struct Pairs {
 
 impl Module<'_> {
     pub(crate) fn record_pair(&mut self, span: Span, ty: TypeId, interface: TypeId) {
+        if span == Span::NONE {
+            return;
+        }
         let pair = (self.program.file_package(span.file), interface);
         self.pairs.found.entry(ty).or_default().insert(pair);
         self.pairs.first.entry(pair).and_modify(|first| *first = span.min(*first)).or_insert(span);

@@ -35,6 +35,9 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// A value as the type that it is assigned to. [`TypeId::INVALID`] takes it as it is.
     pub(in crate::lower) fn coerce(&mut self, value: Operand, ty: TypeId) -> Operand {
+        if !self.module.rules.is_go() && self.has_methods(ty) {
+            self.module.record_pair(self.span, self.type_of(&value), ty);
+        }
         match self.ty_of(&value) {
             Ty::Value(from) if from == ty || ty == TypeId::INVALID => value,
             Ty::Value(TypeId::UNTYPED_NIL) => zero(ty),

@@ -9,7 +9,7 @@ use crate::mir::{BinaryOp, Dynamic, Operand, Rvalue};
 use crate::module::{Bridge, bridge, inherits};
 
 impl Lowerer<'_, '_> {
-    fn has_methods(&self, interface: TypeId) -> bool {
+    pub(super) fn has_methods(&self, interface: TypeId) -> bool {
         self.program.interface(interface).is_some_and(|interface| !interface.methods.is_empty())
     }
 
@@ -22,9 +22,7 @@ impl Lowerer<'_, '_> {
             self.charge_bridge(&value, interface);
             return self.retype(value, interface);
         }
-        if !self.module.rules.is_go() && self.has_methods(interface) {
-            self.module.record_pair(self.span, ty, interface);
-        }
+
         match (self.program.under(ty), self.has_methods(interface)) {
             (Type::Pointer(_), true) => self.charge_class("pointer-adapter", &[]),
             (Type::Func(_), true) => self.charge_class("value-adapter", &[ty]),
