@@ -48,9 +48,16 @@ impl Session {
     ) -> Result<(Outcome, Option<Measured>), Error> {
         let mut collector = Collector::new(output);
         let config = Config { bill_main: true, ..config.clone() };
-        let outcome = self.start(&self.runnable_main(&config)?, &mut collector)?;
-        let bill = matches!(outcome.stop, Stop::Exit(_)).then(|| collector.latest.unwrap_or_default());
-        Ok((outcome, bill.map(|bill| Measured::of_call(&self.targets()[0].import_path, "main", None, bill))))
+        let runnable = self.runnable_main(&config)?;
+        let planner = self.planner(&runnable.program);
+        let outcome = runnable.start(&planner, &mut collector)?;
+        let measured = matches!(outcome.stop, Stop::Exit(_)).then(|| {
+            let bill = collector.latest.unwrap_or_default();
+            let mut measured = Measured::of_call(&self.targets()[0].import_path, "main", None, bill);
+            measured.explain(&planner);
+            measured
+        });
+        Ok((outcome, measured))
     }
 
     /// Calls each function without parameters that matches `pattern` twice, and bills the second call.
@@ -138,8 +145,9 @@ impl Session {
     ) -> Result<Vec<Call>, Error> {
         let package = &target.import_path;
         let mut collector = Collector::new(output);
-        let outcome =
-            self.start(&self.runnable_calls(target, package_name, callables, config)?, &mut collector)?;
+        let runnable = self.runnable_calls(target, package_name, callables, config)?;
+        let planner = self.planner(&runnable.program);
+        let outcome = runnable.start(&planner, &mut collector)?;
         let unfinished = callables.get(collector.calls.len());
         let unfinished = unfinished.map(|func| Call::Unfinished {
             package: package.clone(),
@@ -148,7 +156,9 @@ impl Session {
         });
         let billed = callables.iter().zip(collector.calls);
         let billed = billed.map(|(func, (result, bill))| {
-            Call::Billed(Measured::of_call(package, &func.name, Some(result), bill))
+            let mut measured = Measured::of_call(package, &func.name, Some(result), bill);
+            measured.explain(&planner);
+            Call::Billed(measured)
         });
         Ok(billed.chain(unfinished).collect())
     }

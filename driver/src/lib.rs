@@ -4,6 +4,7 @@
 //! run, test and bill them. Nothing here prints: results and errors come back as data.
 
 pub mod budget;
+mod causes;
 pub mod census;
 mod cost;
 pub mod diff;
@@ -27,6 +28,7 @@ mod test;
 pub mod toolchain;
 mod versioned;
 
+pub use causes::{Link, RootCause};
 pub use cost::Call;
 pub use error::{Error, Place, Problem};
 pub use measured::Measured;

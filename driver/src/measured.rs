@@ -1,6 +1,11 @@
 //! A bill, with what it is the bill of.
 
+use std::collections::BTreeMap;
+
 use zhbox_costmodel::Bill;
+use zhbox_costmodel::bill::Site;
+
+use crate::Link;
 
 /// What a program, one call of a function, or one `AllocsPerRun` cost.
 #[derive(Debug, Clone, Default)]
@@ -16,12 +21,15 @@ pub struct Measured {
     /// What a function returned, as `fmt.Sprint` shows it, or `panic`. Tests and programs have none.
     pub result: Option<String>,
     pub bill: Bill,
+    /// The [chain](Measured::chain) of each site that has one.
+    pub chains: BTreeMap<Site, Vec<Link>>,
 }
 
 impl Measured {
     /// The bill of one call of a function, or of a program.
     pub(crate) fn of_call(package: &str, name: &str, result: Option<String>, bill: Bill) -> Measured {
-        Measured { package: package.to_owned(), name: name.to_owned(), call: 1, runs: 1, result, bill }
+        let (package, name) = (package.to_owned(), name.to_owned());
+        Measured { package, name, call: 1, runs: 1, result, bill, ..Measured::default() }
     }
 
     /// A name that no other measurement of the package has. Go puts no spaces in the names of tests.

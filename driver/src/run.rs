@@ -63,7 +63,9 @@ impl Session {
     /// [`Self::run`] for a [`Self::main_program`], which can be run many times.
     pub fn run_checked(&self, program: &Checked, config: &Config, output: Output) -> Result<Outcome, Error> {
         let (main, config) = self.main_of(program, config)?;
-        self.execute(program, main, config, &mut Collector::new(output))
+        let planner = self.planner(program);
+        verify_forced(&planner)?;
+        execute(&planner, main, config, &mut Collector::new(output))
     }
 
     /// The program whose main package is the one target.
@@ -84,7 +86,8 @@ impl Session {
     fn main_of(&self, program: &Checked, config: &Config) -> Result<(PackageId, Config), Error> {
         let path = &self.targets()[0].import_path;
         let main = program.roots().find(|&root| program.package_name(root).as_str() == "main");
-        let main = main.ok_or_else(|| Error::Usage(format!("{path} is not a main package")))?;
+        let hint = if config.bill_main { "; choose the functions to bill with --func" } else { "" };
+        let main = main.ok_or_else(|| Error::Usage(format!("{path} is not a main package{hint}")))?;
         if program.lookup(main, "main").is_none() {
             return Err(Error::Usage(format!("function main is undeclared in the main package {path}")));
         }
@@ -103,11 +106,6 @@ impl Session {
         let main = request.main.and_then(|(path, _)| program.package_by_path(path));
         let config = self.configured(&program, config, name, dir);
         Ok(Runnable { program, main: main.expect("the request has a main package"), config })
-    }
-
-    /// Runs a program under the session's rules.
-    pub(crate) fn start(&self, runnable: &Runnable, host: &mut dyn Host) -> Result<Outcome, Error> {
-        self.execute(&runnable.program, runnable.main, runnable.config.clone(), host)
     }
 
     /// `config` for a program that is called after `import_path` and starts in `dir`.
@@ -129,24 +127,20 @@ impl Session {
         }
         config
     }
+}
 
-    fn execute(
-        &self,
-        program: &Checked,
-        main: PackageId,
-        config: Config,
-        host: &mut dyn Host,
-    ) -> Result<Outcome, Error> {
-        let planner = self.planner(program);
-        // Only the verifier can say whether a forced verdict means anything.
-        if planner.rules().forced().next().is_some() {
-            let problems = lower::refusals_before_running(&planner);
-            if !problems.is_empty() {
-                return Err(Error::Refused(problems));
-            }
-        }
-        execute(&planner, main, config, host)
+impl Runnable {
+    /// Runs the program, of which `planner` is the plan.
+    pub fn start(&self, planner: &Planner, host: &mut dyn Host) -> Result<Outcome, Error> {
+        verify_forced(planner)?;
+        execute(planner, self.main, self.config.clone(), host)
     }
+}
+
+/// Only the verifier can say whether a forced verdict means anything.
+fn verify_forced(planner: &Planner) -> Result<(), Error> {
+    let problems = planner.rules().forced().next().map(|_| lower::refusals_before_running(planner));
+    problems.filter(|problems| !problems.is_empty()).map_or(Ok(()), |problems| Err(Error::Refused(problems)))
 }
 
 /// Runs a program as it is planned.

@@ -79,14 +79,28 @@ impl Session {
     /// Runs the tests of one target on this thread.
     pub fn test_package(&self, target: &Target, config: &Config, report: &mut dyn FnMut(TestEvent)) {
         report(TestEvent::Started);
-        let mut listener = Listener::new(&target.import_path, report);
-        let result = self
-            .runnable_tests(target, config)
-            .and_then(|runnable| runnable.map(|it| self.start(&it, &mut listener)).transpose());
-        if let Ok(Some(outcome)) = &result {
-            listener.end_the_rest(&outcome.stop);
-        }
+        let result = self.run_tests(target, config, report);
         report(TestEvent::Finished(result));
+    }
+
+    fn run_tests(
+        &self,
+        target: &Target,
+        config: &Config,
+        report: &mut dyn FnMut(TestEvent),
+    ) -> Result<Option<Outcome>, Error> {
+        let Some(runnable) = self.runnable_tests(target, config)? else { return Ok(None) };
+        let planner = self.planner(&runnable.program);
+        let mut explain_and_report = |mut event: TestEvent| {
+            if let TestEvent::Measured(measured) = &mut event {
+                measured.explain(&planner);
+            }
+            report(event);
+        };
+        let mut listener = Listener::new(&target.import_path, &mut explain_and_report);
+        let outcome = runnable.start(&planner, &mut listener)?;
+        listener.end_the_rest(&outcome.stop);
+        Ok(Some(outcome))
     }
 
     /// The program that runs a target's tests, if it has test files.
@@ -201,8 +215,14 @@ impl Host for Listener<'_> {
     fn measured(&mut self, Measurement { label: name, runs, bill, .. }: Measurement) {
         let calls = self.allocs_calls.entry(name.clone()).or_default();
         *calls += 1;
-        let measured =
-            Measured { package: self.package.to_owned(), name, call: *calls, runs, result: None, bill };
+        let measured = Measured {
+            package: self.package.to_owned(),
+            name,
+            call: *calls,
+            runs,
+            bill,
+            ..Measured::default()
+        };
         (self.report)(TestEvent::Measured(Box::new(measured)));
     }
 }

@@ -35,6 +35,7 @@ pub enum Command {
     #[command(after_help = "\
 Examples:
   zhbox test crypto/internal/nistec -run TestAllocations
+  zhbox test os -run TestWriteStringAlloc --why
   zhbox test ./... -short --rules go
   zhbox test ./codec --budget allocs.toml
 
@@ -181,6 +182,12 @@ pub struct BillFlags {
     /// How many rows each table of a bill shows
     #[arg(long, value_name = "N", default_value_t = 8)]
     pub top: usize,
+    /// The tables of a bill [default: all, but cause only where it says more than line]
+    #[arg(long, value_name = "TABLE,...", value_delimiter = ',')]
+    pub by: Vec<Grouping>,
+    /// Show under each line the chain from its boxes to their root cause
+    #[arg(long)]
+    pub why: bool,
     /// Write a profile for `go tool pprof`
     #[arg(long, value_name = "FILE")]
     pub pprof: Option<PathBuf>,
@@ -193,6 +200,15 @@ pub struct BillFlags {
     /// Record this run's measurements in the budget file
     #[arg(long, requires = "budget")]
     pub update: bool,
+}
+
+/// What the rows of a bill's table stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Grouping {
+    Line,
+    Cause,
+    Kind,
+    Function,
 }
 
 #[derive(Debug, Args)]

@@ -7,6 +7,7 @@ use zhbox_driver::budget::{Budget, Standing};
 use zhbox_driver::{Error, Measured, Session};
 
 use crate::args::BillFlags;
+use crate::report::bill::Detail;
 use crate::report::source::Sources;
 use crate::report::table::counted;
 use crate::report::{self, page, pprof};
@@ -35,7 +36,8 @@ impl<'a> Billing<'a> {
 
     /// Prints the bills for people.
     pub fn print(&mut self, all: &[Measured]) -> std::io::Result<()> {
-        report::bill::print(all, self.flags.top, &mut self.sources)
+        let BillFlags { top, by, why, .. } = self.flags;
+        report::bill::print(all, Detail { top: *top, by, why: *why }, &mut self.sources)
     }
 
     /// Writes the files that were asked for, and holds `all` to the budget.

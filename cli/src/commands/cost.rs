@@ -78,14 +78,15 @@ fn measure(session: &Session, args: &CostArgs, config: &Config) -> Result<Calls,
 
 fn record(call: &Call) -> serde_json::Value {
     match call {
-        Call::Billed(Measured { package, name, result, bill, .. }) => json!({
+        Call::Billed(measured @ Measured { package, name, result, bill, .. }) => json!({
             "package": package,
             "func": name,
             "result": result,
             "counted": bill.total().counted,
             "bytes": bill.total().bytes,
             "lower_bound": bill.is_lower_bound(),
-            "sites": bill::site_records(bill),
+            "sites": bill::site_records(measured),
+            "causes": measured.by_root_cause(),
             "functions": bill::function_records(bill),
         }),
         Call::Unfinished { package, name, outcome } => {

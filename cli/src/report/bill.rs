@@ -3,16 +3,30 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
+use clap::ValueEnum;
 use serde::Serialize;
 use zhbox_costmodel::bill::{FunctionCost, Site, Tally};
-use zhbox_costmodel::{Bill, Cost};
-use zhbox_driver::Measured;
+use zhbox_costmodel::{Bill, Cost, Kind};
+use zhbox_driver::{Link, Measured};
 
+use super::causes;
 use super::source::Sources;
-use super::style::{NOTE, TITLE};
+use super::style::{HEADING, NOTE, TITLE};
 use super::table::{Table, average, clipped, counted, printable};
+use crate::args::Grouping;
 
 const LONGEST_SOURCE: usize = 60;
+
+/// How much of a bill is shown.
+#[derive(Clone, Copy)]
+pub struct Detail<'a> {
+    /// The rows of each table, and the bills that get tables.
+    pub top: usize,
+    /// The tables. None means those that have something to say.
+    pub by: &'a [Grouping],
+    /// Whether each line has its chains under it.
+    pub why: bool,
+}
 
 /// One site of a bill, as JSON shows it.
 #[derive(Serialize)]
@@ -21,11 +35,13 @@ pub struct SiteRecord<'b> {
     site: &'b Site,
     #[serde(flatten)]
     tally: Tally,
+    chain: &'b [Link],
 }
 
 /// The sites of a bill, the dearest first.
-pub fn site_records(bill: &Bill) -> Vec<SiteRecord<'_>> {
-    bill.by_site().into_iter().map(|(site, tally)| SiteRecord { site, tally }).collect()
+pub fn site_records(measured: &Measured) -> Vec<SiteRecord<'_>> {
+    let sites = measured.bill.by_site().into_iter();
+    sites.map(|(site, tally)| SiteRecord { site, tally, chain: measured.chain(site) }).collect()
 }
 
 /// The functions of a bill that cost something, themselves or through their callees.
@@ -34,10 +50,13 @@ pub fn function_records(bill: &Bill) -> Vec<FunctionCost<'_>> {
 }
 
 /// Prints a summary of `all`, then the `top` dearest rows of each table of the `top` dearest bills.
-pub fn print(all: &[Measured], top: usize, sources: &mut Sources) -> io::Result<()> {
-    let mut out = anstream::stdout().lock();
+pub fn print(all: &[Measured], detail: Detail, sources: &mut Sources) -> io::Result<()> {
+    let (mut out, top) = (anstream::stdout().lock(), detail.top);
     if all.len() > 1 {
         write!(out, "\n{}", summary(all))?;
+        if all.iter().any(|measured| measured.bill.is_lower_bound()) {
+            writeln!(out, "{NOTE}note:{NOTE:#} ≥ marks a lower bound: the CLR decides some of the bytes")?;
+        }
     }
     let mut dearest: Vec<usize> =
         (0..all.len()).filter(|&index| !all[index].bill.charges.is_empty()).collect();
@@ -46,20 +65,44 @@ pub fn print(all: &[Measured], top: usize, sources: &mut Sources) -> io::Result<
     dearest.truncate(top);
     dearest.sort_unstable();
     for index in if all.len() == 1 { vec![0] } else { dearest } {
-        let measured = &all[index];
-        writeln!(out, "\n{TITLE}{}{TITLE:#}: {}", printable(&measured.title()), headline(measured))?;
-        for table in tables(measured, top, sources) {
-            write!(out, "\n{table}")?;
-        }
-        for caveat in caveats(measured, sources).iter().take(top) {
-            writeln!(out, "{NOTE}note:{NOTE:#} {}", printable(caveat))?;
-        }
+        print_one(&mut out, &all[index], detail, sources)?;
     }
     if left_out > 0 && top > 0 && all.len() > 1 {
         writeln!(
             out,
             "\n{} not shown in detail; raise --top.",
             counted(&left_out.to_string(), "cheaper bill")
+        )?;
+    }
+    if top > 0 && !detail.why && detail.by.is_empty() && all.iter().any(|one| !one.chains.is_empty()) {
+        writeln!(
+            out,
+            "\n{HEADING}Add --why for the reasons behind each line, or --html FILE for a page.{HEADING:#}"
+        )?;
+    }
+    Ok(())
+}
+
+fn print_one(
+    out: &mut impl Write,
+    measured: &Measured,
+    detail: Detail,
+    sources: &mut Sources,
+) -> io::Result<()> {
+    writeln!(out, "\n{TITLE}{}{TITLE:#}: {}", printable(&measured.title()), headline(measured))?;
+    causes::concentration(measured).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+    for table in tables(measured, detail, sources) {
+        write!(out, "\n{table}")?;
+    }
+    let (caveats, shown) = (caveats(measured, sources), detail.top.max(1));
+    let rest = caveats.len().checked_sub(shown).filter(|&rest| rest > 0);
+    let rest = rest.map(|rest| format!("and at {}; raise --top", counted(&rest.to_string(), "other site")));
+    for (index, caveat) in caveats.iter().take(shown).chain(&rest).enumerate() {
+        writeln!(
+            out,
+            "{}{NOTE}lower bound:{NOTE:#} {}",
+            if index == 0 { "\n" } else { "" },
+            printable(caveat)
         )?;
     }
     Ok(())
@@ -76,10 +119,8 @@ pub fn summary(all: &[Measured]) -> Table {
     for measured in all {
         let package = if has_packages { format!("{}.", measured.package) } else { String::new() };
         let result = measured.result.as_deref().map(|result| clipped(result, LONGEST_SOURCE));
-        let [objects, bytes] = per_run(measured.bill.total(), measured.runs);
-        let bound = if measured.bill.is_lower_bound() { "≥ " } else { "" };
-        table
-            .row([objects, format!("{bound}{bytes}"), package + &measured.title()].into_iter().chain(result));
+        let figures = at_least(measured.bill.is_lower_bound(), measured.bill.total(), measured.runs);
+        table.row(figures.into_iter().chain([package + &measured.title()]).chain(result));
     }
     table
 }
@@ -108,29 +149,55 @@ pub fn caveats(measured: &Measured, sources: &Sources) -> Vec<String> {
     sites.map(|(site, _)| caveat(site)).collect()
 }
 
-/// The `top` dearest lines, kinds and functions. A free bill has no tables.
-pub fn tables(measured: &Measured, top: usize, sources: &mut Sources) -> Vec<Table> {
-    if top == 0 || measured.bill.charges.is_empty() {
+/// The tables that `detail` asks for. A free bill has none.
+pub fn tables(measured: &Measured, detail: Detail, sources: &mut Sources) -> Vec<Table> {
+    if detail.top == 0 || measured.bill.charges.is_empty() {
         return Vec::new();
     }
-    vec![lines(measured, top, sources), kinds(measured, top), functions(measured, top)]
+    let groupings: &[Grouping] = match detail.by {
+        [] if causes::are_notable(measured) => Grouping::value_variants(),
+        [] => &[Grouping::Line, Grouping::Kind, Grouping::Function],
+        chosen => chosen,
+    };
+    let table = |grouping: &Grouping| match grouping {
+        Grouping::Line => lines(measured, detail, sources),
+        Grouping::Cause => causes::table(measured, detail.top, sources),
+        Grouping::Kind => kinds(measured, detail.top),
+        Grouping::Function => functions(measured, detail.top),
+    };
+    groupings.iter().map(table).collect()
 }
 
-fn lines(Measured { bill, runs, .. }: &Measured, top: usize, sources: &mut Sources) -> Table {
-    let mut kinds: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for Site { location, kind, .. } in bill.charges.iter().map(|charge| &charge.site) {
-        kinds.entry((&*location.file, location.line)).or_default().insert(kind);
+/// The sites on each line of each file, the dearest first.
+pub fn sites_by_line(bill: &Bill) -> BTreeMap<(&str, u32), Vec<&Site>> {
+    let mut sites: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (site, _) in bill.by_site() {
+        sites.entry((&*site.location.file, site.location.line)).or_default().push(site);
     }
+    sites
+}
+
+fn lines(measured @ Measured { bill, runs, .. }: &Measured, detail: Detail, sources: &mut Sources) -> Table {
     let mut table = Table::new(&["objects", "bytes"], &["line", "kinds", "source"]);
-    let lines = bill.by_line();
-    for (location, tally) in lines.iter().take(top) {
-        let kinds: Vec<String> =
-            kinds[&(&*location.file, location.line)].iter().map(ToString::to_string).collect();
-        let text =
-            [sources.place(location), kinds.join(", "), clipped(sources.line(location), LONGEST_SOURCE)];
-        table.row(per_run(tally.cost, *runs).into_iter().chain(text));
+    let (lines, sites) = (bill.by_line(), sites_by_line(bill));
+    for (location, tally) in lines.iter().take(detail.top) {
+        let sites = &sites[&(&*location.file, location.line)];
+        let kinds: BTreeSet<Kind> = sites.iter().map(|site| site.kind).collect();
+        let names: Vec<String> = kinds.iter().map(ToString::to_string).collect();
+        let source = sources.line(location).split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = [sources.place(location), names.join(", "), clipped(&source, LONGEST_SOURCE)];
+        table.row(at_least(kinds.contains(&Kind::Opaque), tally.cost, *runs).into_iter().chain(text));
+        if detail.why {
+            let chains = causes::chains(measured, sites).into_iter();
+            chains.flat_map(|chain| causes::sentences(chain, sources)).for_each(|it| table.remark(&it));
+        }
     }
-    add_remainder(&mut table, &lines, top, *runs, "other line");
+    add_remainder(
+        &mut table,
+        lines.iter().skip(detail.top).map(|(_, tally)| tally.cost),
+        *runs,
+        "other line",
+    );
     table
 }
 
@@ -138,9 +205,9 @@ fn kinds(Measured { bill, runs, .. }: &Measured, top: usize) -> Table {
     let mut table = Table::new(&["objects", "bytes"], &["kind"]);
     let kinds = bill.by_kind();
     for (kind, tally) in kinds.iter().take(top) {
-        table.row(per_run(tally.cost, *runs).into_iter().chain([kind.to_string()]));
+        table.row(at_least(*kind == Kind::Opaque, tally.cost, *runs).into_iter().chain([kind.to_string()]));
     }
-    add_remainder(&mut table, &kinds, top, *runs, "other kind");
+    add_remainder(&mut table, kinds.iter().skip(top).map(|(_, tally)| tally.cost), *runs, "other kind");
     table
 }
 
@@ -149,6 +216,7 @@ fn functions(Measured { bill, runs, .. }: &Measured, top: usize) -> Table {
         ["self objects", "bytes", "inclusive objects", "bytes", "calls", "objects/call", "bytes/call"];
     let mut table = Table::new(&numeric, &["function"]);
     let mut functions = function_records(bill);
+    functions.retain(|cost| cost.own != Cost::ZERO || cost.function.calls > 0);
     functions.sort_by_key(|cost| std::cmp::Reverse(cost.own));
     for cost in functions.iter().take(top) {
         let calls = cost.function.calls;
@@ -160,19 +228,25 @@ fn functions(Measured { bill, runs, .. }: &Measured, top: usize) -> Table {
     table
 }
 
-/// Adds one row for all that follows the `top` rows, so that each column adds up to the bill.
-fn add_remainder<K>(table: &mut Table, rows: &[(K, Tally)], top: usize, runs: u64, noun: &str) {
-    if let Some(rest) = rows.get(top..).filter(|rest| !rest.is_empty()) {
-        let cost = rest.iter().map(|(_, tally)| tally.cost).sum();
-        table.row(
-            per_run(cost, runs).into_iter().chain([format!("({})", counted(&rest.len().to_string(), noun))]),
-        );
+/// Adds one row for the `rest`, if there is any, so that each column adds up to the bill.
+pub fn add_remainder(table: &mut Table, rest: impl ExactSizeIterator<Item = Cost>, runs: u64, noun: &str) {
+    if rest.len() > 0 {
+        let label = format!("({})", counted(&rest.len().to_string(), noun));
+        let mut cells = per_run(rest.sum(), runs).to_vec();
+        cells.resize(table.numeric_columns(), String::new());
+        table.row(cells.into_iter().chain([label]));
     }
 }
 
 /// The objects and the bytes of one run.
 pub fn per_run(cost: Cost, runs: u64) -> [String; 2] {
     [average(cost.counted, runs), average(cost.bytes, runs)]
+}
+
+/// The same, with a mark on bytes that are a lower bound.
+fn at_least(is_lower_bound: bool, cost: Cost, runs: u64) -> [String; 2] {
+    let [objects, bytes] = per_run(cost, runs);
+    [objects, if is_lower_bound { format!("≥ {bytes}") } else { bytes }]
 }
 
 /// A function's name with only the last element of its import path.

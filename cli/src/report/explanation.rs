@@ -64,9 +64,10 @@ pub fn print(program: &Program, planner: &Planner, topics: &[Topic], as_json: bo
 }
 
 fn draw(program: &Program, it: &Explanation, sources: impl Cache<String>) -> io::Result<Vec<u8>> {
-    let mut report = Report::build(ReportKind::Custom("Boxed", Color::Red), first_line(program, it.span))
+    // With no place of its own, the report heads each excerpt with the place of its link.
+    let mut report = Report::build(ReportKind::Custom("Boxed", Color::Red), (String::new(), 0..0))
         .with_config(Config::new().with_index_type(IndexType::Byte))
-        .with_message(printable(&it.headline));
+        .with_message(format!("{}: {}", place(program, it.span), printable(&it.headline)));
     for (number, step) in (1..).zip(&it.chain) {
         let (color, note) =
             if step.reason.follows.is_none() { (Color::Red, " (root cause)") } else { (Color::Cyan, "") };
@@ -101,7 +102,7 @@ fn to_json(program: &Program, it: &Explanation) -> Value {
 }
 
 /// One link of a chain.
-pub fn step_json(program: &Program, step: &Step) -> Value {
+fn step_json(program: &Program, step: &Step) -> Value {
     let (span, cause) = (step.reason.span, step.reason.cause);
     let (file, (line, column)) = (short_path(&program.file(span.file).path), program.line_column(span));
     json!({

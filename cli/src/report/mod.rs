@@ -2,6 +2,7 @@
 
 pub mod bill;
 pub mod budget;
+pub mod causes;
 pub mod comparison;
 pub mod explanation;
 pub mod guest;

@@ -6,23 +6,25 @@ use std::sync::Arc;
 use inferno::flamegraph::color::{BackgroundColor, BasicPalette, Palette};
 use inferno::flamegraph::{self, Direction, TextTruncateDirection};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use zhbox_costmodel::{Bill, Cost};
+use zhbox_costmodel::Cost;
 use zhbox_driver::{Measured, Session};
 
-use super::bill::{self, per_run, short_function};
+use super::bill::{self, Detail, per_run, short_function};
+use super::causes;
 use super::source::Sources;
 use super::table::{Table, printable};
 
-const TABLE_ROWS: usize = 15;
+const DETAIL: Detail = Detail { top: 15, by: &[], why: false };
 /// How many lines are shown on each side of one that costs.
 const CONTEXT_LINES: u32 = 2;
 const GRAPH_WIDTH: usize = 1200;
 
-/// What one source line costs, and the objects that it makes.
-#[derive(Default)]
+/// What one source line costs, the objects that it makes, and why.
 struct Annotation {
     cost: Cost,
     objects: BTreeSet<String>,
+    /// The sentences of each chain.
+    chains: Vec<Vec<String>>,
 }
 
 pub fn render(all: &[Measured], session: &Session, sources: &mut Sources) -> String {
@@ -59,8 +61,8 @@ fn section(measured: &Measured, sources: &mut Sources) -> Markup {
     let total = measured.bill.total();
     html! {
         h2 { (measured.title()) }
-        p { (measured.package) ": " (bill::headline(measured)) }
-        @for caveat in bill::caveats(measured, sources) { p { (caveat) } }
+        p { (measured.package) ": " (bill::headline(measured)) ". " (causes::concentration(measured).unwrap_or_default()) }
+        @for caveat in bill::caveats(measured, sources) { p { b { "Lower bound: " } (caveat) } }
         @if total.counted > 0 {
             details open { summary { "Objects by call stack" } (flame_graph(measured, "objects", |cost| cost.counted)) }
         }
@@ -68,10 +70,10 @@ fn section(measured: &Measured, sources: &mut Sources) -> Markup {
             details open[total.counted == 0] {
                 summary { "Bytes by call stack" } (flame_graph(measured, "bytes", |cost| cost.bytes))
             }
-            @for one in bill::tables(measured, TABLE_ROWS, sources) { (table(&one)) }
+            @for one in bill::tables(measured, DETAIL, sources) { (table(&one)) }
             details open {
                 summary { "Source" }
-                @for (file, annotations) in annotations(&measured.bill) {
+                @for (file, annotations) in annotations(measured, sources) {
                     h3 { (sources.file_name(file)) }
                     (listing(sources.lines(file), &annotations, measured.runs))
                 }
@@ -133,15 +135,29 @@ fn inline(svg: &str) -> String {
 }
 
 /// The annotations of each file by line, the dearest file first.
-fn annotations(bill: &Bill) -> Vec<(&Arc<str>, BTreeMap<u32, Annotation>)> {
+fn annotations<'m>(
+    measured: &'m Measured,
+    sources: &Sources,
+) -> Vec<(&'m Arc<str>, BTreeMap<u32, Annotation>)> {
+    let (bill, sites) = (&measured.bill, bill::sites_by_line(&measured.bill));
     let mut files: BTreeMap<_, BTreeMap<u32, Annotation>> = BTreeMap::new();
-    for (site, tally) in bill.by_site() {
-        let annotation = files.entry(&site.location.file).or_default().entry(site.location.line).or_default();
-        annotation.cost += tally.cost;
-        annotation.objects.insert(format!("{} {}", site.kind, site.object));
+    for (location, tally) in bill.by_line() {
+        let sites = &sites[&(&*location.file, location.line)];
+        let objects = sites.iter().map(|site| format!("{} {}", site.kind, site.object)).collect();
+        let chains = causes::chains(measured, sites).into_iter();
+        let chains = chains.map(|chain| causes::sentences(chain, sources)).collect();
+        let annotation = Annotation { cost: tally.cost, objects, chains };
+        files.entry(location.file.clone()).or_default().insert(location.line, annotation);
     }
     let dearest_first = bill.group_by(|charge| &charge.site.location.file);
-    dearest_first.into_iter().filter_map(|(file, _)| files.remove_entry(file)).collect()
+    dearest_first.into_iter().filter_map(|(file, _)| Some((file, files.remove(file)?))).collect()
+}
+
+fn reasons(Annotation { objects, chains, .. }: &Annotation) -> Markup {
+    html! {
+        @for object in objects { div { (object) } }
+        @for chain in chains { div.chain { @for sentence in chain { div { (sentence) } } } }
+    }
 }
 
 fn listing(lines: &[String], annotations: &BTreeMap<u32, Annotation>, runs: u64) -> Markup {
@@ -152,7 +168,7 @@ fn listing(lines: &[String], annotations: &BTreeMap<u32, Annotation>, runs: u64)
         shown.into_iter().filter(|line| text(*line).is_some() || annotations.contains_key(line)).collect();
     html! {
         table.source {
-            thead { tr { th.number { "objects" } th.number { "bytes" } th.number { "line" } th { "source" } th { "makes" } } }
+            thead { tr { th.number { "objects" } th.number { "bytes" } th.number { "line" } th { "source" } th { "what it makes, and why" } } }
             @for passage in shown.chunk_by(|a, b| a + 1 == *b) {
                 tbody {
                     @for &line in passage {
@@ -163,7 +179,7 @@ fn listing(lines: &[String], annotations: &BTreeMap<u32, Annotation>, runs: u64)
                             }
                             td.number.line { (line) }
                             td.code { (text(line).map_or("", String::as_str)) }
-                            td.what { @for object in annotation.iter().flat_map(|found| &found.objects) { div { (object) } } }
+                            td.what { @if let Some(annotation) = annotation { (reasons(annotation)) } }
                         }
                     }
                 }

@@ -1,5 +1,6 @@
 //! Aligned tables, and the way that numbers and users' text are shown in them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
@@ -10,16 +11,23 @@ use super::style::HEADING;
 pub struct Table {
     numeric_columns: usize,
     rows: Vec<Vec<String>>,
+    /// The lines that a terminal shows under a row, by its index.
+    remarks: BTreeMap<usize, Vec<String>>,
 }
 
 impl Table {
     pub fn new(numeric: &[&str], textual: &[&str]) -> Self {
         let heading = numeric.iter().chain(textual).map(|&title| title.to_owned()).collect();
-        Self { numeric_columns: numeric.len(), rows: vec![heading] }
+        Self { numeric_columns: numeric.len(), rows: vec![heading], remarks: BTreeMap::new() }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
         self.rows.push(cells.into_iter().map(|cell| printable(&cell)).collect());
+    }
+
+    /// Adds a line under the last row, which starts where the columns of text do.
+    pub fn remark(&mut self, text: &str) {
+        self.remarks.entry(self.rows.len() - 1).or_default().push(printable(text));
     }
 
     /// The heading, then the other rows.
@@ -49,7 +57,14 @@ impl fmt::Display for Table {
         let width = |column: usize| self.rows.iter().filter_map(|row| Some(row.get(column)?.width())).max();
         let widths: Vec<usize> = (0..self.rows[0].len()).filter_map(width).collect();
         writeln!(f, "{HEADING}{}{HEADING:#}", self.line(&self.rows[0], &widths))?;
-        self.rows[1..].iter().try_for_each(|row| writeln!(f, "{}", self.line(row, &widths)))
+        let indent: usize = widths[..self.numeric_columns].iter().map(|width| width + 2).sum();
+        for (index, row) in self.rows.iter().enumerate().skip(1) {
+            writeln!(f, "{}", self.line(row, &widths))?;
+            for remark in self.remarks.get(&index).into_iter().flatten() {
+                writeln!(f, "{:indent$}    {HEADING}{remark}{HEADING:#}", "")?;
+            }
+        }
+        Ok(())
     }
 }
 

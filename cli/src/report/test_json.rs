@@ -5,7 +5,7 @@ use std::io;
 use std::time::Duration;
 
 use serde::Serialize;
-use zhbox_driver::{Measured, TestEvent, Verdict};
+use zhbox_driver::{Measured, RootCause, TestEvent, Verdict};
 
 use super::bill::{SiteRecord, function_records, site_records};
 use super::print_json;
@@ -37,6 +37,7 @@ struct Allocs<'a> {
     bytes: u64,
     lower_bound: bool,
     sites: Vec<SiteRecord<'a>>,
+    causes: Vec<RootCause<'a>>,
     functions: Vec<zhbox_costmodel::bill::FunctionCost<'a>>,
 }
 
@@ -76,7 +77,7 @@ fn ending(verdict: &Verdict, elapsed: Duration) -> Record<'_> {
     Record { action, unsupported, elapsed: Some(elapsed.as_millis() as f64 / 1000.0), ..Record::default() }
 }
 
-fn allocs(Measured { call, runs, bill, .. }: &Measured) -> Allocs<'_> {
+fn allocs(measured @ Measured { call, runs, bill, .. }: &Measured) -> Allocs<'_> {
     let total = bill.total();
     Allocs {
         call: *call,
@@ -84,7 +85,8 @@ fn allocs(Measured { call, runs, bill, .. }: &Measured) -> Allocs<'_> {
         counted: total.counted,
         bytes: total.bytes,
         lower_bound: bill.is_lower_bound(),
-        sites: site_records(bill),
+        sites: site_records(measured),
+        causes: measured.by_root_cause(),
         functions: function_records(bill),
     }
 }

@@ -1,0 +1,90 @@
+//! Why a bill's objects exist: each site's chain of verdicts, and the bill grouped by root cause.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use zhbox_costmodel::bill::{Charge, Location, Site};
+use zhbox_costmodel::{Cost, Kind};
+use zhbox_ir::plan::{Planner, Step};
+
+use crate::Measured;
+
+/// One link in the chain from a box to its root cause. Unlike a [`Step`], it outlives its program.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Link {
+    #[serde(flatten)]
+    pub location: Location,
+    /// The cause's tag, such as `X1-identity`.
+    pub cause: &'static str,
+    /// Such as "parameter `p` of `list.insert` is compared, or used as a key".
+    pub message: String,
+    /// What would remove this cause.
+    pub remedy: &'static str,
+}
+
+/// A source line, and all that is allocated because of it, there or elsewhere.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct RootCause<'m> {
+    #[serde(flatten)]
+    pub line: Location,
+    #[serde(flatten)]
+    pub cost: Cost,
+    /// The dearest of the sites.
+    #[serde(skip)]
+    pub site: &'m Site,
+    /// The last link of that site's chain. There is none if the line simply makes its own objects.
+    pub link: Option<&'m Link>,
+}
+
+impl Link {
+    /// `step`, a part of a chain that `planner` gave.
+    pub fn new(planner: &Planner, step: &Step) -> Link {
+        let (location, cause) = (Location::of(planner.program(), step.reason.span), step.reason.cause);
+        Link { location, cause: cause.tag(), message: step.sentence.clone(), remedy: cause.remedy() }
+    }
+}
+
+impl Measured {
+    /// Fills in the chains from the plan under which the bill was made.
+    pub(crate) fn explain(&mut self, planner: &Planner) {
+        let charges: BTreeMap<&Site, &Charge> = self.bill.charges.iter().map(|it| (&it.site, it)).collect();
+        let explained = charges.into_iter().filter(|(_, charge)| follows_from_a_verdict(charge));
+        let chains = explained.filter_map(|(site, charge)| {
+            let steps = planner.chain_of_site(charge.span?, charge.subject);
+            (!steps.is_empty())
+                .then(|| (site.clone(), steps.iter().map(|it| Link::new(planner, it)).collect()))
+        });
+        self.chains = chains.collect();
+    }
+
+    /// The links from `site` to its root cause, which comes last. There are none for an object that the
+    /// source plainly asks for, such as the backing that `make` returns.
+    pub fn chain(&self, site: &Site) -> &[Link] {
+        self.chains.get(site).map_or(&[], Vec::as_slice)
+    }
+
+    /// The line that holds the root cause of `site`. A site without a chain is its own cause.
+    pub fn root_line(&self, site: &Site) -> Location {
+        let root = self.chain(site).last().map_or(&site.location, |link| &link.location);
+        Location { column: 0, ..root.clone() }
+    }
+
+    /// The whole bill by the lines of its root causes, the dearest first.
+    pub fn by_root_cause(&self) -> Vec<RootCause<'_>> {
+        let mut roots: BTreeMap<Location, RootCause> = BTreeMap::new();
+        for (site, tally) in self.bill.by_site() {
+            let (line, link) = (self.root_line(site), self.chain(site).last());
+            roots.entry(line.clone()).or_insert(RootCause { line, cost: Cost::ZERO, site, link }).cost +=
+                tally.cost;
+        }
+        let mut roots: Vec<RootCause> = roots.into_values().filter(|root| root.cost != Cost::ZERO).collect();
+        roots.sort_by_key(|root| std::cmp::Reverse(root.cost));
+        roots
+    }
+}
+
+/// Whether the plan decides that the object exists. Other objects may be made inside `&T{…}`, and owe it nothing.
+fn follows_from_a_verdict(charge: &Charge) -> bool {
+    charge.subject.is_some()
+        || matches!(charge.site.kind, Kind::Box | Kind::Slot | Kind::FieldRef | Kind::ElementRef)
+}
