@@ -4,6 +4,7 @@
 //! failure that is not listed there and to a listed case that passes.
 
 mod findings;
+mod mutation;
 mod score;
 mod suites;
 mod table;
@@ -11,6 +12,7 @@ mod table;
 use std::path::{Path, PathBuf};
 
 pub use findings::findings;
+pub use mutation::{Samples, Stage, front_end_survives};
 pub use score::{Case, Score};
 pub use suites::{Selection, Suite};
 

@@ -1,7 +1,9 @@
 //! All of the measured tables, and a quick part of Go's own tests. The `conformance` binary runs the rest.
 
+mod breakdown;
+
 use regex_lite::Regex;
-use zhbox_conformance::{Selection, Suite};
+use zhbox_conformance::{Samples, Selection, Stage, Suite, front_end_survives};
 use zhbox_driver::toolchain::Release;
 
 fn expect(suite: Suite, selection: Selection) {
@@ -53,4 +55,14 @@ fn invalid_go_is_refused_on_the_marked_lines() {
 #[test]
 fn rules_save_and_refuse_what_their_documents_say() {
     expect(Suite::Rules, Selection::default());
+}
+
+#[test]
+fn the_front_end_survives_damaged_files() {
+    let samples = Samples::read().unwrap();
+    for stage in [Stage::Lexer, Stage::Parser, Stage::Checker] {
+        for seed in 0..2000 {
+            assert_eq!(front_end_survives(&samples.mutant(stage, seed)), Ok(()), "{stage:?}, seed {seed}");
+        }
+    }
 }

@@ -129,7 +129,7 @@ fn test_events(
 }
 
 /// The result of `job`, where a Rust panic is one more failure and not the end of the suite.
-fn guarded<T>(job: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+pub(crate) fn guarded<T>(job: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
     let result = catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|_| Err("zhbox panicked".to_owned()));
     result.map_err(|fault| fault.chars().take(LONGEST_FAULT).collect())
 }

@@ -35,7 +35,7 @@ fn largest_sets() -> impl Iterator<Item = String> {
     let sound = || Rule::ALL.iter().copied().filter(|rule| rule.family() == Family::Emission);
     let all = |order: Vec<Rule>| order.into_iter().fold(RuleSet::default(), |rules, rule| rules.with(rule));
     let sides = [all(sound().collect()), all(sound().rev().collect())];
-    let sets = sides.into_iter().flat_map(|rules| [rules.without(Rule::InlineArrays), rules]);
+    let sets = sides.into_iter().flat_map(|rules| [rules.clone().without(Rule::InlineArrays), rules]);
     [Preset::September2026, Preset::October2026]
         .map(RuleSet::new)
         .into_iter()
