@@ -39,9 +39,9 @@ impl Span {
     /// The span of what has no source, such as a predeclared object.
     pub const NONE: Span = Span { file: FileId(u32::MAX), start: 0, end: 0 };
 
-    /// From the start of this span to the end of `last`.
-    pub fn to(self, last: Span) -> Span {
-        Span { end: last.end, ..self }
+    /// The least span that covers this one and `other`, whichever comes first.
+    pub fn to(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end), ..self }
     }
 
     /// The last byte, such as a block's closing brace.
