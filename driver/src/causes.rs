@@ -32,7 +32,7 @@ pub struct RootCause<'m> {
     /// The dearest of the sites.
     #[serde(skip)]
     pub site: &'m Site,
-    /// The last link of that site's chain. There is none if the line simply makes its own objects.
+    /// The last link of the dearest chain. There is none if the line simply makes its own objects.
     pub link: Option<&'m Link>,
 }
 
@@ -74,8 +74,9 @@ impl Measured {
         let mut roots: BTreeMap<Location, RootCause> = BTreeMap::new();
         for (site, tally) in self.bill.by_site() {
             let (line, link) = (self.root_line(site), self.chain(site).last());
-            roots.entry(line.clone()).or_insert(RootCause { line, cost: Cost::ZERO, site, link }).cost +=
-                tally.cost;
+            let root = roots.entry(line.clone()).or_insert(RootCause { line, cost: Cost::ZERO, site, link });
+            root.cost += tally.cost;
+            root.link = root.link.or(link);
         }
         let mut roots: Vec<RootCause> = roots.into_values().filter(|root| root.cost != Cost::ZERO).collect();
         roots.sort_by_key(|root| std::cmp::Reverse(root.cost));

@@ -34,6 +34,9 @@ pub struct Checked(Option<Box<Program>>);
 impl Session {
     /// Finds the toolchain and expands `patterns`, which are what `go` accepts. None means `.`.
     pub fn open(options: Options, patterns: &[String], progress: &dyn Fn(Progress)) -> Result<Self, Error> {
+        if let Some(file) = patterns.iter().find(|it| is_other_file(&options, it)) {
+            return Err(Error::Usage(format!("{file} is not a Go file: its name must end in .go")));
+        }
         let main_module = Module::of_patterns(&options.dir, patterns)?;
         let toolchain = options.toolchain(main_module.as_ref(), progress)?;
         let experiments = toolchain.release.experiments.iter().map(|name| format!("goexperiment.{name}"));
@@ -113,6 +116,12 @@ impl Session {
         }
         error.into()
     }
+}
+
+/// Whether `pattern` names a file that is not Go. A bare name may be an import path, beside a binary of that name.
+fn is_other_file(options: &Options, pattern: &str) -> bool {
+    let path = options.dir.join(pattern);
+    path.is_file() && path.extension().is_some_and(|extension| extension != "go")
 }
 
 impl Checked {

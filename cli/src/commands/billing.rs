@@ -36,8 +36,11 @@ impl<'a> Billing<'a> {
 
     /// Prints the bills for people.
     pub fn print(&mut self, all: &[Measured]) -> std::io::Result<()> {
-        let BillFlags { top, by, why, .. } = self.flags;
-        report::bill::print(all, Detail { top: *top, by, why: *why }, &mut self.sources)
+        report::bill::print(all, self.detail(), &mut self.sources)
+    }
+
+    fn detail(&self) -> Detail<'a> {
+        Detail { top: self.flags.top, by: &self.flags.by, why: self.flags.why }
     }
 
     /// Writes the files that were asked for, and holds `all` to the budget.
@@ -46,7 +49,7 @@ impl<'a> Billing<'a> {
             write(path, &pprof::encode(all))?;
         }
         if let Some(path) = &self.flags.html {
-            write(path, page::render(all, self.session, &mut self.sources).as_bytes())?;
+            write(path, page::render(all, self.detail(), self.session, &mut self.sources).as_bytes())?;
         }
         let Some((mut budget, path)) = self.budget.take().zip(self.flags.budget.as_ref()) else {
             return Ok(Status::Fine);

@@ -69,13 +69,11 @@ pub fn table(measured: &Measured, top: usize, sources: &Sources) -> Table {
     table
 }
 
-/// The chains behind `sites`, each once, in their order.
+/// The chains behind `sites`, in their order. Of those that end on one line, the first stands for all.
 pub fn chains<'m>(measured: &'m Measured, sites: &[&Site]) -> Vec<&'m [Link]> {
-    let mut seen = std::collections::HashSet::new();
-    let chains = sites.iter().map(|site| measured.chain(site));
-    chains
-        .filter(|chain| chain.first().is_some_and(|link| seen.insert((&link.location, &link.message))))
-        .collect()
+    let mut roots = std::collections::HashSet::new();
+    let explained = sites.iter().filter(|site| !measured.chain(site).is_empty());
+    explained.filter(|site| roots.insert(measured.root_line(site))).map(|site| measured.chain(site)).collect()
 }
 
 /// A sentence for each link of `chain`, and then the remedy for its root cause.

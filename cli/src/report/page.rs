@@ -14,7 +14,8 @@ use super::causes;
 use super::source::Sources;
 use super::table::{Table, printable};
 
-const DETAIL: Detail = Detail { top: 15, by: &[], why: false };
+/// A page has room for more rows than a terminal.
+const FEWEST_ROWS: usize = 15;
 /// How many lines are shown on each side of one that costs.
 const CONTEXT_LINES: u32 = 2;
 const GRAPH_WIDTH: usize = 1200;
@@ -27,10 +28,11 @@ struct Annotation {
     chains: Vec<Vec<String>>,
 }
 
-pub fn render(all: &[Measured], session: &Session, sources: &mut Sources) -> String {
+pub fn render(all: &[Measured], detail: Detail, session: &Session, sources: &mut Sources) -> String {
+    let detail = Detail { top: detail.top.max(FEWEST_ROWS), ..detail };
     let body = html! {
         @if all.len() > 1 { (table(&bill::summary(all))) }
-        @for measured in all { (section(measured, sources)) }
+        @for measured in all { (section(measured, detail, sources)) }
     };
     document("What converted code allocates", session, body)
 }
@@ -57,7 +59,7 @@ pub fn document(title: &str, session: &Session, body: Markup) -> String {
     page.into_string()
 }
 
-fn section(measured: &Measured, sources: &mut Sources) -> Markup {
+fn section(measured: &Measured, detail: Detail, sources: &mut Sources) -> Markup {
     let total = measured.bill.total();
     html! {
         h2 { (measured.title()) }
@@ -70,7 +72,7 @@ fn section(measured: &Measured, sources: &mut Sources) -> Markup {
             details open[total.counted == 0] {
                 summary { "Bytes by call stack" } (flame_graph(measured, "bytes", |cost| cost.bytes))
             }
-            @for one in bill::tables(measured, DETAIL, sources) { (table(&one)) }
+            @for one in bill::tables(measured, detail, sources) { (table(&one)) }
             details open {
                 summary { "Source" }
                 @for (file, annotations) in annotations(measured, sources) {
@@ -156,8 +158,13 @@ fn annotations<'m>(
 fn reasons(Annotation { objects, chains, .. }: &Annotation) -> Markup {
     html! {
         @for object in objects { div { (object) } }
-        @for chain in chains { div.chain { @for sentence in chain { div { (sentence) } } } }
+        @for chain in chains { div.chain { @for sentence in chain { div { (prose(sentence)) } } } }
     }
+}
+
+/// A sentence in which backquotes set off code.
+fn prose(sentence: &str) -> Markup {
+    html! { @for (index, part) in sentence.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
 }
 
 fn listing(lines: &[String], annotations: &BTreeMap<u32, Annotation>, runs: u64) -> Markup {

@@ -7,12 +7,16 @@ use std::collections::HashMap;
 use prost::Message;
 use zhbox_driver::Measured;
 
+const MAPPING: u64 = 1;
+
 #[derive(Message)]
 struct Profile {
     #[prost(message, repeated, tag = "1")]
     sample_types: Vec<ValueType>,
     #[prost(message, repeated, tag = "2")]
     samples: Vec<Sample>,
+    #[prost(message, optional, tag = "3")]
+    mapping: Option<Mapping>,
     #[prost(message, repeated, tag = "4")]
     locations: Vec<Location>,
     #[prost(message, repeated, tag = "5")]
@@ -49,10 +53,21 @@ struct Label {
     value: u64,
 }
 
+/// Tells pprof that every location has its name and line already, so that it looks for no binary.
+#[derive(Message)]
+struct Mapping {
+    #[prost(uint64, tag = "1")]
+    id: u64,
+    #[prost(bool, tag = "7")]
+    has_functions: bool,
+}
+
 #[derive(Message)]
 struct Location {
     #[prost(uint64, tag = "1")]
     id: u64,
+    #[prost(uint64, tag = "2")]
+    mapping: u64,
     #[prost(message, repeated, tag = "4")]
     lines: Vec<Line>,
 }
@@ -92,6 +107,7 @@ pub fn encode(all: &[Measured]) -> Vec<u8> {
         builder.profile.sample_types.push(sample_type);
     }
     builder.profile.default_sample_type = builder.string("alloc_objects");
+    builder.profile.mapping = Some(Mapping { id: MAPPING, has_functions: true });
     all.iter().for_each(|measured| builder.add(measured));
     builder.profile.encode_to_vec()
 }
@@ -115,7 +131,7 @@ impl Builder {
         let first_location = self.profile.locations.len() as u64 + 1;
         for (id, frame) in (first_location..).zip(&bill.frames) {
             let line = Line { function: first_function + frame.function as u64, line: frame.location.line };
-            self.profile.locations.push(Location { id, lines: vec![line] });
+            self.profile.locations.push(Location { id, mapping: MAPPING, lines: vec![line] });
         }
         for charge in &bill.charges {
             let tags = [

@@ -27,7 +27,8 @@ pub fn parse_rules(text: &str) -> Result<RuleSet, Error> {
 impl Written {
     /// Reads `PRESET,CHANGE…` or `FILE.toml,CHANGE…`. Changes that stand alone are made to `base`.
     pub fn parse(text: &str, base: &RuleSet) -> Result<Written, Error> {
-        let file_end = text.rfind(FILE_EXTENSION).map(|start| start + FILE_EXTENSION.len());
+        let file_end =
+            text.to_ascii_lowercase().rfind(FILE_EXTENSION).map(|start| start + FILE_EXTENSION.len());
         let (start, rest) = match file_end.map(|end| text.split_at(end)) {
             Some((path, rest)) if rest.is_empty() || rest.starts_with(',') => {
                 (file::read(path.as_ref())?, rest.strip_prefix(','))
