@@ -8,7 +8,12 @@
 //! | `> TEXT`, `2> TEXT` | The text comes next, sooner or later, on standard output or error |
 //! | `! TEXT` | The text is on neither |
 //! | `cat NAME` | Takes a file's text as the output |
-//! | `cp FROM TO`, `cd DIR` | As in a shell |
+//! | `cp FROM TO`, `cd DIR`, `export NAME=VALUE` | As in a shell |
+//! | `same` | The last two commands printed the same bytes |
+//! | `cap MIB SECONDS` | On Unix, holds later commands to this much data and CPU time |
+//! | `repeat NAME TEXT N`, `grow NAME BYTES` | Makes a large file: repeats a text in it, or pads it with zeros |
+
+mod manual;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,15 +21,23 @@ use std::process::{Command, Stdio};
 
 const ZHBOX: &str = env!("CARGO_BIN_EXE_zhbox");
 
+#[derive(Default)]
 struct Shell {
     dir: PathBuf,
     /// Standard output and standard error of the last command, and how far each has been matched.
     streams: [(String, usize); 2],
+    /// Standard output of the command before.
+    previous: String,
+    variables: Vec<(String, String)>,
+    /// Shell commands that set the caps.
+    caps: Option<String>,
 }
 
 impl Shell {
     fn obey(&mut self, line: &str) -> Result<(), String> {
         let (verb, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let words: Vec<&str> = rest.split(' ').collect();
+        let file = self.dir.join(words[0]);
         match verb {
             "" | "#" => {}
             ">" | "2>" => {
@@ -35,14 +48,26 @@ impl Shell {
                 return Err("the text is there".into());
             }
             "!" => {}
-            "cat" => {
-                self.streams = [(fs::read_to_string(self.dir.join(rest)).unwrap(), 0), Default::default()]
+            "cat" => self.streams = [(fs::read_to_string(file).unwrap(), 0), Default::default()],
+            "cp" => _ = fs::copy(file, self.dir.join(words[1])).unwrap(),
+            "export" => {
+                self.variables.extend(rest.split_once('=').map(|(name, value)| (name.into(), value.into())))
             }
-            "cp" => {
-                _ = rest
-                    .split_once(' ')
-                    .map(|(from, to)| fs::copy(self.dir.join(from), self.dir.join(to)).unwrap())
+            "same" if self.previous != self.streams[0].0 => {
+                return Err(format!("before it was\n{}", self.previous));
             }
+            "same" => {}
+            "cap" => self.caps = Some(format!("ulimit -d $(({} * 1024)); ulimit -t {}", words[0], words[1])),
+            "repeat" => {
+                let repeated = words[1].repeat(words[2].parse().unwrap());
+                fs::write(&file, fs::read_to_string(&file).unwrap().replace(words[1], &repeated)).unwrap()
+            }
+            "grow" => fs::File::options()
+                .write(true)
+                .open(file)
+                .unwrap()
+                .set_len(words[1].parse().unwrap())
+                .unwrap(),
             "cd" => self.dir.push(rest),
             status => return self.run(status, rest),
         }
@@ -52,8 +77,14 @@ impl Shell {
     fn run(&mut self, status: &str, command: &str) -> Result<(), String> {
         let mut words = command.split(' ');
         let program = if words.next() == Some("go") { go_command() } else { ZHBOX.into() };
-        let output =
-            Command::new(program).args(words).current_dir(&self.dir).stdin(Stdio::null()).output().unwrap();
+        let mut command = Command::new(&program);
+        if let Some(caps) = self.caps.as_ref().filter(|_| cfg!(unix)) {
+            command = Command::new("sh");
+            command.args(["-ec", &format!("{caps}; exec \"$@\""), "sh"]).arg(program);
+        }
+        command.args(words).envs(self.variables.clone()).current_dir(&self.dir).stdin(Stdio::piped());
+        let output = command.output().unwrap();
+        self.previous = std::mem::take(&mut self.streams[0].0);
         self.streams =
             [output.stdout, output.stderr].map(|bytes| (String::from_utf8_lossy(&bytes).into(), 0));
         if output.status.code() == status.parse().ok() { Ok(()) } else { Err(output.status.to_string()) }
@@ -78,7 +109,7 @@ fn run_script(path: &Path) -> Result<(), String> {
         let as_windows = || format!("\u{feff}{}", contents.replace('\n', "\r\n"));
         fs::write(file, if name.contains("crlf") { as_windows() } else { contents.clone() }).unwrap();
     }
-    let mut shell = Shell { dir: dir.path().to_owned(), streams: Default::default() };
+    let mut shell = Shell { dir: dir.path().to_owned(), ..Shell::default() };
     (1..).zip(script.lines()).try_for_each(|(number, line)| {
         shell.obey(line).map_err(|fault| {
             let [(stdout, _), (stderr, _)] = &shell.streams;
@@ -105,4 +136,20 @@ fn a_closed_pipe_ends_the_program_quietly() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(141), &b""[..]));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_shows_where_the_program_was() {
+    let dir = tempfile::tempdir().unwrap();
+    let program = "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(\"y\"); for {} }\n";
+    fs::write(dir.path().join("spin.go"), program).unwrap();
+    let mut command = Command::new(ZHBOX);
+    command.args(["run", "spin.go", "--timeout", "60s"]).current_dir(&dir);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("spin.go:3"));
 }
