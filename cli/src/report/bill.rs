@@ -134,10 +134,13 @@ pub fn headline(measured: &Measured) -> String {
     let result = measured.result.as_deref().filter(|result| !result.is_empty());
     let result = result
         .map_or(String::new(), |result| format!("; result {}", printable(&clipped(result, LONGEST_SOURCE))));
-    let work = measured.bill.work().into_iter();
-    let work: String =
-        work.map(|(name, times)| format!("; {} × {name}", average(times, measured.runs))).collect();
+    let work = work_done(&measured.bill.work(), measured.runs);
     format!("{} and {bound}{}{runs}{work}{result}", counted(&objects, "object"), counted(&bytes, "byte"))
+}
+
+/// The counts of work in one run, each after a semicolon.
+pub fn work_done(work: &[(impl std::fmt::Display, u64)], runs: u64) -> String {
+    work.iter().map(|(name, times)| format!("; {} × {name}", average(*times, runs))).collect()
 }
 
 /// A sentence for each site whose bytes the bill cannot know.

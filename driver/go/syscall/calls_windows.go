@@ -59,18 +59,18 @@ func Syscall9(trap, _, a1, a2, a3, a4, a5, a6, a7, a8, a9 uintptr) (r1, r2 uintp
 	return SyscallN(trap, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-// No emulated procedure reads more than five arguments.
+// No emulated procedure reads more than nine arguments.
 
-func Syscall12(trap, _, a1, a2, a3, a4, a5, _, _, _, _, _, _, _ uintptr) (r1, r2 uintptr, err Errno) {
-	return SyscallN(trap, a1, a2, a3, a4, a5)
+func Syscall12(trap, _, a1, a2, a3, a4, a5, a6, a7, a8, a9, _, _, _ uintptr) (r1, r2 uintptr, err Errno) {
+	return SyscallN(trap, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func Syscall15(trap, _, a1, a2, a3, a4, a5, _, _, _, _, _, _, _, _, _, _ uintptr) (r1, r2 uintptr, err Errno) {
-	return SyscallN(trap, a1, a2, a3, a4, a5)
+func Syscall15(trap, _, a1, a2, a3, a4, a5, a6, a7, a8, a9, _, _, _, _, _, _ uintptr) (r1, r2 uintptr, err Errno) {
+	return SyscallN(trap, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
 func SyscallN(trap uintptr, args ...uintptr) (r1, r2 uintptr, err Errno) {
-	a := make([]uintptr, 6)
+	a := make([]uintptr, 9)
 	copy(a, args)
 	r1, err = systemCall(procedures[trap-1], a)
 	return r1, 0, err

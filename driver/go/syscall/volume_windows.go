@@ -22,6 +22,7 @@ type node struct {
 
 type openFile struct {
 	*node
+	path     string
 	position int
 	access   uint32
 	listed   int
@@ -81,9 +82,9 @@ type entry struct {
 	*node
 }
 
-func find(address uintptr) (entry, Errno) {
+func find(path string) (entry, Errno) {
 	found := entry{node: root}
-	for _, name := range elements(textAt(address)) {
+	for _, name := range elements(path) {
 		if found.node == nil || !found.isDir {
 			return entry{}, ERROR_PATH_NOT_FOUND
 		}
@@ -106,6 +107,14 @@ func (e entry) create(isDir bool) *node {
 	made.touch()
 	e.parent.children = append(e.parent.children, made)
 	return made
+}
+
+func (e entry) remove() Errno {
+	if e.node == root || len(e.children) > 0 {
+		return ERROR_DIR_NOT_EMPTY
+	}
+	e.unlink()
+	return 0
 }
 
 func (e entry) unlink() {
@@ -141,13 +150,13 @@ func fileCall(name string, a []uintptr) (uintptr, Errno) {
 	case "GetStdHandle":
 		return uintptr(STD_INPUT_HANDLE - int32(a[0]) + 1), 0
 	case "CreateFileW":
-		if handle, err := open(a[0], uint32(a[1]), uint32(a[4]), uint32(a[5])); err != 0 {
+		if handle, err := open(textAt(a[0]), uint32(a[1]), uint32(a[4]), uint32(a[5])); err != 0 {
 			return uintptr(InvalidHandle), err
 		} else {
 			return handle, 0
 		}
 	case "GetFileAttributesW":
-		if found, err := find(a[0]); err != 0 {
+		if found, err := find(textAt(a[0])); err != 0 {
 			return INVALID_FILE_ATTRIBUTES, err
 		} else {
 			return uintptr(found.attributes()), 0
@@ -163,11 +172,10 @@ func fileCall(name string, a []uintptr) (uintptr, Errno) {
 		"GetFileInformationByHandle", "GetFileInformationByHandleEx":
 		return succeeded(handleCall(name, a))
 	}
-	unsupported("the Windows procedure " + name)
-	return 0, 0
+	return nativeCall(name, a), 0
 }
 
-func open(path uintptr, access, disposition, flags uint32) (uintptr, Errno) {
+func open(path string, access, disposition, flags uint32) (uintptr, Errno) {
 	found, err := find(path)
 	switch {
 	case err == ERROR_FILE_NOT_FOUND && disposition != OPEN_EXISTING && disposition != TRUNCATE_EXISTING:
@@ -182,12 +190,12 @@ func open(path uintptr, access, disposition, flags uint32) (uintptr, Errno) {
 		found.resize(0)
 	}
 	lastHandle++
-	files[lastHandle] = &openFile{node: found.node, access: access}
+	files[lastHandle] = &openFile{node: found.node, path: fullPath(path), access: access}
 	return lastHandle, 0
 }
 
 func pathCall(name string, a []uintptr) Errno {
-	found, err := find(a[0])
+	found, err := find(textAt(a[0]))
 	switch {
 	case name == "CreateDirectoryW" && err == ERROR_FILE_NOT_FOUND:
 		found.create(true)
@@ -205,16 +213,14 @@ func pathCall(name string, a []uintptr) Errno {
 	case found.node == root || found.isDir && name == "DeleteFileW":
 		return ERROR_ACCESS_DENIED
 	case name == "MoveFileExW":
-		return move(found, a[1])
-	case len(found.children) > 0:
-		return ERROR_DIR_NOT_EMPTY
+		return move(found, textAt(a[1]))
 	default:
-		found.unlink()
+		return found.remove()
 	}
 	return 0
 }
 
-func move(from entry, path uintptr) Errno {
+func move(from entry, path string) Errno {
 	to, err := find(path)
 	switch {
 	case err == ERROR_PATH_NOT_FOUND:

@@ -52,6 +52,8 @@ pub struct Row {
     pub variant: usize,
     pub total: Cost,
     pub is_lower_bound: bool,
+    /// What `count-work` has counted, by name.
+    pub work: Vec<(String, u64)>,
     /// A function's result, a test's verdict, or a program's exit status.
     pub result: Option<String>,
     /// The variant that it is compared with. The first row has none, and no difference.
@@ -163,6 +165,9 @@ impl Lab<'_> {
                     variant,
                     total: reading.over(first.runs, bill.total()),
                     is_lower_bound: bill.is_lower_bound(),
+                    work: Vec::from_iter(bill.work().into_iter().map(|(name, times)| {
+                        (name.to_owned(), reading.over(first.runs, Cost { counted: times, bytes: 0 }).counted)
+                    })),
                     result: reading.measured.result.clone(),
                     against: against.map(|(variant, _)| variant),
                     difference,

@@ -109,7 +109,7 @@ impl Planner<'_> {
             census.method_params = params.iter().filter(|&&ty| tree.is_plain_pointer(ty)).count();
             let type_name =
                 receiver_type_name(self.program, func).filter(|_| tree.is_plain_pointer(receiver));
-            let needs_box = || self.receiver_reason(func).map(|reason| reason.cause);
+            let needs_box = || self.slot_reason(super::Subject::Receiver(func)).map(|reason| reason.cause);
             census.receivers.extend(type_name.map(|type_name| ReceiverRow {
                 func,
                 type_name,
@@ -162,7 +162,7 @@ impl Planner<'_> {
         ParamRow {
             param,
             name: self.program.object(self.program.body(param.func).vars.params[param.index]).name,
-            lowered: reason.is_none(),
+            lowered: self.takes_ref(param.func, param.index),
             lowered_if_exported: if_exported.is_none(),
             why_not: vetoes.iter().map(|veto| veto.cause.tag()).collect(),
         }

@@ -19,8 +19,10 @@ impl Planner<'_> {
     /// The pointers that the contract covers in a package. There are none without `contract`.
     pub fn records(&self, package: PackageId) -> Vec<Record> {
         // A bodiless declaration only forwards to a function that has records of its own.
-let is_emitted = |func| self.program.func_decl(func).body.is_some() || self.is_storage_leaf(func);
-let is_covered = |&&func: &&FuncId| self.rules.has(Rule::Contract) && self.is_exported_code(func) && is_emitted(func);
+        let is_emitted = |func| self.program.func_decl(func).body.is_some() || self.is_storage_leaf(func);
+        let is_covered = |&&func: &&FuncId| {
+            self.rules.has(Rule::Contract) && self.is_exported_code(func) && is_emitted(func)
+        };
         let mut records = Vec::new();
         for &func in self.program.package_funcs(package).iter().filter(is_covered) {
             if self.receiver(func) != Receiver::Value {

@@ -23,6 +23,7 @@ pub fn print_whatif(WhatIf { variants, comparisons }: &WhatIf) -> io::Result<()>
             "counted": row.total.counted,
             "bytes": row.total.bytes,
             "lower_bound": row.is_lower_bound,
+            "work": row.work.iter().cloned().collect::<std::collections::BTreeMap<_, _>>(),
             "saves": row.difference.saves,
             "adds": row.difference.adds,
             "changes_behaviour": row.difference.changes_behaviour,

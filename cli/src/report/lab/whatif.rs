@@ -7,7 +7,7 @@ use zhbox_driver::lab::{Comparison, Difference, Row, WhatIf};
 
 use super::chart::{Bar, Chart};
 use super::{Block, FIGURES, Report, figures, in_words, why_unpriced};
-use crate::report::bill::per_run;
+use crate::report::bill::{per_run, work_done};
 use crate::report::source::Sources;
 use crate::report::table::{Table, average, clipped, counted};
 
@@ -88,7 +88,7 @@ fn add_bills(report: &mut Report, whatif: &WhatIf, comparison: &Comparison) {
         cells[3] = bounded(row, std::mem::take(&mut cells[3]));
         let result = clipped(row.result.as_deref().unwrap_or_default(), LONGEST_TEXT);
         let warning = if changes_behaviour { " (behaviour changes)" } else { "" };
-        table.row(cells.into_iter().chain([label.clone(), result + warning]));
+        table.row(cells.into_iter().chain([label.clone(), result + warning + &work_done(&row.work, *runs)]));
         bars.push(Bar { label, total: row.total, saves, adds });
     }
     report.add(Block::Heading(format!("{package} {title}{}", if *runs > 1 { ", per run" } else { "" })));
