@@ -6,7 +6,7 @@ use zhbox_frontend::ast::{Expr, ExprKind, NodeId, Stmt, StmtKind};
 use zhbox_frontend::{Mode, ObjectId, Span, Type};
 
 use super::boxes::Storage;
-use super::tree::{Origin, Tree, Variable, call_parts, deferred_call, id_of, is_index_on};
+use super::tree::{Origin, Tree, Variable, base_of, call_parts, deferred_call, id_of, is_index_on};
 use super::typing::Method;
 use super::{Capture, CaptureMode, Cause, Planner, Reason, Unit};
 
@@ -131,21 +131,27 @@ fn site_form(planner: &Planner, tree: &Tree, node: Node) -> Option<(Span, Form, 
         ExprKind::FuncLit(_) => {
             Some((expr.span, local_function(tree, expr).map_or(Form::Literal, Form::LocalFunction), true))
         }
-        ExprKind::Selector { base, .. } => {
-            let method = tree.method(expr).filter(|_| tree.call_on(tree.parenthesized(expr)).is_none())?;
-            let parent = tree.parent_stmt(expr.id).map(|stmt| &stmt.kind);
-            let is_assigned = matches!(parent, Some(StmtKind::Assign { .. } | StmtKind::Define { .. }));
-            match method {
-                Method::Value(_) => Some((expr.span, Form::Wrapper, is_assigned)),
-                Method::Interface if is_assigned => Some((expr.span, Form::MethodGroup, true)),
-                Method::Pointer(_) if is_assigned && tree.is_pointer(base) => {
-                    Some((expr.span, Form::Wrapper, true))
-                }
-                _ => None,
-            }
-        }
+        _ => method_value_form(tree, expr).map(|takes_snapshots| (expr.span, Form::Wrapper, takes_snapshots)),
+    }
+}
+
+/// Whether the lambda that go2cs writes around a method value takes snapshots, if it writes one.
+fn method_value_form(tree: &Tree, selector: &Expr) -> Option<bool> {
+    let method = tree.method(selector).filter(|_| tree.call_on(tree.parenthesized(selector)).is_none())?;
+    let parent = tree.parent_stmt(selector.id).map(|stmt| &stmt.kind);
+    let is_assigned = matches!(parent, Some(StmtKind::Assign { .. } | StmtKind::Define { .. }));
+    match method {
+        Method::Value(_) => Some(is_assigned),
+        Method::Pointer(_) if is_assigned && tree.is_pointer(base_of(selector)?) => Some(true),
         _ => None,
     }
+}
+
+/// The first such lambda that mentions a variable, which therefore cannot be a `ref`.
+pub(super) fn in_method_value(tree: &Tree, var: ObjectId) -> Option<Reason> {
+    let mut around =
+        tree.mentions(var).iter().flat_map(|&it| std::iter::successors(Some(it), |it| tree.parent_expr(it)));
+    around.find(|it| method_value_form(tree, it).is_some()).map(|it| Cause::MethodValue.at(it.span))
 }
 
 /// Whether the callee of a `defer` or `go` statement fits no delegate type as it stands.

@@ -65,6 +65,8 @@ impl<'a, 'p> Flow<'a, 'p> {
     }
 
     fn variable(&mut self, var: ObjectId, owner: Option<&Expr>, is_whole: bool) {
+        self.uses
+            .extend(super::captures::in_method_value(self.tree, var).map(|reason| Use { reason, is_whole }));
         for &mention in self.tree.mentions(var) {
             if self.tree.context(mention.id).literal.map(|it| it.id) == owner.map(|it| it.id) {
                 self.pending.push((mention, is_whole));

@@ -15,6 +15,8 @@ use super::{Cause, Planner, Reason, Subject, Unit};
 #[derive(Default)]
 pub(super) struct ReceiverUses {
     pub vetoes: Vec<Reason>,
+    /// The veto that `method-value-boxes` adds.
+    in_method_value: Option<Reason>,
     /// An `&r.f.g`, which go2cs overlooks.
     nested_address: Option<Reason>,
     /// The pointer methods that it calls on the receiver, or on a value inside it.
@@ -52,6 +54,7 @@ pub(super) fn receiver_uses(tree: &Tree) -> ReceiverUses {
         |var: &&Variable| matches!(var.origin, Origin::Receiver) && tree.is_plain_pointer(var.ty);
     let Some(receiver) = tree.variables.first().filter(is_receiver) else { return uses };
     let name = tree.program.object(receiver.object).name;
+    uses.in_method_value = super::captures::in_method_value(tree, receiver.object);
     let mut is_mentioned = false;
     for expr in tree.exprs() {
         match &expr.kind {

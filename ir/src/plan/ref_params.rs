@@ -25,6 +25,8 @@ pub(super) enum Reach {
 pub(super) struct ParamUses {
     pub index: usize,
     pub vetoes: Vec<Reason>,
+    /// The veto that `method-value-boxes` adds.
+    in_method_value: Option<Reason>,
     pub forwards: Vec<(Param, Reason)>,
 }
 
@@ -55,7 +57,8 @@ impl Planner<'_> {
             None => {}
         }
         let Some(uses) = self.param_uses(param) else { return Facts::Boxed(Cause::NotCandidate.at(name)) };
-        let veto = self.declaration_vetoes(param.func).chain(uses.vetoes.iter().copied()).next();
+        let bound = uses.in_method_value.filter(|_| self.has_in(Rule::MethodValueBoxes, param.func));
+        let veto = self.declaration_vetoes(param.func).chain(uses.vetoes.iter().copied()).chain(bound).next();
         match veto
             .or_else(|| self.inline_array_veto(param))
             .or_else(|| self.caller_vetoes(param, reach).next())
@@ -132,7 +135,12 @@ pub(super) fn param_uses(tree: &Tree) -> Vec<ParamUses> {
     let mut all = Vec::new();
     for var in tree.variables.iter().filter(|var| var.owner.is_none()) {
         let (Origin::Param(index), Some(_)) = (var.origin, tree.program.pointee(var.ty)) else { continue };
-        let mut uses = ParamUses { index, vetoes: Vec::new(), forwards: Vec::new() };
+        let mut uses = ParamUses {
+            index,
+            in_method_value: super::captures::in_method_value(tree, var.object),
+            vetoes: Vec::new(),
+            forwards: Vec::new(),
+        };
         if !tree.is_plain_pointer(var.ty) {
             uses.vetoes.push(Cause::NamedPointer.at(tree.span_of(var)));
         }

@@ -74,6 +74,8 @@ rules! {
             "A parameter that is given `(*U)(&x)` keeps its box.";
         RefAccessor "ref-accessor" needs [RefParams] excludes [VetoConversions]
             "`(*U)(&x)` reaches a `ref` parameter through an accessor, and not through a copy of the header.";
+        MethodValueBoxes "method-value-boxes"
+            "A receiver or parameter that a method value's lambda mentions takes a box, since C# cannot capture a `ref`.";
         Contract "contract" "Packages publish their `ref` receivers and parameters.";
         RefExported "ref-exported" needs [RefParams, Contract]
             "Pointer parameters of exported functions become `ref` too.";

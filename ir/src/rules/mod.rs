@@ -38,6 +38,7 @@ const BY_SEPTEMBER: &[Rule] = &[
 
 /// What it gained between September and October.
 const BY_OCTOBER: &[Rule] = &[
+    Rule::MethodValueBoxes,
     Rule::Contract,
     Rule::GateFields,
     Rule::BindPublished,
