@@ -131,27 +131,32 @@ fn site_form(planner: &Planner, tree: &Tree, node: Node) -> Option<(Span, Form, 
         ExprKind::FuncLit(_) => {
             Some((expr.span, local_function(tree, expr).map_or(Form::Literal, Form::LocalFunction), true))
         }
-        _ => method_value_form(tree, expr).map(|takes_snapshots| (expr.span, Form::Wrapper, takes_snapshots)),
+        _ => method_value_form(tree, expr).map(|(form, takes_snapshots)| (expr.span, form, takes_snapshots)),
     }
 }
 
-/// Whether the lambda that go2cs writes around a method value takes snapshots, if it writes one.
-fn method_value_form(tree: &Tree, selector: &Expr) -> Option<bool> {
+/// What go2cs writes for a method value, and whether it takes snapshots.
+fn method_value_form(tree: &Tree, selector: &Expr) -> Option<(Form, bool)> {
     let method = tree.method(selector).filter(|_| tree.call_on(tree.parenthesized(selector)).is_none())?;
     let parent = tree.parent_stmt(selector.id).map(|stmt| &stmt.kind);
     let is_assigned = matches!(parent, Some(StmtKind::Assign { .. } | StmtKind::Define { .. }));
     match method {
-        Method::Value(_) => Some(is_assigned),
-        Method::Pointer(_) if is_assigned && tree.is_pointer(base_of(selector)?) => Some(true),
+        Method::Value(_) => Some((Form::Wrapper, is_assigned)),
+        Method::Interface if is_assigned => Some((Form::MethodGroup, true)),
+        Method::Pointer(_) if is_assigned && tree.is_pointer(base_of(selector)?) => {
+            Some((Form::Wrapper, true))
+        }
         _ => None,
     }
 }
 
-/// The first such lambda that mentions a variable, which therefore cannot be a `ref`.
+/// The first method value's lambda that mentions a variable, which therefore cannot be a `ref`.
 pub(super) fn in_method_value(tree: &Tree, var: ObjectId) -> Option<Reason> {
     let mut around =
         tree.mentions(var).iter().flat_map(|&it| std::iter::successors(Some(it), |it| tree.parent_expr(it)));
-    around.find(|it| method_value_form(tree, it).is_some()).map(|it| Cause::MethodValue.at(it.span))
+    around
+        .find(|it| matches!(method_value_form(tree, it), Some((Form::Wrapper, _))))
+        .map(|it| Cause::MethodValue.at(it.span))
 }
 
 /// Whether the callee of a `defer` or `go` statement fits no delegate type as it stands.

@@ -38,6 +38,12 @@ impl Planner<'_> {
                 return Facts::LeansOn(Vec::new());
             }
             let uses = &self.summary(Unit::Func(func)).receiver;
+            if let Some(veto) = uses
+                .in_method_value
+                .filter(|_| uses.vetoes.is_empty() && self.has_in(crate::Rule::MethodValueBoxes, func))
+            {
+                return Facts::Boxed(veto);
+            }
             let facts = uses
                 .vetoes
                 .first()
