@@ -147,10 +147,24 @@ impl<'p> Lowerer<'_, 'p> {
         }
     }
 
+    /// gc names a method value after the method that it calls.
+    fn method_value_name(&mut self, selector: &Expr) -> String {
+        let member = &self.info().selection(selector.id).expect("a method value is a selection").member;
+        let holder = self.concrete(member.holder);
+        let method = match member.kind {
+            MemberKind::Method { func, .. } => {
+                let func = self.module.declared(func, self.program.type_args(holder));
+                self.module.info(func).name.clone()
+            }
+            _ => format!("{}.{}", self.program.runtime_type_string(holder), member.name),
+        };
+        method + "-fm"
+    }
+
     /// `x.M` without a call.
     pub(super) fn method_value(&mut self, selector: &'p Expr) -> Operand {
         let (ty, lambda) = (self.ty(selector), self.lambda(selector.id));
-        let name = ("-fm".to_owned(), FuncKind::Wrapper, selector.span);
+        let name = (self.method_value_name(selector), FuncKind::Wrapper, selector.span);
         if lambda.is_some() {
             self.charge_delegate(selector.id)
         } else {
@@ -162,7 +176,7 @@ impl<'p> Lowerer<'_, 'p> {
             let build = |inner: &mut Lowerer<'_, 'p>, _| {
                 inner.forward(ty, |inner| inner.method_target(selector, Minting::AsWritten))
             };
-            return self.closure(ty, name, captures, build).0;
+            return self.named_closure(ty, name, captures, build).0;
         }
         let mut target = self.method_target(selector, Minting::Required);
         self.check_interface(&target);
@@ -178,7 +192,7 @@ impl<'p> Lowerer<'_, 'p> {
         captures.operands = target.operands();
         let build =
             |inner: &mut Lowerer<'_, 'p>, operands| inner.forward(ty, |_| target.with_operands(operands));
-        self.closure(ty, name, captures, build).0
+        self.named_closure(ty, name, captures, build).0
     }
 
     /// Panics now if a method that will be called later is that of a nil interface.

@@ -64,9 +64,19 @@ impl<'p> Lowerer<'_, 'p> {
         captures: Captures,
         build: impl FnOnce(&mut Lowerer<'_, 'p>, Vec<Operand>) -> R,
     ) -> (Operand, R) {
-        let parent = self.module.info(self.func);
-        let info =
-            FuncInfo { name: format!("{}{suffix}", parent.name), span, kind, hand_owned: parent.hand_owned };
+        let name = format!("{}{suffix}", self.module.info(self.func).name);
+        self.named_closure(ty, (name, kind, span), captures, build)
+    }
+
+    /// The same, for a function that is not named after the one that it is in.
+    pub(in crate::lower) fn named_closure<R>(
+        &mut self,
+        ty: TypeId,
+        (name, kind, span): (String, FuncKind, Span),
+        captures: Captures,
+        build: impl FnOnce(&mut Lowerer<'_, 'p>, Vec<Operand>) -> R,
+    ) -> (Operand, R) {
+        let info = FuncInfo { name, span, kind, hand_owned: self.module.info(self.func).hand_owned };
         let func: Func = self.module.reserve(info);
         let mut inner = Lowerer::new(self.module, self.unit.clone(), func);
         let mut taken: Vec<Operand> = Vec::new();
