@@ -7,6 +7,9 @@ import "unsafe"
 //go:linkname arguments runtime.args
 func arguments() []string
 
+// executableDirectory is where the program is said to be. A child process may be asked to start there.
+const executableDirectory = "/zhbox"
+
 // workingDirectory is the guest's own. It is empty until it is first needed.
 var workingDirectory string
 
@@ -65,6 +68,9 @@ func pathCall(trap, dirfd, name, a3, a4 uintptr) (int, Errno) {
 	}
 	if trap == SYS_OPENAT && (path == "/proc/self/exe" || path == arguments()[0]) {
 		unsupported("reading the program's own executable")
+	}
+	if path == executableDirectory || path == executableDirectory+"/" {
+		path = "/"
 	}
 	switch trap {
 	case SYS_OPENAT:
