@@ -17,7 +17,7 @@ pub struct Options {
     /// A Go installation to use as it is.
     pub goroot: Option<PathBuf>,
     pub goos: String,
-    /// Build tags beyond `purego` and `math_big_pure_go`.
+    /// More build tags.
     pub tags: Vec<String>,
     /// The folder that relative targets start from, and that programs run in.
     pub dir: PathBuf,

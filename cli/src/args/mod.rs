@@ -152,7 +152,7 @@ pub struct BuildFlags {
     /// The system to build for
     #[arg(long, value_name = "OS", default_value = "linux")]
     pub goos: String,
-    /// More build tags; purego and math_big_pure_go are always set
+    /// More build tags
     #[arg(long, value_name = "TAG,...", value_delimiter = ',')]
     pub tags: Vec<String>,
     /// Print JSON, one object a line

@@ -17,7 +17,6 @@ use super::subject::{Kind, Subject, in_turn};
 use crate::harness::{self, REAL_MARK};
 use crate::{Error, Source};
 
-const TAGS: [&str; 2] = ["purego", "math_big_pure_go"];
 /// The test file that calls a package's functions. Only the overlay has it.
 const CALLER_FILE: &str = "zhbox_calls_test.go";
 const LONGEST_NAP: Duration = Duration::from_millis(20);
@@ -41,7 +40,7 @@ impl Real {
                 options.goos
             )));
         }
-        let tags: Vec<&str> = TAGS.into_iter().chain(options.tags.iter().map(String::as_str)).collect();
+        let tags = &options.tags;
         let mut command = Command::new(&go);
         match subject.kind {
             Kind::Program => command.args(["build", "-buildvcs=false"]),

@@ -43,6 +43,8 @@ pub struct Config {
     pub goos: String,
     /// Build tags beyond those that are always set, `goexperiment.*` among them.
     pub tags: Vec<String>,
+    /// Whether the tags that choose Go over assembly are set.
+    pub portable: bool,
     /// The folder that relative patterns start from.
     pub dir: PathBuf,
     /// Files to add to packages of the standard library, by import path.
@@ -67,6 +69,7 @@ impl Config {
             version,
             goos: "linux".to_owned(),
             tags: Vec::new(),
+            portable: true,
             dir: PathBuf::from("."),
             replacements: HashMap::new(),
         }

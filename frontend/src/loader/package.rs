@@ -137,12 +137,27 @@ impl Loader {
         }
     }
 
+    /// A package outside the standard library that has no assembly to avoid is built as `go` builds it.
+    fn config_for(&self, source: &SourceFile) -> Cow<'_, super::Config> {
+        let has_no_assembly =
+            |dir| read_dir(dir).is_ok_and(|entries| !entries.iter().any(|entry| entry.name.ends_with(".s")));
+        let is_plain = !source.is_replacement
+            && !source.path.starts_with(&self.std_dir)
+            && super::constraint::PURE_GO_TAGS.iter().any(|tag| source.text.contains(tag))
+            && source.path.parent().is_some_and(has_no_assembly);
+        if is_plain {
+            Cow::Owned(super::Config { portable: false, ..self.config.clone() })
+        } else {
+            Cow::Borrowed(&self.config)
+        }
+    }
+
     fn choose(&self, source: SourceFile, obeys_constraints: bool) -> Result<Choice, LoadError> {
         let blame = |offset, message| LoadError::new(message).at(&source.path, &source.text, offset);
         let header = Header::scan(&source.text);
         let is_wanted = !obeys_constraints
             || self
-                .config
+                .config_for(&source)
                 .wants_header(&header)
                 .map_err(|offset| blame(offset, "malformed //go:build line"))?;
         let Header { go_build, plus_build, package, imports } = header;
