@@ -1,6 +1,6 @@
 //! `zhbox whatif` and `zhbox rank`: one workload under many rule sets.
 
-use zhbox_driver::lab::{Lab, Unpriced};
+use zhbox_driver::lab::{Lab, Unpriced, Variant};
 use zhbox_driver::toolchain::Release;
 use zhbox_driver::{Error, Session, Written};
 use zhbox_ir::{Preset, RuleSet};
@@ -34,9 +34,12 @@ pub fn whatif(args: &WhatifArgs) -> Outcome {
     let mut rows = whatif.comparisons.iter().flat_map(|comparison| &comparison.rows);
     let mut status =
         if rows.any(|row| row.difference.changes_behaviour) { Status::Finding } else { Status::Fine };
-    for variant in &whatif.variants {
-        if let Some(unpriced) = &variant.unpriced {
-            status = status.max(explain(&variant.label, unpriced, flags)?);
+    // Neighbours often fail alike, as the rest of a ladder does after its first bad step.
+    let fault = |variant: &Variant| variant.unpriced.as_ref().map(lab::why_unpriced);
+    for alike in whatif.variants.chunk_by(|one, next| fault(one) == fault(next)) {
+        if let Some(unpriced) = &alike[0].unpriced {
+            let labels: Vec<&str> = alike.iter().map(|variant| &*variant.label).collect();
+            status = status.max(explain(&labels.join("; "), unpriced, flags)?);
         }
     }
     Ok(status)
@@ -108,12 +111,12 @@ fn show(report: &Report, title: &str, session: &Session, flags: &WorkloadFlags) 
 fn explain(label: &str, unpriced: &Unpriced, flags: &WorkloadFlags) -> Outcome {
     Ok(match unpriced {
         Unpriced::Refused(found) => {
-            report::error(format_args!("{label} is not priced: {}", lab::why_unpriced(unpriced)));
+            report::error(format_args!("no price for {label}: {}", lab::why_unpriced(unpriced)));
             problems::print(&found[..found.len().min(if flags.build.json { 0 } else { flags.top })], false)?;
             Status::Finding
         }
         Unpriced::Stopped(outcome) => {
-            report::error(format_args!("{label} is not priced: {}", guest::explanation(outcome)));
+            report::error(format_args!("no price for {label}: {}", guest::explanation(outcome)));
             guest::status_of_stop(&outcome.stop)
         }
     })

@@ -96,10 +96,11 @@ pub fn why_unpriced(unpriced: &Unpriced) -> String {
     }
 }
 
-/// `2 objects and 144 bytes`, for one run.
+/// `2 objects and 144 bytes`, `64 bytes` or `nothing`, for one run.
 fn in_words(cost: Cost, runs: u64) -> String {
-    let [objects, bytes] = per_run(cost, runs);
-    format!("{} and {}", counted(&objects, "object"), counted(&bytes, "byte"))
+    let meters = [(cost.counted, "object"), (cost.bytes, "byte")].into_iter().filter(|&(total, _)| total > 0);
+    let parts: Vec<_> = meters.map(|(total, unit)| counted(&average(total, runs), unit)).collect();
+    if parts.is_empty() { "nothing".to_owned() } else { parts.join(" and ") }
 }
 
 /// The cells for objects saved and added, then bytes saved and added. A zero is left blank.

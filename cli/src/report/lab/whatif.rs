@@ -104,14 +104,14 @@ fn add_details(report: &mut Report, label: &str, row: &Row, runs: u64, top: usiz
     if !moved.is_empty() {
         let sites = counted(&moved.len().to_string(), "site");
         report.add(Block::Text(format!("{label} {}, at {sites}:", phrases.join(", and "))));
-        let mut table = Table::new(&["objects", "bytes"], &["line", "kind", "object", "source"]);
+        let mut table = Table::new(&["objects", "bytes"], &["place", "kind", "object", "source"]);
         for it in moved.iter().take(top) {
             let (site, change) =
                 (&it.site, |before, after| format!("{} → {}", average(before, runs), average(after, runs)));
             table.row([
                 change(it.before.counted, it.after.counted),
                 change(it.before.bytes, it.after.bytes),
-                sources.place(&site.location),
+                format!("{}:{}", sources.place(&site.location), site.location.column),
                 site.kind.to_string(),
                 clipped(&site.object, LONGEST_TEXT),
                 clipped(sources.line(&site.location), LONGEST_TEXT),
