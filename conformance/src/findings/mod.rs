@@ -3,6 +3,7 @@
 //! The claims are rows of `data/`. A row's `note` explains the figure in its `noted` column, and is shown only
 //! while zhbox still gives that figure.
 
+mod excerpt;
 mod october;
 mod predictions;
 mod zero;
@@ -42,10 +43,10 @@ pub fn findings(only: Option<&Regex>) -> Result<String, Error> {
     Ok(sections.join("\n"))
 }
 
-/// Opens a row's package for its system, under `rules`.
-fn open(row: &Row, rules: &str) -> Result<Session, Error> {
+/// Opens a package for a row's system.
+fn open(row: &Row, rules: &str, package: &str) -> Result<Session, Error> {
     let options = Options { rules: parse_rules(rules)?, goos: row["goos"].clone(), ..Options::default() };
-    Session::open(options, std::slice::from_ref(&row["package"]), &|_| {})
+    Session::open(options, &[package.to_owned()], &|_| {})
 }
 
 /// The settings that run the rows' tests. Only a lone row can choose its subtest.

@@ -1,12 +1,19 @@
 //! The preset `2026-10` beside the counts that go2cs published on 25 October, from `data/october.tsv`.
 
 use std::collections::BTreeMap;
+use std::error::Error;
+use std::fs;
+use std::path::Path;
 
 use zhbox_costmodel::{AllocsPerRun, Cost};
-use zhbox_driver::{Measured, TestEvent, Verdict, in_parallel};
+use zhbox_driver::{Measured, Session, TestEvent, Verdict, in_parallel};
+use zhbox_vm::Stop;
 
+use super::excerpt::excerpt;
 use super::{config, markdown_table, note, open, subject};
 use crate::table::{Row, UNSCORED};
+
+const PRESET: &str = "2026-10";
 
 /// What a test reads, with its bytes for one run; or why it has no reading.
 type Reading = Result<(AllocsPerRun, u64), String>;
@@ -14,7 +21,7 @@ type Reading = Result<(AllocsPerRun, u64), String>;
 pub(super) fn section(rows: &[Row]) -> String {
     let mut runs: BTreeMap<_, Vec<Row>> = BTreeMap::new();
     for row in rows {
-        runs.entry((&row["package"], &row["goos"])).or_default().push(row.clone());
+        runs.entry((&row["package"], &row["goos"], &row["lifted_from"])).or_default().push(row.clone());
     }
     let runs = Vec::from_iter(runs.into_values());
     let readings = in_parallel(&runs, None, |rows| read(rows)).into_iter().flatten();
@@ -41,7 +48,8 @@ pub(super) fn section(rows: &[Row]) -> String {
         "## `2026-10` beside go2cs\n\n\
          These are the tests whose limits go2cs still missed on 25 October 2026, with Go 1.26.10; zhbox reads Go\n\
          1.26.3. A reading is what `AllocsPerRun` returns: objects, or bytes (`B`) if nothing is counted. Bytes for\n\
-         one run follow in brackets. Of a test with several calls, the first that allocates is shown.\n\n\
+         one run follow in brackets. Of a test with several calls, the first that allocates is shown.\n\
+         `runtime`'s tests are lifted out of their package, whose other tests need gc's internals.\n\n\
          **{} of {} readings are exact.** go2cs gives the bytes of {} of those, and {} of them are exact too.\n\n\
          ### Misses\n\n{}\n### Exact\n\n{}",
         exact.len(),
@@ -55,7 +63,8 @@ pub(super) fn section(rows: &[Row]) -> String {
 
 /// The readings of one package's rows.
 fn read(rows: &[Row]) -> Vec<Reading> {
-    let session = match open(&rows[0], "2026-10") {
+    let folder = tempfile::tempdir().expect("there is a temporary folder");
+    let session = match session(rows, folder.path()) {
         Ok(session) => session,
         Err(error) => return vec![Err(error.to_string()); rows.len()],
     };
@@ -65,7 +74,10 @@ fn read(rows: &[Row]) -> Vec<Reading> {
         TestEvent::Ended { verdict: Verdict::Unsupported(feature), .. } => {
             fault = format!("Unsupported: {feature}.")
         }
-        TestEvent::Finished(Err(_)) => fault = "The package's tests do not load.".to_owned(),
+        TestEvent::Finished(Err(error)) => fault = format!("The tests do not load: {error}"),
+        TestEvent::Finished(Ok(Some(outcome))) if !matches!(outcome.stop, Stop::Exit(_)) => {
+            fault = format!("The run ended early: {}.", outcome.stop)
+        }
         _ => {}
     });
     let reading = |row: &Row| {
@@ -81,6 +93,19 @@ fn read(rows: &[Row]) -> Vec<Reading> {
         Ok((bill.total().allocs_per_run(*runs), bill.total().bytes / runs.max(&1)))
     };
     rows.iter().map(reading).collect()
+}
+
+/// The rows' package, or else an excerpt of one of its test files, which is written into `folder`.
+fn session(rows: &[Row], folder: &Path) -> Result<Session, Box<dyn Error>> {
+    let (row, file) = (&rows[0], &rows[0]["lifted_from"]);
+    let package = open(row, PRESET, &row["package"])?;
+    if file == UNSCORED {
+        return Ok(package);
+    }
+    let source = fs::read_to_string(package.targets()[0].dir.join(file))?;
+    let tests: Vec<&str> = rows.iter().map(|row| &*row["test"]).collect();
+    fs::write(folder.join(file), excerpt(&source, &tests))?;
+    Ok(open(row, PRESET, &folder.join(file).to_string_lossy())?)
 }
 
 fn is_exact(row: &Row, reading: &Reading) -> bool {

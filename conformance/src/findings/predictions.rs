@@ -26,7 +26,7 @@ pub(super) fn section(rows: &[Row]) -> String {
             Err(ref error) => ("-".to_owned(), format!("Not priced: {error}")),
         };
         let rules = format!("`{}`, then `{}`", row["rules"], row["changes"]);
-        let predicted = format!("{} {}", row["predicted"], row["meter"]);
+        let predicted = format!("{}: {}", row["meter"], row["predicted"]);
         vec![subject(row), rules, predicted, figures, verdict.trim_end().to_owned()]
     };
     format!(
@@ -39,7 +39,7 @@ pub(super) fn section(rows: &[Row]) -> String {
 
 /// The row's meter for one run, before its changes and after them.
 fn measure(row: &Row) -> Result<[u64; 2], Error> {
-    let session = open(row, &row["rules"])?;
+    let session = open(row, &row["rules"], &row["package"])?;
     let base = Written::of(session.options().rules.clone());
     let changed = Written::parse(&row["changes"], &base.rules)?;
     let lab = Lab::open(&session, &Workload::Tests, &config(std::slice::from_ref(row)))?;

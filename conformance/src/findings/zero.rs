@@ -15,7 +15,7 @@ pub(super) fn section(rows: &[Row]) -> Result<String, Error> {
 }
 
 fn part(row: &Row) -> Result<String, Error> {
-    let session = open(row, &row["rules"])?;
+    let session = open(row, &row["rules"], &row["package"])?;
     let lab = Lab::open(&session, &Workload::Tests, &config(std::slice::from_ref(row)))?;
     let heading = format!("\n### {}\n\n", subject(row));
     let Ok(ranking) = lab.rank(&session.options().rules, Some(Target::Objects(0)))? else {

@@ -26,6 +26,9 @@ func (s *stock) take() (x any) {
 
 // chargeQueue is go2cs's cost of adding to the queue that holds all but the first, or of taking from it.
 func chargeQueue() {
+	if zhbox.Rule("intern-fields") {
+		return // The queue outlives the call, and keeps its field boxes.
+	}
 	zhbox.ChargeFieldBox[poolDequeue]()
 	zhbox.ChargeFieldBox[atomic.Uint64]()
 	zhbox.ChargeFieldBox[atomic.Uint64]()

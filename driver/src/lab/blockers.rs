@@ -129,11 +129,11 @@ fn aims_at(rule: Rule) -> &'static [Kind] {
     use Rule::*;
     match rule {
         Contract | VetoConversions | BoxTokens | NativeSlices | PinRegistry => &[],
-        SpanCopy | SeqCopy | SingleBoundsCheck => &[],
+        CountNoZero | SpanCopy | SeqCopy | SingleBoundsCheck => &[],
         GateFields | BindPublished | BindLocal | InternFields => &[Kind::FieldRef],
         DeferFrame | DeferFinally => &[Kind::Delegate, Kind::Closure, Kind::FieldRef],
-        TypedElemRefs | SpanEquality => &[Kind::Boxing],
-        InternElements | BoxlessPins => &[Kind::ElementRef],
+        TypedElemRefs | TypedLengths | SpanEquality => &[Kind::Boxing],
+        InternElements | HandOverlaps | BoxlessPins => &[Kind::ElementRef],
         StackNew | SyscallOutParams => &[Kind::Box, Kind::Slot],
         InlineArrays | SharedEmptyArrays | PackViews | PackOverloads | AppendMake => &[Kind::Backing],
         SpanAppend | DirectRunes => &[Kind::Backing],

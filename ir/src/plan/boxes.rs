@@ -8,7 +8,7 @@ use zhbox_frontend::{Builtin, Mode, Type};
 
 use super::forms::Forms;
 use super::tree::{Origin, Tree, Variable, base_of};
-use super::{Cause, Planner, Reason, Subject, Unit, captures, reversion};
+use super::{Cause, Planner, Reason, Subject, Unit, bit_casts, captures, reversion};
 
 /// Where a variable lives.
 #[derive(Clone, Copy)]
@@ -75,7 +75,12 @@ struct Uses<'a, 'p> {
 
 impl<'p> Uses<'_, 'p> {
     fn find(&self, test: impl Fn(&'p Expr) -> Option<Reason>) -> Option<Reason> {
-        self.tree.mentions(self.var.object).iter().find_map(|&mention| test(mention))
+        let is_cast = |mention| bit_casts::read_of(self.planner, self.tree, mention).is_some();
+        self.tree
+            .mentions(self.var.object)
+            .iter()
+            .filter(|it| !is_cast(it))
+            .find_map(|&mention| test(mention))
     }
 
     /// A parameter or result that `:=` assigns is analysed as if that declared it.

@@ -9,7 +9,7 @@ use super::borrowing::{Binding, REF_USES};
 use super::flow::Flow;
 use super::tree::{Tree, Variable, address_operand, base_of, call_parts};
 use super::typing::Method;
-use super::{Cause, Form, Planner, Subject, explain, pins};
+use super::{Cause, Form, Planner, Subject, bit_casts, explain, pins};
 use crate::Rule;
 
 /// The rules under which a site can gain a `ref` form here.
@@ -59,6 +59,11 @@ pub(super) fn plan<'p>(planner: &Planner<'p>, tree: &Tree<'p>) -> Forms {
     let mut sites = Sites { planner, tree, forms: Forms::default(), variables: HashMap::new() };
     if sites.has(Rule::BoxlessPins) {
         sites.forms.by_node.extend(pins::boxless(planner, tree).into_iter().map(|node| (node, Form::Fixed)));
+    }
+    if sites.has(Rule::BitCasts) {
+        let names = tree.exprs().filter(|expr| expr.as_ident().is_some());
+        let reads = names.filter_map(|name| bit_casts::read_of(planner, tree, name));
+        sites.forms.by_node.extend(reads.map(|read| (read.id, Form::BitCast)));
     }
     if RULES.into_iter().any(|rule| planner.rules.has(rule)) {
         tree.variables.iter().for_each(|var| sites.signature_pointer(var));

@@ -29,9 +29,11 @@ impl Planner<'_> {
             Some(ty) => is_listed("type", ty) || is_listed("func", &format!("{ty}.{}", declared.name)),
             None => is_listed("func", declared.name.as_str()),
         };
+        let is_overlap_test =
+            || self.rules.has(Rule::HandOverlaps) && is_listed("overlap", declared.name.as_str());
         if is_listed("file", file.unwrap_or_default()) {
             Ownership::HandOwnedFile
-        } else if is_displaced() || self.is_gate(func) || self.is_span_leaf(func) {
+        } else if is_displaced() || is_overlap_test() || self.is_gate(func) || self.is_span_leaf(func) {
             Ownership::Displaced
         } else {
             Ownership::Converted

@@ -7,6 +7,7 @@
 
 mod addresses;
 mod arguments;
+mod bit_casts;
 mod body;
 mod borrowing;
 mod boxes;

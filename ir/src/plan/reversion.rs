@@ -6,7 +6,7 @@ use zhbox_frontend::ast::{Expr, ExprKind};
 use super::ref_params::{method_param, whole_place};
 use super::tree::{Origin, Tree, Variable, address_operand};
 use super::typing::is_in_pack;
-use super::{Cause, Param, Planner, Reason, Subject, Unit, arguments};
+use super::{Cause, Param, Planner, Reason, Subject, Unit, arguments, bit_casts};
 
 /// What keeps the box of a variable whose address is used: it reverts if nothing does. `None` if its address
 /// is not used, or if go2cs does not consider it.
@@ -28,6 +28,9 @@ pub(super) fn obstacles(planner: &Planner, tree: &Tree, var: &Variable) -> Optio
 
 /// Whether a mention's use of the address has a `ref` form, if it uses the address.
 fn address_use<'p>(planner: &Planner, tree: &Tree<'p>, mention: &'p Expr) -> Option<Result<(), Reason>> {
+    if bit_casts::read_of(planner, tree, mention).is_some() {
+        return None;
+    }
     let place = whole_place(tree, mention);
     if let Some((selector, _)) = tree.pointer_method_on(place) {
         return Some(Err(Cause::PointerMethod.at(selector.span)));

@@ -113,6 +113,8 @@ pub enum Form {
     Ref,
     /// An address that `fixed` pins, or a conversion of one.
     Fixed,
+    /// A cast of the bits of `x`, for the whole of `*(*U)(unsafe.Pointer(&x))`.
+    BitCast,
 }
 
 /// What a function's prologue does with its variadic arguments.

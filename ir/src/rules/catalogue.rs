@@ -106,6 +106,10 @@ rules! {
         InlineArrays "inline-arrays" "An array is stored inside its owner, with no backing.";
         SharedEmptyArrays "shared-empty-arrays" "Arrays of length 0 share one backing.";
         StackNew "stack-new" "A `new(T)` or `&T{…}` that does not escape stays in the frame.";
+        BitCasts "bit-casts" "`*(*U)(unsafe.Pointer(&x))` reads the bits of a number with no box.";
+        TypedLengths "typed-lengths" "`len` and `cap` of a named slice do not box its header.";
+        HandOverlaps "hand-overlaps" "The tests for overlapping slices are written by hand, and take no addresses.";
+        CountNoZero "count-no-zero" "The counter sees the buffers that `strings.Builder` and `bytes` make unzeroed.";
         NativeSlices "native-slices" "A slice header has a fifth field, for native memory.";
         PinRegistry "pin-registry" "A pin is also recorded in a table of weak references.";
         BoxlessPins "boxless-pins" "An element that goes only to a system call is pinned in place, with no box.";

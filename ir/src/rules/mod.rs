@@ -51,7 +51,12 @@ const BY_OCTOBER: &[Rule] = &[
     Rule::SharedEmptyArrays,
     Rule::PackViews,
     Rule::AppendMake,
+    Rule::BitCasts,
+    Rule::TypedLengths,
+    Rule::HandOverlaps,
+    Rule::CountNoZero,
     Rule::FixAppendGrowth,
+    Rule::FixUnsafeString,
 ];
 
 impl Preset {

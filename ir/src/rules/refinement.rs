@@ -85,7 +85,10 @@ impl Rule {
                     | DeferFrame
                     | DeferFinally
             )
-            || matches!(self, StackNew | BoxlessPins | PackViews | PackOverloads | SpanAppend)
+            || matches!(
+                self,
+                StackNew | BitCasts | TypedLengths | BoxlessPins | PackViews | PackOverloads | SpanAppend
+            )
             || matches!(self, CopyBoxDefer | NaiveByref | RefInDefer | MixedShape | NoEligibilityFix)
     }
 }

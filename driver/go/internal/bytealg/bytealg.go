@@ -20,9 +20,13 @@ func IndexByteString(s string, c byte) int
 //go:linkname makeBytes runtime.makeBytes
 func makeBytes(n int) []byte
 
-// MakeNoZero goes around go2cs's counter.
+// MakeNoZero went around go2cs's counter until October.
 func MakeNoZero(n int) []byte {
 	b := makeBytes(n)
-	zhbox.ChargeBacking[byte](n, false)
+	if zhbox.Rule("count-no-zero") {
+		zhbox.ChargeBacking[byte](cap(b), true)
+	} else {
+		zhbox.ChargeBacking[byte](cap(b), false)
+	}
 	return b
 }

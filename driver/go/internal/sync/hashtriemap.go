@@ -23,3 +23,24 @@ func (ht *HashTrieMap[K, V]) initSlow() {
 	ht.seed = uintptr(runtime_rand())
 	ht.inited.Store(1)
 }
+
+// go2cs keeps the entries in a ConcurrentDictionary, which its counter does not see.
+
+func newEntryNode[K comparable, V any](key K, value V) *entry[K, V] {
+	zhbox.ChargeOpaque("an entry of a ConcurrentDictionary")
+	e := new(entry[K, V])
+	e.isEntry, e.key, e.value = true, key, value
+	return e
+}
+
+func newIndirectNode[K comparable, V any](parent *indirect[K, V]) *indirect[K, V] {
+	zhbox.ChargeOpaque("the table of a ConcurrentDictionary")
+	i := new(indirect[K, V])
+	i.parent = parent
+	return i
+}
+
+func (ht *HashTrieMap[K, V]) Range(yield func(K, V) bool) {
+	zhbox.ChargeOpaque("the enumerator of a ConcurrentDictionary")
+	ht.All()(yield)
+}

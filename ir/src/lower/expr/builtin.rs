@@ -106,7 +106,9 @@ impl<'p> Lowerer<'_, 'p> {
             }
             return int(len);
         }
-        self.charge_header(operand, [1, 1, 1]);
+        let is_typed =
+            self.has(crate::Rule::TypedLengths) && matches!(self.program.under(ty), Type::Slice(_));
+        self.charge_header(operand, [usize::from(!is_typed), 1, 1]);
         match (self.program.under(ty), word) {
             (Type::Map { .. }, _) => {
                 let map = self.operand(operand);

@@ -28,6 +28,7 @@ impl<'p> Lowerer<'_, 'p> {
             _ => None,
         };
         let place = match (form, address_operand(expr), argument) {
+            (Form::BitCast, ..) => return self.bit_cast(expr, self.ty(expr)),
             (Form::Fixed, Some(element), _) => {
                 let place = self.place(element);
                 return self.address(place);

@@ -111,6 +111,20 @@ impl<'p> Lowerer<'_, 'p> {
         address
     }
 
+    /// The bits of the `x` in `*(*U)(unsafe.Pointer(&x))`, or in a part of that, as a `ty`.
+    pub(super) fn bit_cast(&mut self, expr: &'p Expr, ty: TypeId) -> Operand {
+        let value = match &expr.unparen().kind {
+            ExprKind::Star(pointer) => return self.bit_cast(pointer, ty),
+            ExprKind::Call { args, .. } => return self.bit_cast(&args[0], ty),
+            ExprKind::Unary { operand, .. } => self.operand(operand),
+            _ => unreachable!("the plan casts only a converted address"),
+        };
+        let copy = self.spill(value);
+        let address = self.eval(Rvalue::Address(copy), TypeId::UNSAFE_POINTER);
+        let bits = self.deref(address, ty);
+        self.load(bits)
+    }
+
     /// The `p` of `unsafe.Pointer(p)`, if that is a typed pointer.
     fn wrapped_pointer(&self, expr: &'p Expr) -> Option<&'p Expr> {
         let ExprKind::Call { func, args, .. } = &expr.unparen().kind else { return None };

@@ -1,0 +1,29 @@
+//! `bit-casts`: the reads `*(*U)(unsafe.Pointer(&x))` that need no address of `x`.
+
+use zhbox_frontend::TypeId;
+use zhbox_frontend::ast::Expr;
+use zhbox_frontend::ast::ExprKind;
+use zhbox_frontend::types::BasicKind;
+
+use super::Planner;
+use super::tree::Tree;
+use crate::Rule;
+
+/// The dereference that reads the bits of the variable that `mention` names, if it is emitted as a cast.
+pub(super) fn read_of<'p>(planner: &Planner, tree: &Tree<'p>, mention: &Expr) -> Option<&'p Expr> {
+    let address = tree.address_of(mention).filter(|it| planner.has_at(Rule::BitCasts, it.span))?;
+    let conversion = |expr| tree.parent_expr(tree.parenthesized(expr)).filter(|it| tree.is_conversion(it));
+    let untyped = conversion(address).filter(|it| tree.type_of(it) == TypeId::UNSAFE_POINTER)?;
+    let read = tree.parent_expr(tree.parenthesized(conversion(untyped)?))?;
+    let whole = tree.parenthesized(read);
+    let is_read = matches!(read.kind, ExprKind::Star(_))
+        && tree.assignment_to(whole).is_none()
+        && tree.address_of(whole).is_none();
+    (is_read && width(tree.type_of(mention))? == width(tree.type_of(read))?).then_some(read)
+}
+
+/// The size of a predeclared number that has the same size on every target.
+fn width(ty: TypeId) -> Option<u64> {
+    let is_sized = !matches!(ty.as_basic()?, BasicKind::Int | BasicKind::Uint | BasicKind::Uintptr);
+    ty.as_basic().filter(|kind| is_sized && (kind.is_integer() || kind.is_float())).map(BasicKind::size)
+}
