@@ -5,6 +5,8 @@ mod breakdown;
 use regex_lite::Regex;
 use zhbox_conformance::{Samples, Selection, Stage, Suite, front_end_survives};
 use zhbox_driver::toolchain::Release;
+use zhbox_driver::{Call, Options, Session};
+use zhbox_vm::Config;
 
 fn expect(suite: Suite, selection: Selection) {
     let score = suite.run(&selection).unwrap_or_else(|error| panic!("{error}"));
@@ -14,6 +16,22 @@ fn expect(suite: Suite, selection: Selection) {
 #[test]
 fn probes_match_go2cs() {
     expect(Suite::Probes, Selection::default());
+}
+
+#[test]
+fn the_optimiser_changes_no_bill() {
+    let dir = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("data/probes");
+    let session = Session::open(Options { dir, ..Options::default() }, &["./...".into()], &|_| {}).unwrap();
+    let bills = |optimize| {
+        let calls =
+            session.cost_of_functions("^Probe", &Config { optimize, ..Config::default() }, &mut |_, _| {});
+        let billed =
+            |call| if let Call::Billed(it) = call { Some((it.name, it.result, it.bill)) } else { None };
+        calls.unwrap().into_iter().filter_map(billed).collect::<Vec<_>>()
+    };
+    let (optimised, plain) = (bills(true), bills(false));
+    assert!(optimised.len() == plain.len() && plain.len() > 100);
+    optimised.iter().zip(&plain).for_each(|(optimised, plain)| assert_eq!(optimised, plain));
 }
 
 #[test]

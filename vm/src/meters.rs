@@ -11,6 +11,7 @@ use zhbox_ir::mir::{Func, Site};
 
 use crate::bytecode::Ip;
 use crate::routine::Source;
+use crate::stack::Record;
 use crate::{Fallible, Machine, Measurement, Trap};
 
 const CACHE_SIZE: usize = 1 << 11;
@@ -130,9 +131,14 @@ impl Meters {
 
     /// Makes the charge of the instruction that ends at `ip`, unless that needs [`Machine::charge`].
     #[inline(always)]
-    pub fn try_charge(&mut self, caller: Node, ip: Ip, site: Site, cost: Cost) -> bool {
+    pub fn try_charge(&mut self, records: &mut [Record], ip: Ip, site: Site, cost: Cost) -> bool {
         if self.billing {
-            let node = self.cached(Edge::new(caller, ip, Some(site)));
+            if let [.., below, call] = records
+                && call.node == Node::UNKNOWN
+            {
+                call.node = self.cached(Edge::new(below.node, call.ip, None)).unwrap_or(Node::UNKNOWN);
+            }
+            let node = records.last().and_then(|call| self.cached(Edge::new(call.node, ip, Some(site))));
             match node.and_then(|node| self.tallies.get_mut(node.0 as usize)) {
                 Some(tally) if tally.times > 0 => tally.add(1, cost),
                 _ => return false,

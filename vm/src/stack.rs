@@ -173,10 +173,10 @@ impl Stack {
     }
 
     /// The frames that wait, oldest first.
-    #[inline]
+    #[inline(always)]
     pub fn records(&mut self) -> &mut [Record] {
-        let height = self.height();
-        &mut self.records[..height]
+        // SAFETY: `top` is always one of the records. Unlike indexing, this leaves `top` valid.
+        unsafe { std::slice::from_raw_parts_mut(self.records.as_mut_ptr(), self.height()) }
     }
 
     /// The place that each frame has reached, innermost first.
@@ -194,7 +194,7 @@ impl Stack {
         used.chain(spare.iter().map(|segment| segment.addresses.start..segment.addresses.start))
     }
 
-    #[inline]
+    #[inline(always)]
     fn height(&self) -> usize {
         (self.top as usize).wrapping_sub(self.records.as_ptr() as usize).wrapping_add(size_of::<Record>())
             / size_of::<Record>()

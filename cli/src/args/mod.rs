@@ -173,6 +173,9 @@ pub struct MachineFlags {
     /// Stop after this much real time, as in 30s or 2m; 0 means never
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     pub timeout: Option<Duration>,
+    /// Run without the optimiser, which changes nothing but speed
+    #[arg(long)]
+    pub no_optimize: bool,
 }
 
 /// What every command that bills takes.

@@ -84,6 +84,7 @@ fn machine(flags: &MachineFlags, args: Vec<String>) -> Config {
         args,
         env: variables.collect(),
         max_memory: flags.max_memory,
+        optimize: !flags.no_optimize,
         timeout: flags.timeout.filter(|timeout| !timeout.is_zero()),
         ..Config::default()
     };

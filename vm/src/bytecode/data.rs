@@ -286,8 +286,7 @@ impl Instr for Charge {
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         let (ip, vm) = (cx.ip, cx.vm());
-        let caller = unsafe { (*vm.stack.top).node };
-        if !vm.meters.try_charge(caller, ip, self.site, self.cost) {
+        if !vm.meters.try_charge(vm.stack.records(), ip, self.site, self.cost) {
             return Err(cx.exit(Exit::Charge(self.site, self.cost)));
         }
         Ok(())

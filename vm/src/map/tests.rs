@@ -64,7 +64,7 @@ fn a_map_agrees_with_a_tree_through_random_changes() {
         let key = random % 700;
         let at = map.with(key, |maps, map, key| maps.lookup(map, key));
         assert_eq!(map.memory.read(at).ok(), tree.get(&key).copied());
-        if random % 3 == 0 {
+        if random.is_multiple_of(3) {
             map.delete(key);
             tree.remove(&key);
         } else {
