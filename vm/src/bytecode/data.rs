@@ -168,7 +168,10 @@ impl<const OP: usize> Instr for Unary<OP> {
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         let (op, (from, to)) = const { (lir::Unary::ALL[OP], lir::Unary::ALL[OP].sizes()) };
-        unsafe { self.dst.set(cx, to, op.apply(self.a.get(cx, from))) };
+        unsafe {
+            let result = op.apply(self.a.get(cx, from));
+            self.dst.set(cx, to, result);
+        }
         Ok(())
     }
 }
@@ -197,7 +200,10 @@ pub(super) unsafe fn holds<const COND: usize, const NUM: usize>(cx: &Cx, a: Slot
 impl<B: Operand, const COND: usize, const NUM: usize> Instr for Compare<B, COND, NUM> {
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe { self.dst.set(cx, 1, holds::<COND, NUM>(cx, self.a, self.b).into()) };
+        unsafe {
+            let result = holds::<COND, NUM>(cx, self.a, self.b);
+            self.dst.set(cx, 1, result.into());
+        }
         Ok(())
     }
 }
@@ -219,6 +225,8 @@ impl<B: Operand, const COND: usize> Instr for CompareStrings<B, COND> {
 }
 
 impl<B: Operand, C: Operand, const OP: usize> Instr for Wide<B, C, OP> {
+    const RESULT: usize = 1;
+
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         let op = const { lir::Wide::ALL[OP] };
@@ -236,7 +244,8 @@ impl<B: Operand> Instr for Advance<B> {
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         unsafe {
             let bytes = if self.room.get(cx, 8) == 0 { 0 } else { self.bytes.get(cx, 8) };
-            self.dst.set(cx, 8, self.data.get(cx, 8).wrapping_add(bytes));
+            let result = self.data.get(cx, 8).wrapping_add(bytes);
+            self.dst.set(cx, 8, result);
         }
         Ok(())
     }

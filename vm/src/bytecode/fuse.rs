@@ -3,12 +3,13 @@
 //! Only the first instruction's handler is replaced. The rest stay as they are, so a jump into the run
 //! still works, and a panic still knows which instruction it came from.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
 use super::runs::RUNS;
-use super::{Cx, Flow, Handler, Step};
+use super::{Cx, Flow, Handler, Instr, Step, handler};
 
 /// One step and then, unless it jumps, another.
 pub struct Then<A, B>(A, B);
@@ -23,10 +24,30 @@ impl<A: Step, B: Step> Step for Then<A, B> {
     }
 }
 
+/// An instruction whose operand at word `WORD` is the slot that the run has just written. Told so, the
+/// compiler keeps the value in a register. It must follow one that writes a slot, or a branch fed with it.
+pub struct Fed<I, const WORD: usize>(I);
+
+impl<I: Instr, const WORD: usize> Step for Fed<I, WORD> {
+    const PART: Part = (handler::<I>, Some(WORD));
+
+    #[inline(always)]
+    unsafe fn step(cx: &mut Cx) -> Flow {
+        // SAFETY: `fuse` chose this run because the two words are equal.
+        unsafe {
+            std::hint::assert_unchecked(*cx.ip.add(size_of::<Handler>()).cast::<u32>().add(WORD) == cx.wrote);
+            I::step(cx)
+        }
+    }
+}
+
+/// An instruction of a run: its own handler, and the word that it is [`Fed`] at.
+pub type Part = (Handler, Option<usize>);
+
 /// A table of runs.
 pub enum Runs {
-    /// The handlers of some instructions, and the one handler for them all.
-    One(&'static [Handler], Handler),
+    /// Some instructions, and the one handler for them all.
+    One(&'static [Part], Handler),
     Many(&'static [Runs]),
 }
 
@@ -34,7 +55,7 @@ pub enum Runs {
 macro_rules! runs {
     (@then $last:ty) => { $last };
     (@then $first:ty, $($rest:ty),+) => { Then<$first, runs!(@then $($rest),+)> };
-    (@row ($($each:ty,)*) ()) => { Runs::One(&[$(handler::<$each>),*], handler::<runs!(@then $($each),*)>) };
+    (@row ($($each:ty,)*) ()) => { Runs::One(&[$(<$each as Step>::PART),*], handler::<runs!(@then $($each),*)>) };
     (@row $taken:tt ([$($choice:ty),*] $($rest:tt)*)) => { runs!(@choose $taken [$($choice),*] ($($rest)*)) };
     (@choose $taken:tt [$($choice:ty),*] $rest:tt) => { Runs::Many(&[$(runs!(@take $taken $choice, $rest)),*]) };
     (@take ($($taken:ty,)*) $choice:ty, $rest:tt) => { runs!(@row ($($taken,)* $choice,) $rest) };
@@ -42,10 +63,13 @@ macro_rules! runs {
 }
 pub(super) use runs;
 
-/// The runs as a tree, in which a node and a handler lead to a further node, and to the handler of the run
+/// The runs as a tree, in which a node and a part lead to a further node, and to the handler of the run
 /// that ends there if one does. The root is node 0.
 #[derive(Default)]
-struct Tree(HashMap<(usize, usize), (usize, Option<Handler>)>);
+struct Tree(HashMap<Edge, (usize, Option<Handler>)>);
+
+/// A node and a [`Part`], with the handler as a number.
+type Edge = (usize, usize, Option<usize>);
 
 impl Tree {
     fn with(mut self, runs: &Runs) -> Tree {
@@ -54,9 +78,9 @@ impl Tree {
             Runs::One(parts, whole) => (parts, whole),
         };
         let mut node = 0;
-        for (index, &part) in parts.iter().enumerate() {
+        for (index, &(handler, fed)) in parts.iter().enumerate() {
             let fresh = self.0.len() + 1;
-            let next = self.0.entry((node, part as usize)).or_insert((fresh, None));
+            let next = self.0.entry((node, handler as usize, fed)).or_insert((fresh, None));
             next.1 = next.1.or((index + 1 == parts.len()).then_some(whole));
             node = next.0;
         }
@@ -64,21 +88,39 @@ impl Tree {
     }
 }
 
-/// Gives each instruction the handler that takes the fewest jumps from there to the end of the code.
-pub fn fuse(handlers: &[Handler]) -> Vec<Handler> {
+/// An instruction of the code.
+#[derive(Clone, Copy)]
+pub struct Emitted {
+    pub handler: Handler,
+    /// A bit for each word of its operands that equals the result of the instruction before.
+    pub fed: u8,
+}
+
+/// What a jump between handlers costs, where keeping a value in a register saves 1.
+const JUMP: i64 = 3;
+
+/// Gives each instruction the handler that is cheapest from there to the end of the code.
+pub fn fuse(code: &[Emitted]) -> Vec<Handler> {
     static TREE: LazyLock<Tree> = LazyLock::new(|| Tree::default().with(&RUNS));
-    let (tree, mut fused) = (&TREE.0, handlers.to_vec());
-    let mut jumps = vec![0u32; handlers.len() + 1];
-    for first in (0..handlers.len()).rev() {
-        let (mut node, mut fewest) = (0, jumps[first + 1]);
-        for (last, &handler) in handlers.iter().enumerate().skip(first) {
-            let Some(&(next, whole)) = tree.get(&(node, handler as usize)) else { break };
-            if let Some(whole) = whole.filter(|_| jumps[last + 1] <= fewest) {
-                (fused[first], fewest) = (whole, jumps[last + 1]);
+    let (tree, mut fused) = (&TREE.0, Vec::from_iter(code.iter().map(|each| each.handler)));
+    let (mut costs, mut work) = (vec![0; code.len() + 1], Vec::new());
+    for first in (0..code.len()).rev() {
+        // Of two that cost the same, the longer is better.
+        let mut best = (costs[first + 1], Reverse(first));
+        work.push((0, first, 0));
+        while let Some((node, last, saved)) = work.pop() {
+            let Some(&Emitted { handler, fed }) = code.get(last) else { continue };
+            for word in (0..8).filter(|word| node != 0 && fed >> word & 1 == 1).map(Some).chain([None]) {
+                let Some(&(next, whole)) = tree.get(&(node, handler as usize, word)) else { continue };
+                let saved = saved + i64::from(word.is_some());
+                let cost = (costs[last + 1] - saved, Reverse(last));
+                if let Some(whole) = whole.filter(|_| cost < best) {
+                    (fused[first], best) = (whole, cost);
+                }
+                work.push((next, last + 1, saved));
             }
-            node = next;
         }
-        jumps[first] = fewest + 1;
+        costs[first] = best.0 + JUMP;
     }
     fused
 }

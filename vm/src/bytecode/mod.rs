@@ -21,7 +21,7 @@ mod runs;
 use zhbox_costmodel::Cost;
 use zhbox_ir::mir::{Selector, Site};
 
-pub use fuse::fuse;
+pub use fuse::{Emitted, fuse};
 pub use operands::{Imm, Slot};
 
 use crate::Machine;
@@ -43,6 +43,8 @@ pub struct Cx {
     vm: *mut Machine<'static>,
     /// The start of guest memory.
     mem: *mut u8,
+    /// The slot that this handler last wrote. It costs nothing unless [`fuse::Fed`] asks for it.
+    wrote: u32,
 }
 
 /// Why the next instruction does not simply follow.
@@ -94,13 +96,19 @@ pub enum Exit {
 
 /// An instruction's operands, and what it does.
 pub trait Instr: Copy {
+    /// Which word of the operands is the slot that it writes last, if it writes one.
+    const RESULT: usize = 0;
+
     /// # Safety
     /// The registers and the operands must be as the module's invariants say.
     unsafe fn run(&self, cx: &mut Cx) -> Flow;
 }
 
 /// What one handler does: an instruction, or a run of them.
-pub trait Step {
+pub trait Step: Sized {
+    /// How a table of runs names it.
+    const PART: fuse::Part = (handler::<Self>, None);
+
     /// # Safety
     /// As for [`Instr::run`], and `cx.ip` must be the address of just these instructions.
     unsafe fn step(cx: &mut Cx) -> Flow;
@@ -125,7 +133,7 @@ pub const fn length<I>() -> usize {
 
 /// The [`Handler`] of a step.
 pub unsafe fn handler<S: Step>(ip: Ip, fp: *mut u8, vm: *mut Machine<'static>, mem: *mut u8) -> bool {
-    let mut cx = Cx { ip, fp, vm, mem };
+    let mut cx = Cx { ip, fp, vm, mem, wrote: 0 };
     unsafe {
         match S::step(&mut cx) {
             Ok(()) => cx.dispatch(),

@@ -71,7 +71,8 @@ impl Operand for Imm {
 impl Slot {
     /// Stores the low `size` bytes of a word.
     #[inline(always)]
-    pub(super) unsafe fn set(self, cx: &Cx, size: u32, bits: u64) {
+    pub(super) unsafe fn set(self, cx: &mut Cx, size: u32, bits: u64) {
+        cx.wrote = self.0;
         let at = cx.fp.wrapping_add(self.0 as usize);
         unsafe {
             match size {
@@ -115,6 +116,7 @@ impl Cx {
 impl Place for Slot {
     #[inline(always)]
     unsafe fn locate(self, cx: &mut Cx) -> Flow<*mut u8> {
+        cx.wrote = self.0;
         Ok(cx.fp.wrapping_add(self.0 as usize))
     }
 }

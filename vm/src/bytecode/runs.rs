@@ -4,9 +4,9 @@
 use super::control::{Branch, Call, CallNative, Direct, Indirect, Jump, Method, Return, Tick};
 use super::data::{Advance, Binary, Charge, Compare, CompareStrings, CopyBlock, Lea, New, NilCheck};
 use super::data::{SliceCheck, Transfer, Unary, Wide};
-use super::fuse::{Runs, Then, runs};
+use super::fuse::{Fed, Runs, Then, runs};
 use super::operands::{Element, Field, Out, Static, Three, Two};
-use super::{Imm, Slot, handler};
+use super::{Imm, Slot, Step, handler};
 use crate::lir::{self, Arith, Cond, Num};
 
 macro_rules! names {
@@ -45,15 +45,30 @@ type Put<U = u64, From = Slot> = Transfer<U, Element<Slot, Slot>, From>;
 type Give<U = u64, From = Slot> = Transfer<U, Out, From>;
 type Check = SliceCheck<Slot, Slot>;
 
+/// The previous result, as the left or the right operand of arithmetic, and in other roles.
+type Left<I> = Fed<I, 1>;
+type Right<I> = Fed<I, 2>;
+type Tested<I> = Fed<I, 0>;
+type Followed<I = Load> = Fed<I, 1>;
+type AsIndex<I = Get> = Fed<I, 2>;
+type Stored = Fed<Store, 3>;
+type PutBack = Fed<Put, 7>;
+type Given = Fed<Give, 1>;
+type Summed = Fed<AddWide, 2>;
+type Carried<I = AddWide<Slot>> = Fed<I, 4>;
+
 #[rustfmt::skip]
 pub const RUNS: Runs = runs! {
     // The commonest instructions, in any order.
     [Move, Set, Load, Store, Get, Put, Add, Add<Imm>, Mul<Imm>]
         [Move, Set, Load, Store, Get, Put, Add, Add<Imm>, Sub, Mul, Mul<Imm>, Load<Two>, Jump, IfLt, IfLe, IfEq<Imm>, IfNe<Imm>];
     [Load, Store] [Load, Store, Store<u64, Imm>] [Load, Store];
-    [Load] [Add, Add<Imm>, Sub] [Store];
-    [Get] [Add, Add<Imm>, Mul] [Put, Add];
-    [Add<Imm>, Mul, Mul<Imm>] [Add, Add<Imm>] [Get];
+    [Load] [Left<Add>, Left<Add<Imm>>, Left<Sub>] [Stored];
+    [Get] [Left<Add>, Left<Add<Imm>>, Right<Mul>] [PutBack, Right<Add>];
+    [Mul, Mul<Imm>] [Left<Add>, Left<Add<Imm>>] [AsIndex];
+    [Load, Get, Mul, Mul<Imm>] [Left<Add>, Right<Add>, Left<Add<Imm>>];
+    [Load, Get, Add, Add<Imm>, Sub] [AsIndex];
+    [Load, Get] [Followed, Tested<IfEq<Imm>>, Tested<IfNe<Imm>>];
     [Get] [Get] [Put] [Put];
     [Get] [Get] [IfLt, IfLe, Mul];
     [Load<Two>, Get<Two>] [Get, Get<u8>, Get<Two>, Put, Get<u64, Imm>];
@@ -64,7 +79,7 @@ pub const RUNS: Runs = runs! {
     // A test, and what follows when it fails.
     [IfEq<Imm>, IfNe<Imm>, IfLt, IfLe, IfLt<Imm>, IfGe<Imm>, IfEq8<Imm>, IfNe8<Imm>, NilCheck]
         [Move, Set, Load, Load<Two>, Get, Add<Imm>];
-    [Load] [IfEq<Imm>, IfNe<Imm>] [Load, Store];
+    [Load] [Tested<IfEq<Imm>>, Tested<IfNe<Imm>>] [Load, Followed, Store];
     [Rem<Imm>, And<Imm>] [IfEq<Imm>, IfNe<Imm>, Add<Imm>];
     [Strings<{ Cond::Eq as usize }>, Strings<{ Cond::Eq as usize }, Imm>, Strings<{ Cond::Lt as usize }>] [IfEq8<Imm>, IfNe8<Imm>];
 
@@ -81,7 +96,8 @@ pub const RUNS: Runs = runs! {
     [Move, Set] [Move<Two>, Move<Three>];
     [Give, Give<u8>, Give<Two>, Give<Three>, Give<u64, Imm>, Give<u8, Imm>, Give<Two, Imm>, Store, Put] [Return];
     [Give, Give<u64, Imm>] [Give, Give<u8, Imm>, Give<Two, Imm>] [Return];
-    [Add, Add<Imm>, Mul, Load, Store, IfGe<Imm>, IfNe<Imm>] [Give] [Return];
+    [Add, Add<Imm>, Mul, Load] [Given] [Return];
+    [Store, IfGe<Imm>, IfNe<Imm>] [Give] [Return];
     [IsLt] [Give<u8>] [Return];
 
     // Allocation, slicing and `append`.
@@ -99,27 +115,30 @@ pub const RUNS: Runs = runs! {
     [Add<Imm>, Add, Extend8] [Get<u8>, Get<u8, Imm>];
     [And, And<Imm>, Or, Xor, Xor<Imm>, Shl<Imm>, Shr<Imm>] [And, Or, Xor, And<Imm>, Store];
     [Div<Imm>] [Add, Move];
-    [Mul<Imm>] [And] [Xor<Imm>] [And] [Or];
+    [Mul<Imm>] [Left<And>] [Xor<Imm>] [Left<And>] [Right<Or>];
     [Add32, Add32<Imm>, Mul32<Imm>, And32, Xor32, Shr32<Imm>, Rotate32<Imm>]
         [Add32, Add32<Imm>, And32, Xor32, Rotate32<Imm>, Extend32];
 
     // Floating point.
-    [Load, Get, AddF, SubF, MulF, MulF<Imm>] [AddF, SubF, MulF, DivF, MulF<Imm>];
-    [AddF, SubF, MulF] [Load, Store, Get, Put];
-    [Load, Get, MulF] [MulF] [AddF, SubF, MulF];
-    [Load] [Load] [AddF, SubF, MulF];
-    [Load] [AddF, SubF, MulF] [Store];
-    [MulF] [Load] [AddF, SubF] [Store];
+    [Load, Get, AddF, SubF, MulF] [AddF, SubF, MulF, DivF, MulF<Imm>];
+    [Load, Get, AddF, SubF, MulF, MulF<Imm>] [Left<AddF>, Right<AddF>, Left<SubF>, Right<SubF>, Left<MulF>, Right<MulF>];
+    [AddF, SubF, MulF] [Load, Get, Stored, PutBack];
+    [Load, Get, MulF] [Right<MulF>, MulF] [Right<AddF>, Right<SubF>, Left<MulF>];
+    [Load] [Load] [Right<AddF>, Right<SubF>, Right<MulF>];
+    [Load] [Left<AddF>, Left<SubF>, Left<MulF>] [Stored];
+    [Get] [Left<AddF>, Left<SubF>, Left<MulF>] [PutBack];
 
     // Arithmetic on many words.
     [MulWide, MulWide<Imm>, AddWide, AddWide<Slot>, Add, Load, Get] [MulWide, MulWide<Imm>, AddWide, AddWide<Slot>];
-    [AddWide, AddWide<Slot>] [Add, Move, Put];
-    [MulWide, MulWide<Imm>] [AddWide] [Add];
-    [MulWide, MulWide<Imm>] [AddWide] [Add] [AddWide] [Add];
-    [AddWide, AddWide<Slot>] [AddWide<Slot>] [AddWide<Slot>];
-    [AddWide, AddWide<Slot>] [AddWide<Slot>] [AddWide<Slot>] [AddWide<Slot>] [AddWide<Slot>];
+    [AddWide, AddWide<Slot>] [Carried, Left<Add>, Right<Add>, Move, Put];
+    [MulWide, MulWide<Imm>] [Summed] [Right<Add>];
+    [MulWide, MulWide<Imm>] [Summed] [Right<Add>] [AddWide] [Right<Add>];
+    [AddWide, AddWide<Slot>] [Carried] [Carried];
+    [AddWide, AddWide<Slot>] [Carried] [Carried] [Carried, Left<Add>];
+    [AddWide, AddWide<Slot>] [Carried] [Carried] [Carried] [Carried];
+    [AddWide] [Carried] [Carried] [Carried] [Carried] [Carried] [Carried];
     [MulWide<Imm>] [MulWide<Imm>] [MulWide<Imm>];
-    [SubWide] [SubWide];
-    [SubWide<Imm>] [SubWide<Imm>];
-    [Load] [IfEq<Imm>] [Load] [MulWide];
+    [SubWide] [Carried<SubWide>];
+    [SubWide<Imm>] [Fed<SubWide<Imm>, 5>];
+    [Load] [Tested<IfEq<Imm>>] [Followed] [MulWide, Fed<MulWide, 3>];
 };

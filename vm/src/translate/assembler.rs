@@ -1,6 +1,6 @@
 //! Writes instructions one after another, and settles their jumps and handlers at the end.
 
-use crate::bytecode::{Handler, Instr, fuse, handler};
+use crate::bytecode::{Emitted, Handler, Instr, fuse, handler};
 use crate::lir::Origin;
 use crate::routine::Note;
 
@@ -11,7 +11,9 @@ pub struct Assembler {
     words: Vec<u32>,
     /// Each instruction's place among the words, and its handler.
     starts: Vec<usize>,
-    handlers: Vec<Handler>,
+    code: Vec<Emitted>,
+    /// The [result](Instr::RESULT) of the latest.
+    result: Option<u32>,
     /// The offset of each block.
     labels: Vec<u32>,
     /// The word that holds a distance, the offset that it is counted from, and the block that it leads to.
@@ -43,15 +45,20 @@ impl Assembler {
     #[inline]
     pub fn emit_as<I: Instr>(&mut self, handler: Handler, instr: I) {
         // SAFETY: instructions are packed from whole words, so they have no padding.
-        self.push(handler, unsafe { std::slice::from_raw_parts((&raw const instr).cast(), size_of::<I>()) });
+        self.push(handler, I::RESULT, unsafe {
+            std::slice::from_raw_parts((&raw const instr).cast(), size_of::<I>())
+        });
     }
 
     #[inline(never)]
-    fn push(&mut self, handler: Handler, operands: &[u8]) {
+    fn push(&mut self, handler: Handler, result: usize, operands: &[u8]) {
         self.starts.push(self.words.len());
-        self.handlers.push(handler);
         self.words.extend([0; size_of::<Handler>() / 4]);
         self.data(operands);
+        let words = &self.words[self.words.len() - operands.len() / 4..];
+        let fed = words.iter().take(8).rfold(0, |fed, &word| fed << 1 | u8::from(Some(word) == self.result));
+        self.result = words.get(result).copied();
+        self.code.push(Emitted { handler, fed });
     }
 
     /// Appends bytes that are no instruction.
@@ -80,7 +87,7 @@ impl Assembler {
         for (word, from, block) in self.jumps {
             self.words[word] = self.labels[block].wrapping_sub(from);
         }
-        for (start, handler) in self.starts.into_iter().zip(fuse(&self.handlers)) {
+        for (start, handler) in self.starts.into_iter().zip(fuse(&self.code)) {
             let bytes = bytemuck::cast_slice_mut::<u32, u8>(&mut self.words[start..]);
             bytes[..size_of::<Handler>()].copy_from_slice(&(handler as usize).to_ne_bytes());
         }
