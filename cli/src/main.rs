@@ -14,7 +14,9 @@ use crate::status::Status;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    let cli = Cli::parse_from(args::respelt(std::env::args_os()));
-    let status = commands::run(cli.command).unwrap_or_else(|failure| failure.report());
+    let status = zhbox_driver::with_deep_stacks(|| {
+        let cli = Cli::parse_from(args::respelt(std::env::args_os()));
+        commands::run(cli.command).unwrap_or_else(|failure| failure.report())
+    });
     std::process::exit(Status::code(status))
 }

@@ -33,7 +33,7 @@ pub use cost::Call;
 pub use error::{Error, Place, Problem};
 pub use measured::Measured;
 pub use options::Options;
-pub use parallel::in_parallel;
+pub use parallel::{in_parallel, with_deep_stacks};
 pub use query::Query;
 pub use rules::{Written, parse_rules};
 pub use run::Output;

@@ -5,8 +5,16 @@ use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// As much as a main thread has, so that a job goes as deep as a plain run.
-pub(crate) const WORKER_STACK_BYTES: usize = 8 << 20;
+/// Enough to recurse over the deepest type that the front end accepts. Only the pages in use cost anything.
+pub(crate) const WORKER_STACK_BYTES: usize = 128 << 20;
+
+/// Runs `work` with as much stack as the deepest input needs, on its thread and on rayon's. A main thread has
+/// too little: 8 MiB on Linux, and 1 MiB on Windows.
+pub fn with_deep_stacks<R: Send>(work: impl Fn() -> R + Sync) -> R {
+    // This fails only if the program has set up rayon already, and then that choice stands.
+    _ = rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global();
+    in_parallel(&[()], None, |()| work()).remove(0)
+}
 
 /// The results of `jobs` in order, from this many threads or else one for each core. These are plain
 /// threads, since a job itself waits on rayon's.

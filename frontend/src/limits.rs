@@ -30,6 +30,9 @@ pub const MAX_EMBEDDED_INSTANCES: usize = 5_000;
 /// The deepest nesting of generic instances inside one value.
 pub const MAX_INSTANTIATION_DEPTH: usize = 500;
 
+/// The longest name of a type. Generic code can double one at each call, so a longer one is cut off, not refused.
+pub const MAX_TYPE_NAME_BYTES: usize = 1 << 20;
+
 /// Runs one level of a recursion whose depth the input decides, on a new stack segment if need be.
 #[inline]
 pub fn with_stack<R>(level: impl FnOnce() -> R) -> R {

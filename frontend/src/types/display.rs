@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::Program;
-use crate::limits::with_stack;
+use crate::limits::{MAX_TYPE_NAME_BYTES, with_stack};
 
 /// Types in messages are cut off after this many bytes.
 const BRIEF_BYTES: usize = 400;
@@ -27,12 +27,12 @@ struct Printer<'a> {
 impl Program {
     /// The type as source in package `from` would spell it; with `None`, every name is qualified.
     pub fn type_string(&self, ty: TypeId, from: Option<PackageId>) -> String {
-        self.print(ty, Style::Source(from), usize::MAX)
+        self.print(ty, Style::Source(from), MAX_TYPE_NAME_BYTES)
     }
 
     /// The type as `reflect` and panics spell it.
     pub fn runtime_type_string(&self, ty: TypeId) -> String {
-        self.print(ty, Style::Runtime, usize::MAX)
+        self.print(ty, Style::Runtime, MAX_TYPE_NAME_BYTES)
     }
 
     pub(crate) fn brief_type_string(&self, ty: TypeId, from: PackageId) -> String {
