@@ -75,7 +75,7 @@ impl Shell {
     }
 
     fn run(&mut self, status: &str, command: &str) -> Result<(), String> {
-        let mut words = command.split(' ');
+        let mut words = command.split(' ').map(|word| word.trim_matches('\''));
         let program = if words.next() == Some("go") { go_command() } else { ZHBOX.into() };
         let mut command = Command::new(&program);
         if let Some(caps) = self.caps.as_ref().filter(|_| cfg!(unix)) {

@@ -19,7 +19,7 @@ fn respaced(line: &str) -> String {
 
 fn run_example(shell: &mut Shell, example: &str) -> Result<(), String> {
     let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-    let ending = shell.run("0", &command.replace('\'', ""));
+    let ending = shell.run("0", command);
     let [(stdout, _), (stderr, _)] = &shell.streams;
     let printed = format!("{stderr}{stdout}");
     if ending.is_err_and(|status| !status.ends_with(": 1")) {

@@ -94,7 +94,9 @@ pub fn commands(bench: &Bench) -> Fallible<()> {
     fs::copy(input("hello/main.go"), bench.file("hello.go"))?;
     fs::copy(programs_dir().join("cache/main.go"), bench.file("cache.go"))?;
     for line in fs::read_to_string(input("commands.txt"))?.lines() {
-        let Usage { wall, cpu, megabytes, .. } = bench.best(&mut bench.zhbox(line), &[0, 1])?;
+        // Tests that need sockets are skipped, which `test` reports with 125.
+        let statuses: &[i32] = if line.starts_with("test") { &[0, 1, 125] } else { &[0, 1] };
+        let Usage { wall, cpu, megabytes, .. } = bench.best(&mut bench.zhbox(line), statuses)?;
         println!("| `{line}` | {wall:.2} s | {cpu:.2} s | {megabytes:.0} MB |");
     }
     Ok(())
