@@ -103,11 +103,6 @@ impl<'m> Machine<'m> {
         })
     }
 
-    /// Prices with this in place of the runtime library as the rules leave it.
-    pub fn with_pricer(self, pricer: Pricer<'m>) -> Self {
-        Machine { pricer, ..self }
-    }
-
     /// The word by which the guest names a type.
     pub(crate) fn type_word(&mut self, ty: TypeId) -> u64 {
         self.types.word(&self.module, ty)

@@ -107,7 +107,7 @@ fn open_for(
 
 fn config(args: &[&str], seconds: u64) -> Config {
     let args = args.iter().map(|&arg| arg.to_owned()).collect();
-    let env = ["HOME", "TMPDIR"]
+    let env = ["HOME", "PATH", "TMPDIR"]
         .into_iter()
         .filter_map(|name| Some(format!("{name}={}", std::env::var(name).ok()?)));
     Config { args, env: env.collect(), timeout: Some(Duration::from_secs(seconds)), ..Config::default() }

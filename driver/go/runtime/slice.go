@@ -142,13 +142,13 @@ func makeBytes(n int) []byte {
 }
 
 func unsafeSliceCheck(p unsafe.Pointer, n int, size uintptr) {
-	if p == nil || uint(n) > 1<<16 {
+	if int(uintptr(p)) <= 0 || uint(n) > 1<<16 {
 		checkUnsafe("unsafe.Slice", p, n, size)
 	}
 }
 
 func unsafeStringCheck(p unsafe.Pointer, n int) {
-	if p == nil || uint(n) > 1<<16 {
+	if int(uintptr(p)) <= 0 || uint(n) > 1<<16 {
 		checkUnsafe("unsafe.String", p, n, 1)
 	}
 }

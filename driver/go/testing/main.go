@@ -106,6 +106,11 @@ func MainStart(tests []InternalTest, benchmarks []InternalBenchmark, fuzz []Inte
 	return &M{tests: tests, benchmarks: benchmarks, fuzzTests: fuzz, examples: examples}
 }
 
+// Main runs the tests and exits. It matches names itself, so it has no use for the function.
+func Main(_ func(pattern, name string) (bool, error), tests []InternalTest, benchmarks []InternalBenchmark, examples []InternalExample) {
+	os.Exit(MainStart(tests, benchmarks, nil, examples).Run())
+}
+
 // ExitCode is what Run last returned. The generated main needs it after a TestMain that returns.
 func (m *M) ExitCode() int { return m.exitCode }
 

@@ -158,7 +158,10 @@ impl Maps<'_> {
         let header: Header = self.memory.read(map)?;
         let probe = self.probe(&header, key)?;
         if probe.found == 0 {
-            return self.add(map, key, probe.hash);
+            // A key that holds a NaN is never found again, so such keys are scattered and not left in one chain.
+            let is_lost = header.key_kind == KeyKind::Any as u32 && !self.equals_itself(&header, key)?;
+            let scatter = if is_lost { header.version.wrapping_mul(0x9e37_79b9) >> 1 } else { 0 };
+            return self.add(map, key, probe.hash ^ scatter);
         }
         let entry = header.entry(probe.found);
         if header.key_kind == KeyKind::Any as u32 {
@@ -166,6 +169,11 @@ impl Maps<'_> {
             self.memory.copy(entry + KEY, key, header.key_size.into())?;
         }
         Ok((header.value_of(entry), 0))
+    }
+
+    fn equals_itself(&self, header: &Header, address: u64) -> Fallible<bool> {
+        let values = Values::new(self.types, self.memory);
+        with_key!(header, self.memory, values, address, |key| key.matches(self.memory, address))
     }
 
     #[inline(never)]

@@ -101,9 +101,7 @@ impl<'p> Lowerer<'_, 'p> {
     fn length(&mut self, operand: &'p Expr, word: Word) -> Operand {
         let ty = self.ty(operand);
         if let Type::Array { len, .. } = *self.program.under(self.program.pointee(ty).unwrap_or(ty)) {
-            if self.has_effects(operand) {
-                self.operand(operand);
-            }
+            self.operand(operand);
             return int(len);
         }
         let is_typed =
