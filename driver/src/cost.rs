@@ -11,6 +11,9 @@ use crate::{Error, Measured, Session, Source, did_you_mean};
 /// The status with which a panic that nothing recovers ends a Go program.
 const PANIC_STATUS: i32 = 2;
 
+/// A target, its package's name, and its functions that are to be billed.
+type Matches<'s> = (&'s Target, String, Vec<Callable>);
+
 /// What became of one function.
 #[derive(Debug)]
 pub enum Call {
@@ -84,10 +87,7 @@ impl Session {
     }
 
     /// Each target that has functions to bill, with its package's name. There is at least one.
-    pub(crate) fn matching_callables(
-        &self,
-        pattern: &str,
-    ) -> Result<Vec<(&Target, String, Vec<Callable>)>, Error> {
+    pub(crate) fn matching_callables(&self, pattern: &str) -> Result<Vec<Matches<'_>>, Error> {
         let regex = compile(pattern)?;
         let (mut found, mut others) = (Vec::new(), Vec::new());
         for target in self.targets() {

@@ -12,6 +12,9 @@ use crate::bench::{Bench, Fallible, Usage};
 const TIMED_OUT: i32 = 124;
 const NOT_FOUND: i32 = 127;
 
+/// Writes a program of a given size.
+type Generator<'a> = &'a dyn Fn(usize) -> String;
+
 fn input(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs").join(name)
 }
@@ -108,7 +111,7 @@ pub fn scaling(bench: &Bench) -> Fallible<()> {
         let text = fs::read_to_string(input(name).join("main.go"));
         text.map(|text| move |size: usize| format!("{text}\nconst size = {size}\n"))
     };
-    let shapes: [(&str, usize, &dyn Fn(usize) -> String); 5] = [
+    let shapes: [(&str, usize, Generator); 5] = [
         ("Functions", 2_000, &many_functions),
         ("Statements in a function", 2_000, &long_function),
         ("Live objects", 500_000, &sized("heap")?),
