@@ -98,11 +98,11 @@ fn in_lab<R>(
 }
 
 fn show(report: &Report, title: &str, session: &Session, flags: &WorkloadFlags) -> Outcome {
-    if !flags.build.json {
-        report.print()?;
-    }
     if let Some(path) = &flags.html {
         super::billing::write(path, page::document(title, session, report.markup()).as_bytes())?;
+    }
+    if !flags.build.json {
+        report.print()?;
     }
     Ok(Status::Fine)
 }

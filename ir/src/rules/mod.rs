@@ -117,7 +117,7 @@ pub enum RuleError {
     Needs(Rule, Rule),
     #[error("rule `{}` excludes `{}`", .0.name(), .1.name())]
     Excludes(Rule, Rule),
-    #[error("rule `{}` cannot be limited: it changes a layout or the runtime library, which all code shares", .0.name())]
+    #[error("rule `{}` cannot be limited: it changes what all code shares, such as a layout, the runtime library or the contract", .0.name())]
     CannotBeLimited(Rule),
     #[error("rule `{}` is limited twice; list all its packages and functions together", .0.name())]
     LimitedTwice(Rule),

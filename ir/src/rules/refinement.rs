@@ -72,24 +72,16 @@ pub struct ClassEdit {
 
 impl Rule {
     /// Whether go2cs could apply the rule to some functions and not to others. It could not if the rule
-    /// changes a layout, or the runtime library that all code shares.
+    /// changes what all code shares, such as a layout or the runtime library.
     pub fn can_be_limited(self) -> bool {
         use Rule::*;
-        matches!(self, RefParams | TypedElemRefs | AppendMake | CopyString | ArrayEnumerator | SpanEquality)
-            || matches!(
-                self,
-                VetoConversions
-                    | RefExported
-                    | DualReceivers
-                    | DualReceiverParams
-                    | DeferFrame
-                    | DeferFinally
-            )
-            || matches!(
-                self,
-                StackNew | BitCasts | TypedLengths | BoxlessPins | PackViews | PackOverloads | SpanAppend
-            )
-            || matches!(self, CopyBoxDefer | NaiveByref | RefInDefer | MixedShape | NoEligibilityFix)
+        let of_signatures =
+            [RefParams, VetoConversions, RefExported, LeafParams, DualReceivers, DualReceiverParams];
+        let of_statements = [DeferFrame, DeferFinally, ArrayEnumerator, PackViews, PackOverloads];
+        let of_addresses = [TypedElemRefs, StackNew, BitCasts, BoxlessPins];
+        let of_builtins = [TypedLengths, AppendMake, CopyString, SpanAppend, SpanEquality];
+        let known_bad = [CopyBoxDefer, NaiveByref, RefInDefer, MixedShape, NoEligibilityFix];
+        [&of_signatures[..], &of_statements, &of_addresses, &of_builtins, &known_bad].concat().contains(&self)
     }
 }
 

@@ -16,7 +16,9 @@ const LONGEST_TEXT: usize = 48;
 /// Of several measurements, the `top` that move most are shown in detail.
 pub fn report(whatif: &WhatIf, top: usize, sources: &mut Sources) -> Report {
     let (mut report, all) = (Report::default(), &whatif.comparisons);
-    if all.len() > 1 {
+    if all.is_empty() {
+        report.add(Block::Text("No rule set has a price.".into()));
+    } else if all.len() > 1 {
         add_overview(&mut report, whatif);
     }
     let mut detailed: Vec<usize> = (0..all.len()).collect();
