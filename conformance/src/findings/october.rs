@@ -50,6 +50,8 @@ pub(super) fn section(rows: &[Row]) -> String {
          1.26.3. A reading is what `AllocsPerRun` returns: objects, or bytes (`B`) if nothing is counted. Bytes for\n\
          one run follow in brackets. Of a test with several calls, the first that allocates is shown.\n\
          `runtime`'s tests are lifted out of their package, whose other tests need gc's internals.\n\n\
+         Rows that give a range or a ratio are left out. The preset's last rules were worked out from these same rows,\n\
+         so the score is no test on unseen code. Each cause of a miss is inferred from the figures and go2cs's records.\n\n\
          **{} of {} readings are exact.** go2cs gives the bytes of {} of those, and {} of them are exact too.\n\n\
          ### Misses\n\n{}\n### Exact\n\n{}",
         exact.len(),
