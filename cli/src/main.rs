@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod host;
 mod report;
 mod status;
 
