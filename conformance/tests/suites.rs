@@ -1,6 +1,7 @@
 //! All of the measured tables, and a quick part of Go's own tests. The `conformance` binary runs the rest.
 
 mod breakdown;
+mod differential;
 
 use regex_lite::Regex;
 use zhbox_conformance::{Samples, Selection, Stage, Suite, front_end_survives};

@@ -49,22 +49,17 @@ pub fn run(args: &FuzzArgs) -> Outcome {
         true => report.findings.iter().try_for_each(|finding| print_json(&record(finding)))?,
         false => print(&report, &fuzzer)?,
     }
-    let new = report.findings.iter().filter(|finding| !finding.is_known());
-    Ok(new.map(|finding| super::diff::status_of(finding.verdict())).max().unwrap_or(Status::Fine))
+    Ok(report.findings.iter().map(|it| super::diff::status_of(it.verdict())).max().unwrap_or(Status::Fine))
 }
 
 fn record(finding: &Finding) -> serde_json::Value {
-    let (causes, code) = match &finding.kind {
-        Kind::Differs { causes, .. } => (causes.iter().map(|cause| cause.name()).collect(), None),
-        Kind::Refused(code) => (Vec::new(), Some(code)),
-        Kind::Fault => (Vec::new(), None),
-    };
+    let causes: Vec<_> = finding.kind.causes().iter().map(|cause| cause.name()).collect();
+    let code = if let Kind::Refused(code) = &finding.kind { Some(code) } else { None };
     json!({
         "name": finding.name(),
         "verdict": if code.is_some() { "refused" } else { finding.verdict().name() },
         "causes": causes,
         "code": code,
-        "new": !finding.is_known(),
         "go": finding.go.result,
         "emitted": finding.emitted.result,
         "output": comparison::output_record(&finding.go, &finding.emitted),
@@ -74,8 +69,7 @@ fn record(finding: &Finding) -> serde_json::Value {
 
 fn print(report: &Report, fuzzer: &Fuzzer) -> io::Result<()> {
     let mut out = anstream::stdout();
-    let (known, new): (Vec<_>, Vec<_>) = report.findings.iter().partition(|finding| finding.is_known());
-    for finding in &new {
+    for finding in &report.findings {
         let (name, verdict) = (finding.name(), finding.verdict());
         match &finding.kind {
             Kind::Refused(_) => {
@@ -93,18 +87,11 @@ fn print(report: &Report, fuzzer: &Fuzzer) -> io::Result<()> {
         )?;
     }
     let (programs, rules) = (counted(&grouped(fuzzer.count), "program"), &fuzzer.options.rules);
-    let kinds = |findings: &[&Finding]| counted(&findings.len().to_string(), "kind");
     write!(out, "{programs} under {rules}: {} differ from Go", grouped(report.differing))?;
-    match fuzzer.baseline {
-        Some(baseline) => writeln!(
-            out,
-            "; {} of them are new, in {}. The others differ under {baseline} too, in {}",
-            grouped(report.new),
-            kinds(&new),
-            kinds(&known)
-        )?,
-        None => writeln!(out, ", in {}", kinds(&new))?,
+    if let Some(baseline) = fuzzer.baseline {
+        write!(out, ", {} of them in a way that is new since {baseline}", grouped(report.new))?;
     }
+    writeln!(out, "; {}", counted(&report.findings.len().to_string(), "finding"))?;
     let is_sound = report.findings.iter().all(|finding| finding.verdict() != Verdict::Fault);
     if fuzzer.checks_go && is_sound {
         writeln!(out, "The `go` preset agrees with real Go on all of them")?;

@@ -11,16 +11,17 @@ func step(n int) int {
 	return n
 }
 
+func field(e *entry) { store(&e.x, step(1)) }
+
 func ofNull() {
 	defer func() { recover() }()
 	var e *entry
-	store(&e.x, step(1))
+	field(e)
 }
 
 func ofNilBox() {
 	defer func() { recover() }()
-	e := (*entry)(nil)
-	store(&e.x, step(2))
+	field((*entry)(nil))
 }
 
 func main() {

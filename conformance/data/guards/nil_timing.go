@@ -16,15 +16,14 @@ func try(name string, f func()) {
 }
 
 // The address of a field fails before the callee starts.
+func field(e *entry) { use(&e.x) }
+
 func fieldOfNull() {
 	var e *entry
-	use(&e.x)
+	field(e)
 }
 
-func fieldOfNilBox() {
-	e := (*entry)(nil)
-	use(&e.x)
-}
+func fieldOfNilBox() { field((*entry)(nil)) }
 
 // A plain pointer fails only when the callee uses it.
 func null() {

@@ -24,7 +24,8 @@ func main() {
 	set(&pointer.x, 3)
 	set(&slice[1], 4)
 	set(&global, 5)
-	println(local, value.y, pointer.x, slice[1], global, both(&local, &local))
+	println(local, value.y, pointer.x, slice[1], global)
+	println(both(&local, &local))
 
 	// One use that needs the box keeps it for all.
 	var boxed int

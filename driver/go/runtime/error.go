@@ -96,6 +96,10 @@ func panicMapChanged() {
 	crash("InvalidOperationException", "a map gained a key during range")
 }
 
+func crashOverflow() {
+	crash("OverflowException", "the least integer was divided by -1")
+}
+
 func panicUncomparable(t zhbox.Type) {
 	gopanic(asPanic(errorString("comparing uncomparable type " + zhbox.StringOf(t))))
 }

@@ -73,3 +73,18 @@ func fmax64(a, b float64) float64 {
 
 func fmin32(a, b float32) float32 { return float32(fmin64(float64(a), float64(b))) }
 func fmax32(a, b float32) float32 { return float32(fmax64(float64(a), float64(b))) }
+
+// saturate converts to an integer as .NET does: NaN gives 0, and what is out of range gives a limit.
+func saturate(x float64, least int64, greatest uint64) uint64 {
+	switch {
+	case x >= float64(greatest):
+		return greatest
+	case x >= 0:
+		return uint64(x)
+	case x > float64(least):
+		return uint64(int64(x))
+	case x < 0:
+		return uint64(least)
+	}
+	return 0
+}

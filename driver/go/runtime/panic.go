@@ -118,19 +118,6 @@ func gorecover(depth int) any {
 	return p.value
 }
 
-// runIterator runs the iterator of a range statement as go2cs does, where a panic only ends the loop.
-// One that is raised while the state is inBody belongs to the loop's body, and goes on.
-func runIterator(task func(), state *int, inBody int) {
-	returned := false
-	defer func() {
-		if !returned && *state != inBody {
-			recover()
-		}
-	}()
-	task()
-	returned = true
-}
-
 // shiftRecover lets the function that the frame at this depth calls recover in its stead.
 // It reports whether that frame could, in which case the caller must shift back.
 func shiftRecover(depth, by int) bool {

@@ -18,8 +18,10 @@ pub(crate) fn suspects(rules: &RuleSet) -> Vec<Rule> {
     suspects.sort_by_key(|&rule| match rule.family() {
         Family::KnownBad => 0,
         Family::Fix if is_unspecified(rule) => 1,
+        // It also cures what a narrower fix names better.
+        Family::Fix if rule == Rule::FixArrayAssign => 3,
         Family::Fix => 2,
-        Family::Emission | Family::Meter => 3,
+        Family::Emission | Family::Meter => 4,
     });
     suspects
 }

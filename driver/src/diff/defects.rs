@@ -6,7 +6,10 @@ use super::Verdict;
 
 /// Whether a fix only makes a choice as gc does, where the specification leaves it open.
 pub(super) fn is_unspecified(rule: Rule) -> bool {
-    matches!(rule, Rule::FixNilTiming | Rule::FixEvaluationOrder | Rule::FixAppendGrowth)
+    matches!(
+        rule,
+        Rule::FixNilTiming | Rule::FixEvaluationOrder | Rule::FixAppendGrowth | Rule::FixFloatConversion
+    )
 }
 
 /// The verdict on a difference that has these causes.
@@ -38,6 +41,9 @@ pub fn defect(cause: Rule) -> &'static str {
         FixRangeNilArray => "this dereferences the pointer, although only the length is needed",
         FixLateReceiver => "the receiver is read when the call is made, and not here",
         FixIteratorPanic => "a panic in the iterator only ends this loop",
+        FixNegativeShift => "a negative count is taken for a huge one",
+        FixDivisionOverflow => ".NET throws here, and `recover` does not see it",
+        FixFloatConversion => "this conversion saturates",
         FixUnsafeString => "the bytes are copied here",
         FixIntConstants => "C# takes the constant for an int32",
         FixEvaluationOrder => "this is evaluated from left to right, where gc makes the calls first",

@@ -6,7 +6,7 @@
 //! - `causes` finds the fewest changes of rules that cure a divergence, and `locate` the lines to look at.
 //! - `suite` does all this for a folder of cases.
 
-mod behaviour;
+pub(crate) mod behaviour;
 pub(crate) mod causes;
 mod consensus;
 mod defects;

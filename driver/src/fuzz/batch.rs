@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use zhbox_ir::{Preset, Rule, RuleSet};
 use zhbox_vm::Config;
 
 use super::program::Node;
+use crate::diff::behaviour::pattern;
 use crate::diff::real::{Real, scratch, write};
 use crate::diff::subject::{Run, Subject};
 use crate::diff::{Behaviour, causes};
@@ -17,8 +19,9 @@ const FILE: &str = "programs.go";
 
 pub(super) struct Batch<'s> {
     subject: Subject<'s>,
-    /// The line on which each program starts.
-    starts: Vec<usize>,
+    file: PathBuf,
+    /// Each program's part of the file.
+    texts: Vec<String>,
     /// What the `go` preset has done with each program so far.
     by_preset: RefCell<HashMap<usize, Behaviour>>,
 }
@@ -30,22 +33,18 @@ impl Batch<'_> {
         (options, config): (&Options, &Config),
         work: impl FnOnce(&Batch) -> Result<R, Error>,
     ) -> Result<R, Error> {
-        let (mut text, mut starts, mut line) = ("package programs\n".to_owned(), Vec::new(), 2);
-        for (index, program) in programs.iter().enumerate() {
-            let declarations = program.declarations(&format!("Program{index}"), &index.to_string());
-            starts.push(line);
-            line += declarations.lines().count();
-            text += &declarations;
-        }
-        let folder = scratch()?;
-        write(&folder.path().join(FILE), &text)?;
+        let text =
+            |(index, program): (usize, &Node)| program.declarations(&function(index), &index.to_string());
+        let (texts, folder): (Vec<_>, _) = (programs.iter().enumerate().map(text).collect(), scratch()?);
+        let file = folder.path().join(FILE);
+        write(&file, &package(&texts))?;
         write(&folder.path().join("go.mod"), "module programs\n\ngo 1.23\n")?;
         let options = Options { dir: folder.path().to_owned(), ..options.clone() };
         let session = Session::open(options, &[], &|_| {})?;
         let subject = Subject::all(&session, &Workload::Functions("^Program".into()), config).next();
         let mut subject = subject.transpose()?.flatten().expect("the package has functions");
         subject.is_independent = true;
-        work(&Batch { subject, starts, by_preset: RefCell::default() })
+        work(&Batch { subject, file, texts, by_preset: RefCell::default() })
     }
 
     pub fn items(&self) -> Vec<usize> {
@@ -56,9 +55,23 @@ impl Batch<'_> {
         self.subject.observe(&Run::of(rules), items)
     }
 
-    /// What real Go does with each program.
-    pub fn observe_real(&self) -> Result<Vec<Behaviour>, Error> {
-        Real::build(&self.subject)?.observe(&self.subject, &self.items())
+    /// What real Go does with each program, but for those that crash its compiler.
+    pub fn observe_real(&self) -> Result<Vec<Option<Behaviour>>, Error> {
+        let crash = pattern(&format!(r"{FILE}:(\d+):\d+: internal compiler error"));
+        let mut texts = self.texts.clone();
+        let real = loop {
+            let error = match Real::build(&self.subject) {
+                Ok(real) => break real,
+                Err(error) => error,
+            };
+            let line = crash.captures(&error.to_string()).and_then(|found| found[1].parse().ok());
+            let item = line.map(|line| item_at(&texts, line)).filter(|&item| texts[item] == self.texts[item]);
+            let Some(item) = item else { return Err(error) };
+            texts[item] = format!("func {}() {{}}\n", function(item));
+            write(&self.file, &package(&texts))?;
+        };
+        let behaviours = real.observe(&self.subject, &self.items())?.into_iter().enumerate();
+        Ok(behaviours.map(|(item, it)| (texts[item] == self.texts[item]).then_some(it)).collect())
     }
 
     /// Whether each behaviour is what the `go` preset does with that item.
@@ -90,8 +103,10 @@ impl Batch<'_> {
 
     /// The items that the `go` preset gets wrong.
     pub fn faults(&self) -> Result<Vec<usize>, Error> {
-        let agreements = self.agree(&self.items(), &self.observe_real()?)?;
-        Ok(self.items().into_iter().filter(|&item| !agreements[item]).collect())
+        let compiled =
+            self.observe_real()?.into_iter().enumerate().filter_map(|(item, it)| Some((item, it?)));
+        let (items, real): (Vec<_>, Vec<_>) = compiled.unzip();
+        Ok(causes::split::<()>(&items, &[], &mut |_, items| self.agree(items, &real))?.1)
     }
 
     /// Each item that C# would refuse, in order, with an error's code. An item may have several.
@@ -101,7 +116,25 @@ impl Batch<'_> {
         if own.is_empty() && !others.is_empty() {
             return Err(Error::Refused(others));
         }
-        let item = |line: u32| self.starts.partition_point(|&start| start <= line as usize) - 1;
+        let item = |line| item_at(&self.texts, line);
         Ok(own.into_iter().map(|it| (item(it.place.position.line), it.code.unwrap_or_default())).collect())
     }
+}
+
+fn function(item: usize) -> String {
+    format!("Program{item}")
+}
+
+fn package(texts: &[String]) -> String {
+    format!("package programs\n{}", texts.concat())
+}
+
+/// The program that holds a line of the package.
+fn item_at(texts: &[String], line: u32) -> usize {
+    let mut end = 1;
+    let is_before = |text: &&String| {
+        end += text.lines().count();
+        end < line as usize
+    };
+    texts.iter().take_while(is_before).count()
 }

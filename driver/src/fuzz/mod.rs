@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::ops::Range;
 
+use zhbox_ir::rules::Family;
 use zhbox_ir::{Preset, Rule, RuleSet};
 use zhbox_vm::Config;
 
@@ -35,7 +36,7 @@ pub struct Fuzzer<'a> {
     pub options: &'a Options,
     /// Its seed decides the programs.
     pub config: &'a Config,
-    /// A divergence is new unless these rules have one on the same program.
+    /// The divergences that these rules have too are only counted.
     pub baseline: Option<&'a RuleSet>,
     pub count: u64,
     /// Whether real Go runs every program, and not only the findings.
@@ -61,7 +62,13 @@ pub enum Kind {
     /// C# would refuse it, with this code.
     Refused(String),
     /// It differs from Go for these causes. There are none if no change of rules cures it.
-    Differs { is_known: bool, causes: Vec<Rule> },
+    Differs(Vec<Rule>),
+}
+
+impl Kind {
+    pub fn causes(&self) -> &[Rule] {
+        if let Kind::Differs(causes) = self { causes } else { &[] }
+    }
 }
 
 /// A kind of finding, with its smallest program.
@@ -91,14 +98,9 @@ impl Finding {
     pub fn verdict(&self) -> Verdict {
         match &self.kind {
             Kind::Fault => Verdict::Fault,
-            Kind::Differs { causes, .. } if !causes.is_empty() => diff::verdict_on(causes),
+            Kind::Differs(causes) if !causes.is_empty() => diff::verdict_on(causes),
             _ => Verdict::Diverges,
         }
-    }
-
-    /// Whether the baseline differs from Go on the same program.
-    pub fn is_known(&self) -> bool {
-        matches!(self.kind, Kind::Differs { is_known: true, .. })
     }
 
     /// What tells it from the other findings, fit for the name of a file.
@@ -106,42 +108,51 @@ impl Finding {
         match &self.kind {
             Kind::Fault => format!("zhbox-fault-{}", self.number),
             Kind::Refused(code) => format!("refused-{code}"),
-            Kind::Differs { causes, is_known } => {
-                let names: Vec<_> = causes.iter().map(|cause| cause.name()).collect();
-                let name = if names.is_empty() { "unexplained".to_owned() } else { names.join("+") };
-                if *is_known { format!("known-{name}") } else { name }
-            }
+            Kind::Differs(causes) if causes.is_empty() => "unexplained".to_owned(),
+            Kind::Differs(causes) => causes.iter().map(|cause| cause.name()).collect::<Vec<_>>().join("+"),
         }
     }
 }
 
-/// The number of a program of each kind.
-type Examples = BTreeMap<Kind, u64>;
+/// A program for each kind, where no kind has more than one cause.
+type Examples = BTreeMap<Kind, Example>;
+
+struct Example {
+    number: u64,
+    /// The causes that it has beside its kind's. Shrinking may rid it of them.
+    others: Vec<Rule>,
+}
+
+/// Causes, and the items of a batch that have them.
+type Group = (Vec<Rule>, Vec<usize>);
 
 /// What one batch turned up.
 #[derive(Default)]
 struct Screened {
     examples: Vec<(Kind, u64)>,
-    /// For new divergences and then known ones: how many there are, and those that the causes so far leave.
-    differing: [(u64, Vec<u64>); 2],
+    differing: u64,
+    /// How many of those do not differ under the baseline.
+    new: u64,
+    /// The new ones that the causes so far do not explain.
+    unexplained: Vec<u64>,
 }
 
 impl Fuzzer<'_> {
     pub fn run(&self) -> Result<Report, Error> {
         let (mut report, mut examples) = (Report::default(), Examples::new());
         for round in chunks(0..self.count, ROUND) {
-            let batches: Vec<_> = chunks(round, BATCH).collect();
-            let mut left = [Vec::new(), Vec::new()];
-            for screened in in_parallel(&batches, self.jobs, |it| self.screen(it.clone(), &examples)) {
-                let Screened { examples: found, differing } = screened?;
-                found.into_iter().for_each(|(kind, number)| _ = examples.entry(kind).or_insert(number));
-                report.differing += differing[0].0 + differing[1].0;
-                report.new += differing[0].0;
-                left.iter_mut().zip(differing).for_each(|(left, (_, more))| left.extend(more));
+            let (batches, seen): (Vec<_>, _) = (chunks(round, BATCH).collect(), causes_among(&examples));
+            let mut unexplained = Vec::new();
+            for screened in in_parallel(&batches, self.jobs, |it| self.screen(it.clone(), &seen)) {
+                let screened = screened?;
+                for (kind, number) in screened.examples {
+                    examples.entry(kind).or_insert(Example { number, others: Vec::new() });
+                }
+                report.differing += screened.differing;
+                report.new += screened.new;
+                unexplained.extend(screened.unexplained);
             }
-            for (numbers, is_known) in left.into_iter().zip([false, true]) {
-                self.explain(numbers, is_known, &mut examples)?;
-            }
+            report.new -= self.explain(unexplained, &mut examples)?;
         }
         (self.progress)(Progress::Shrinking(examples.len()));
         report.findings = self.conclude(examples.into_iter().collect())?;
@@ -160,7 +171,7 @@ impl Fuzzer<'_> {
         Batch::with(programs, (self.options, self.config), work)
     }
 
-    fn screen(&self, numbers: Range<u64>, examples: &Examples) -> Result<Screened, Error> {
+    fn screen(&self, numbers: Range<u64>, seen: &[Rule]) -> Result<Screened, Error> {
         let programs: Vec<Node> = numbers.clone().map(|number| self.program(number)).collect();
         let number = |item: usize| numbers.start + item as u64;
         let screened = self.load(&programs, |batch| {
@@ -173,15 +184,9 @@ impl Fuzzer<'_> {
                 screened.examples.push((kind, number(item)));
             }
             let differing = batch.split(self.rules(), &[], &items)?.1;
-            let (new, known) = match self.baseline {
-                Some(baseline) => batch.split(baseline, &[], &differing)?,
-                None => (differing, Vec::new()),
-            };
-            for (items, is_known) in [(new, false), (known, true)] {
-                let left = self.unexplained(batch, &items, &causes_among(examples, is_known))?;
-                screened.differing[usize::from(is_known)] =
-                    (items.len() as u64, left.into_iter().map(number).collect());
-            }
+            let new = self.right_under_baseline(batch, &differing)?;
+            (screened.differing, screened.new) = (differing.len() as u64, new.len() as u64);
+            screened.unexplained = self.unexplained(batch, &new, seen)?.into_iter().map(number).collect();
             Ok(screened)
         });
         (self.progress)(Progress::Checked(numbers.end - numbers.start));
@@ -192,98 +197,128 @@ impl Fuzzer<'_> {
         if causes.is_empty() { Ok(items.to_vec()) } else { Ok(batch.split(self.rules(), causes, items)?.1) }
     }
 
-    /// Finds the causes of the smallest programs, drops those that the same causes explain, and so on.
-    fn explain(&self, mut numbers: Vec<u64>, is_known: bool, examples: &mut Examples) -> Result<(), Error> {
+    fn right_under_baseline(&self, batch: &Batch, items: &[usize]) -> Result<Vec<usize>, Error> {
+        self.baseline.map_or(Ok(items.to_vec()), |baseline| Ok(batch.split(baseline, &[], items)?.0))
+    }
+
+    /// The items on which these causes do the baseline no harm, even once no other defect hides it.
+    fn beyond_baseline(&self, batch: &Batch, items: &[usize], causes: &[Rule]) -> Result<Vec<usize>, Error> {
+        let Some(baseline) = self.baseline else { return Ok(items.to_vec()) };
+        let mut fixes = causes::suspects(baseline);
+        fixes.retain(|rule| rule.family() == Family::Fix && !causes.contains(rule));
+        Ok(batch.split(baseline, &fixes, items)?.0)
+    }
+
+    /// Finds the causes of the smallest programs, drops those that the same causes explain, and so on. Says
+    /// how many turn out not to be new.
+    fn explain(&self, mut numbers: Vec<u64>, examples: &mut Examples) -> Result<u64, Error> {
         numbers.sort_by_cached_key(|&number| self.program(number).size());
         let programs =
             |numbers: &[u64]| numbers.iter().map(|&number| self.program(number)).collect::<Vec<_>>();
+        let mut old = 0;
         while !numbers.is_empty() {
             let sought: Vec<u64> = numbers.drain(..SOUGHT_TOGETHER.min(numbers.len())).collect();
-            let mut causes = self.load(&programs(&sought), |batch| {
-                let mut cures = |changes: &[Rule], items: &[usize]| batch.cures(self.rules(), changes, items);
-                causes::minimal(&batch.items(), &causes::suspects(self.rules()), &mut cures)
-            })?;
-            let found = sought
-                .iter()
-                .enumerate()
-                .map(|(item, &number)| (causes.remove(&item).unwrap_or_default(), number));
-            let mut found: Vec<_> = found.collect();
-            found.sort_by_key(|(causes, _)| causes.len());
-            for (causes, number) in found {
-                let seen = causes_among(examples, is_known);
-                if causes.len() <= 1 || causes.iter().any(|cause| !seen.contains(cause)) {
-                    examples.entry(Kind::Differs { is_known, causes }).or_insert(number);
+            let mut groups = self.load(&programs(&sought), |batch| self.group(batch))?;
+            old += sought.len() - groups.iter().map(|(_, items)| items.len()).sum::<usize>();
+            groups.sort_by_key(|(causes, _)| causes.len());
+            for (causes, items) in groups {
+                for own in causes.chunks(1).chain(causes.is_empty().then_some(&[][..])) {
+                    let others = causes.iter().copied().filter(|it| !own.contains(it)).collect();
+                    examples
+                        .entry(Kind::Differs(own.to_vec()))
+                        .or_insert(Example { number: sought[items[0]], others });
                 }
             }
             if !numbers.is_empty() {
-                let seen = causes_among(examples, is_known);
+                let seen = causes_among(examples);
                 let left =
                     self.load(&programs(&numbers), |batch| self.unexplained(batch, &batch.items(), &seen))?;
                 numbers = left.into_iter().map(|item| numbers[item]).collect();
             }
         }
-        Ok(())
+        Ok(old as u64)
     }
 
-    /// The items of a batch that are of this kind.
-    fn of_kind(&self, kind: &Kind, batch: &Batch) -> Result<Vec<usize>, Error> {
-        let (is_known, causes) = match kind {
+    /// The new divergences of a batch by their causes. No group is empty.
+    fn group(&self, batch: &Batch) -> Result<Vec<Group>, Error> {
+        let mut cures = |changes: &[Rule], items: &[usize]| batch.cures(self.rules(), changes, items);
+        let mut found = causes::minimal(&batch.items(), &causes::suspects(self.rules()), &mut cures)?;
+        let (mut by_causes, mut groups) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        for item in batch.items() {
+            by_causes.entry(found.remove(&item).unwrap_or_default()).or_default().push(item);
+        }
+        for (causes, items) in by_causes {
+            let items = self.beyond_baseline(batch, &items, &causes)?;
+            groups.extend((!items.is_empty()).then_some((causes, items)));
+        }
+        Ok(groups)
+    }
+
+    /// The items of a batch that are of this kind, with no more causes than `others`.
+    fn of_kind(&self, kind: &Kind, others: &[Rule], batch: &Batch) -> Result<Vec<usize>, Error> {
+        let causes = match kind {
             Kind::Fault => return batch.faults(),
             Kind::Refused(code) => {
-                return Ok(batch
-                    .refusals(self.rules())?
-                    .into_iter()
-                    .filter(|it| it.1 == *code)
-                    .map(|it| it.0)
-                    .collect());
+                let refusals = batch.refusals(self.rules())?.into_iter();
+                return Ok(refusals.filter(|it| it.1 == *code).map(|it| it.0).collect());
             }
-            Kind::Differs { is_known, causes } => (*is_known, causes),
+            Kind::Differs(causes) => [causes, others].concat(),
         };
-        let mut items = batch.split(self.rules(), &[], &batch.items())?.1;
-        items = match causes.is_empty() {
-            true => batch.split(self.rules(), &causes::suspects(self.rules()), &items)?.1,
-            false => batch.split(self.rules(), causes, &items)?.0,
+        let differing = batch.split(self.rules(), &[], &batch.items())?.1;
+        let items = match causes.is_empty() {
+            true => batch.split(self.rules(), &causes::suspects(self.rules()), &differing)?.1,
+            false => batch.split(self.rules(), &causes, &differing)?.0,
         };
-        for index in (0..causes.len()).filter(|_| causes.len() > 1) {
-            items = batch.split(self.rules(), &[&causes[..index], &causes[index + 1..]].concat(), &items)?.1;
+        let items = self.right_under_baseline(batch, &self.unexplained(batch, &items, others)?)?;
+        self.beyond_baseline(batch, &items, &causes)
+    }
+
+    /// The smallest program that an example leads to, and its kind with all the causes that it still has.
+    fn shrunk(&self, kind: &Kind, Example { number, others }: &Example) -> Result<(Kind, Node), Error> {
+        let holds = |programs: &[Node]| self.load(programs, |batch| self.of_kind(kind, others, batch));
+        let (mut kind, program) = (kind.clone(), shrink::shrink(self.program(*number), holds)?);
+        if let Kind::Differs(causes) = &mut kind
+            && !others.is_empty()
+        {
+            let candidates = [&causes[..], others].concat();
+            let found = self.load(std::slice::from_ref(&program), |batch| {
+                causes::minimal(&[0], &candidates, &mut |changes, items| {
+                    batch.cures(self.rules(), changes, items)
+                })
+            });
+            *causes = found?.remove(&0).unwrap_or(candidates);
+            causes.sort();
         }
-        let Some(baseline) = self.baseline else { return Ok(items) };
-        let (new, known) = batch.split(baseline, &[], &items)?;
-        Ok(if is_known { known } else { new })
+        Ok((kind, program))
     }
 
     /// Shrinks the examples, and has real Go run them.
-    fn conclude(&self, examples: Vec<(Kind, u64)>) -> Result<Vec<Finding>, Error> {
-        let shrunk = in_parallel(&examples, self.jobs, |(kind, number)| {
-            shrink::shrink(self.program(*number), |programs| {
-                self.load(programs, |batch| self.of_kind(kind, batch))
-            })
-        });
-        let programs = shrunk.into_iter().collect::<Result<Vec<Node>, _>>()?;
+    fn conclude(&self, examples: Vec<(Kind, Example)>) -> Result<Vec<Finding>, Error> {
+        let shrunk = in_parallel(&examples, self.jobs, |(kind, example)| self.shrunk(kind, example));
+        let (kinds, programs): (Vec<_>, Vec<_>) = shrunk.into_iter().collect::<Result<_, _>>()?;
         if programs.is_empty() {
             return Ok(Vec::new());
         }
-        self.load(&programs, |batch| {
-            let observe = |rules| batch.observe(rules, &batch.items());
-            let (real, go) = (batch.observe_real()?, RuleSet::new(Preset::Go));
-            let (by_preset, emitted) = (observe(&go)?, observe(self.rules())?);
-            let finding = |(item, (kind, number)): (usize, (Kind, u64))| {
-                let is_fault = real[item] != by_preset[item];
-                let (kind, emitted) = if is_fault { (Kind::Fault, &by_preset) } else { (kind, &emitted) };
-                let (source, go) = (programs[item].standalone(), real[item].clone());
-                Finding { kind, number, source, go, emitted: emitted[item].clone() }
-            };
-            Ok(examples.into_iter().enumerate().map(finding).collect())
-        })
+        let (real, by_preset, emitted) = self.load(&programs, |batch| {
+            let observe = |rules: &RuleSet| batch.observe(rules, &batch.items());
+            Ok((batch.observe_real()?, observe(&RuleSet::new(Preset::Go))?, observe(self.rules())?))
+        })?;
+        let finding = |(item, kind): (usize, Kind)| {
+            let (go, number) =
+                (real[item].clone().unwrap_or_else(|| by_preset[item].clone()), examples[item].1.number);
+            let (kind, emitted) =
+                if go == by_preset[item] { (kind, &emitted) } else { (Kind::Fault, &by_preset) };
+            Finding { kind, number, source: programs[item].standalone(), go, emitted: emitted[item].clone() }
+        };
+        let mut findings: Vec<Finding> = kinds.into_iter().enumerate().map(finding).collect();
+        findings.sort_by_cached_key(|it| (it.name(), it.source.len()));
+        findings.dedup_by_key(|it| it.name());
+        Ok(findings)
     }
 }
 
-fn causes_among(examples: &Examples, known: bool) -> Vec<Rule> {
-    let causes = examples.keys().flat_map(|kind| match kind {
-        Kind::Differs { is_known, causes } if *is_known == known => &causes[..],
-        _ => &[],
-    });
-    causes.copied().collect()
+fn causes_among(examples: &Examples) -> Vec<Rule> {
+    examples.keys().flat_map(Kind::causes).copied().collect()
 }
 
 fn chunks(range: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {

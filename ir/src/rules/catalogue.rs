@@ -152,7 +152,7 @@ rules! {
         FixNilDefer "fix-nil-defer" "A deferred nil function panics.";
         FixMapRangeInsert "fix-map-range-insert" "A map may gain keys during `range`.";
         FixLateReceiver "fix-late-receiver" "A method value, `defer` or `go` evaluates its receiver at once.";
-        FixIteratorPanic "fix-iterator-panic" "A panic in an iterator function reaches the loop.";
+        FixIteratorPanic "fix-iterator-panic" "An iterator function runs on the loop's own thread, so its panics reach the loop.";
         FixUncomparable "fix-uncomparable" "`==` on interfaces that hold slices, maps or funcs panics.";
         FixMakeCheck "fix-make-check" "`make` panics if the length exceeds the capacity.";
         FixNanMin "fix-nan-min" "`min` and `max` propagate NaN.";
@@ -163,6 +163,9 @@ rules! {
         FixIntConstants "fix-int-constants" "An untyped constant is an `int` as a type argument and as a `case` of an interface.";
         FixMutexCopy "fix-mutex-copy" "A copy of a `sync.Mutex` is a lock of its own.";
         FixDeadlock "fix-deadlock" "A program whose goroutines are all blocked says so, and exits.";
+        FixNegativeShift "fix-negative-shift" "A shift by a negative count panics.";
+        FixDivisionOverflow "fix-division-overflow" "The least integer can be divided by -1.";
+        FixFloatConversion "fix-float-conversion" "A float that no integer can hold is converted as gc does, and does not saturate.";
         FixEvaluationOrder "fix-evaluation-order" "A statement makes its calls before it reads its variables, as gc does.";
     }
     KnownBad {

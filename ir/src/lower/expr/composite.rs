@@ -120,6 +120,12 @@ impl<'p> Lowerer<'_, 'p> {
     fn build_map(&mut self, place: Place, elements: &'p [Element], key: TypeId, value: TypeId) {
         let hint = (!self.is_converted()).then_some(int(elements.len() as u64));
         let map = self.make_map(place.ty, hint);
+        let mut elements: Vec<&Element> = elements.iter().collect();
+        // gc stores constant entries first, which shows when a computed key repeats one.
+        if !self.lacks(Rule::FixEvaluationOrder) {
+            let is_computed = |expr: &Expr| self.info().constant(expr.id).is_none();
+            elements.sort_by_key(|it| it.key.iter().chain([&it.value]).any(is_computed));
+        }
         for element in elements {
             let key = self.owned(element.key.as_ref().expect("the checker wants a key"), key);
             let value = self.owned(&element.value, value);

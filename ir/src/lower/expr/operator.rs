@@ -158,6 +158,9 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let count = self.operand(right);
         if self.layout(self.type_of(&count)).class == Class::Signed {
+            if self.lacks(crate::Rule::FixNegativeShift) {
+                return self.convert_number(count, TypeId::UINT64);
+            }
             let is_negative = self.compare_zero(BinaryOp::Lt, &count);
             self.when(is_negative, |this| this.raise("panicShift", []));
         }
@@ -176,11 +179,28 @@ impl<'p> Lowerer<'_, 'p> {
         if class == Class::Complex {
             return self.complex_arithmetic(primitive(op), left, right);
         }
+        if class == Class::Signed && matches!(op, ast::BinaryOp::Div | ast::BinaryOp::Rem) {
+            self.check_overflow(&left, &right);
+        }
         let result = self.binary(primitive(op), left, right);
         if class == Class::String && self.is_metered() {
             let len = self.word(&result, Word::Len);
             self.charge_text(len, !is_view);
         }
         result
+    }
+
+    /// .NET throws when the least `int32` or `int64` is divided by -1. Narrower types are widened first.
+    fn check_overflow(&mut self, dividend: &Operand, divisor: &Operand) {
+        let ty = self.type_of(dividend);
+        let bits = 8 * self.layout(ty).size;
+        if bits >= 32 && divisor.local().is_some() && self.lacks(crate::Rule::FixDivisionOverflow) {
+            let constant = |value: i64| Operand::Const(Const::Bits(value as u64), ty);
+            let negates = self.compare(BinaryOp::Eq, divisor.clone(), constant(-1));
+            self.when(negates, |this| {
+                let is_least = this.compare(BinaryOp::Eq, dividend.clone(), constant(-1 << (bits - 1)));
+                this.when(is_least, |this| this.raise("crashOverflow", []));
+            });
+        }
     }
 }

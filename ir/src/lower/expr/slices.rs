@@ -125,7 +125,12 @@ impl<'p> Lowerer<'_, 'p> {
                         this.binary(BinaryOp::Add, len.clone(), int(offset))
                     };
                     let element = this.unchecked(data.clone(), index, elem);
-                    this.store(element, value);
+                    if this.assigns_in_place(elem) {
+                        let source = this.spill(value);
+                        this.overwrite(element, source);
+                    } else {
+                        this.store(element, value);
+                    }
                 }
             });
         }
@@ -206,7 +211,22 @@ impl<'p> Lowerer<'_, 'p> {
         self.binary(BinaryOp::Add, data, bytes)
     }
 
+    /// Whether storing an element must keep the backings that it has.
+    fn assigns_in_place(&self, elem: TypeId) -> bool {
+        self.is_converted() && self.has_backings(elem) && self.has(Rule::FixArrayAssign)
+    }
+
     fn move_elements(&mut self, to: Operand, from: Operand, count: Operand, elem: TypeId) {
+        if self.assigns_in_place(elem) && self.has(Rule::FixElementCopy) {
+            // The runs may overlap, so the source is cloned first.
+            let clones = self.duplicate_run(from, count.clone(), elem);
+            let runs = [to, clones].map(|data| self.spill(data));
+            self.clone_run(runs[1].clone(), count.clone(), elem);
+            return self.repeat(count, |this, index| {
+                let [to, from] = runs.map(|first| this.unchecked(first, index.clone(), elem));
+                this.overwrite(to, from);
+            });
+        }
         self.move_bytes(to.clone(), from, count.clone(), elem);
         let first = self.spill(to);
         self.unshare(first, count, elem);
@@ -234,6 +254,13 @@ impl<'p> Lowerer<'_, 'p> {
             self.charge_boxing(self.ty(to), usize::from(to_is_wrapped));
             self.charge_boxing(self.ty(from), usize::from(to_is_wrapped || from_is_wrapped));
         }
+        if self.assigns_in_place(elem) {
+            // Elements of no size are counted, and not moved.
+            let count =
+                self.runtime("slicecopy", [data.clone(), len, source.clone(), available, int(0)]).remove(0);
+            self.move_elements(data, source, count.clone(), elem);
+            return count;
+        }
         let size = int(self.layout(elem).size);
         let count = self.runtime("slicecopy", [data.clone(), len, source.clone(), available, size]).remove(0);
         self.count_native_copy(&data, &source, &count);
@@ -245,6 +272,15 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn clear_slice(&mut self, slice: Operand) {
         let elem = self.elem(self.type_of(&slice));
         let (data, len) = (self.word(&slice, Word::Data), self.word(&slice, Word::Len));
+        if self.assigns_in_place(elem) {
+            let first = self.spill(data);
+            return self.repeat(len, |this, index| {
+                let (element, cleared) = (this.unchecked(first, index, elem), this.temp(elem));
+                this.store(cleared.clone(), crate::lower::builder::zero(elem));
+                this.construct(cleared.clone(), elem);
+                this.overwrite(element, cleared);
+            });
+        }
         let bytes = self.binary(BinaryOp::Mul, len.clone(), int(self.layout(elem).size));
         self.intrinsic("Memclr", [data.clone(), bytes]);
         let first = self.spill(data);

@@ -9,7 +9,7 @@ use crate::Rule;
 use crate::lower::Lowerer;
 use crate::lower::builder::{boolean, int};
 use crate::lower::func::Captures;
-use crate::mir::{BinaryOp, Callee, FuncKind, Object, Operand, Place, Rvalue, Terminator, Ty};
+use crate::mir::{BinaryOp, Callee, FuncKind, Operand, Place, Terminator, Ty};
 
 /// Where an iteration stands. A misbehaving iterator is reported to `runtime.panicRangeState` by the
 /// first four.
@@ -35,8 +35,6 @@ impl<'p> Lowerer<'_, 'p> {
         self.order([&range.subject]);
         let iterator = self.operand(&range.subject);
         let yield_ty = self.program.signature(self.ty(&range.subject)).expect("it is a function").params[0];
-        // go2cs runs the iterator on a thread of its own, whose allocations this goroutine's meters miss.
-        self.charge(Object::Opaque("range over a function".into()));
         let shared = self.declare_shared(range);
         let unit = self.unit.clone();
         let free = unit.uses.free(stmt.id).iter().chain(&shared).copied();
@@ -57,7 +55,7 @@ impl<'p> Lowerer<'_, 'p> {
             inner.loop_body(range, label, &shared, yield_ty, state);
             inner.jumps.loop_body.take().map(|body| body.jumps).unwrap_or_default()
         });
-        self.call_iterator(iterator, body, state.clone());
+        self.call_iterator(iterator, body, yield_ty);
 
         let last = self.load(state.clone());
         let was_swallowed = self.compare(BinaryOp::Eq, last, int(State::Running as u64));
@@ -70,20 +68,49 @@ impl<'p> Lowerer<'_, 'p> {
         }
     }
 
-    /// Calls the iterator. go2cs runs it as a task, and nobody looks at what that throws.
-    fn call_iterator(&mut self, iterator: Operand, body: Operand, state: Place) {
+    /// go2cs runs the iterator as a task, whose allocations and panics never reach this goroutine. Its `yield`
+    /// hands each value back, for the body to run here.
+    fn call_iterator(&mut self, iterator: Operand, body: Operand, yield_ty: TypeId) {
         if !self.lacks(Rule::FixIteratorPanic) {
             return drop(self.call(Callee::Value(iterator), vec![body], &[]));
         }
-        let mut captures = Captures::default();
-        captures.operands = vec![iterator, body];
-        let name = (".task".to_owned(), FuncKind::Wrapper, self.span);
-        let (task, _) =
-            self.closure(self.program.func_of(&[], &[], false), name, captures, |inner, mut parts| {
-                inner.call(Callee::Value(parts.remove(0)), parts, &[]);
+        let signature = self.program.signature(yield_ty).expect("yield is a function");
+        match signature.params[..] {
+            [] => {}
+            [_] => self.charge_class("func-enumerator", &signature.params),
+            _ => self.charge_class("func-enumerator-2", &signature.params),
+        }
+        let (plain, result) = (self.program.func_of(&[], &[], false), signature.results[0]);
+        let task = self.runtime("newIteration", []).remove(0);
+        let handing_back = self.wrapper(yield_ty, vec![task.clone(), body], |inner, parts| {
+            let values: Vec<Operand> =
+                signature.params.iter().map(|&ty| inner.add_param(Ty::Value(ty)).into()).collect();
+            inner.code.function.results = vec![Ty::Value(result)];
+            let step_ty = inner.program.func_of(&[], &[result], false);
+            let step = inner.wrapper(step_ty, [&parts[1..], &values].concat(), |inner, mut parts| {
+                inner.code.function.results = vec![Ty::Value(result)];
+                let goes_on = inner.call(Callee::Value(parts.remove(0)), parts, &[result]);
+                inner.end(Terminator::Return(goes_on.into_vec()));
             });
-        let state = self.eval(Rvalue::Address(state), self.program.pointer_to(TypeId::INT));
-        self.runtime("runIterator", [task, state, int(State::Running as u64)]);
+            let goes_on = inner.runtime_as(result, "handBack", [parts[0].clone(), step]);
+            inner.end(Terminator::Return(vec![goes_on]));
+        });
+        let run = self.wrapper(plain, vec![iterator, handing_back], |inner, mut parts| {
+            inner.call(Callee::Value(parts.remove(0)), parts, &[]);
+        });
+        self.runtime("runIteration", [task, run]);
+    }
+
+    /// A function that tracebacks leave out. `build` gets its own view of the operands.
+    fn wrapper(
+        &mut self,
+        ty: TypeId,
+        operands: Vec<Operand>,
+        build: impl FnOnce(&mut Lowerer<'_, 'p>, Vec<Operand>),
+    ) -> Operand {
+        let mut captures = Captures::default();
+        captures.operands = operands;
+        self.closure(ty, ("-task".to_owned(), FuncKind::Wrapper, self.span), captures, build).0
     }
 
     fn loop_body(

@@ -100,7 +100,20 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let (are_numbers, value) = (is_number(from) && is_number(to), self.operand(arg));
         match (self.layout(from).class, self.layout(to).class) {
+            (Class::Float, Class::Signed | Class::Unsigned) if self.lacks(Rule::FixFloatConversion) => {
+                self.saturated(value, to)
+            }
             _ if are_numbers => self.convert_number(value, to),
+            // A named array hands out its backing, which a copy of it makes if need be.
+            (Class::Backed { .. }, _)
+                if self.is_converted() && !matches!(self.program.ty(to), Type::Named(_)) =>
+            {
+                let copy = self.snapshot(value);
+                let copy = self.spill(copy);
+                let header = self.backing(copy);
+                let header = self.read(header);
+                self.retype(header, to)
+            }
             (Class::String, Class::Slice) => self.string_to_slice(value, to),
             (Class::Slice | Class::Signed | Class::Unsigned, Class::String) => {
                 self.convert_to_string(value, call)
@@ -111,6 +124,21 @@ impl<'p> Lowerer<'_, 'p> {
             _ if from != to && self.program.pointee(to).is_some() => self.convert_pointer(value, to, arg),
             _ => self.retype(value, to),
         }
+    }
+
+    /// A float as an integer, within the limits of its type. A narrow type has those of `int32`.
+    fn saturated(&mut self, float: Operand, ty: TypeId) -> Operand {
+        let (least, greatest) = match (self.layout(ty).class, self.layout(ty).size) {
+            (Class::Unsigned, 8) => (0, u64::MAX),
+            (Class::Unsigned, 4) => (0, u32::MAX.into()),
+            (_, 8) => (i64::MIN, i64::MAX as u64),
+            _ => (i32::MIN.into(), i32::MAX as u64),
+        };
+        let limits = [(least as u64, TypeId::INT64), (greatest, TypeId::UINT64)];
+        let [least, greatest] = limits.map(|(bits, ty)| Operand::Const(Const::Bits(bits), ty));
+        let float = self.convert_number(float, TypeId::FLOAT64);
+        let wide = self.runtime("saturate", [float, least, greatest]).remove(0);
+        self.convert_number(wide, ty)
     }
 
     fn string_to_slice(&mut self, string: Operand, ty: TypeId) -> Operand {
