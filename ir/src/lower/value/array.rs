@@ -156,9 +156,8 @@ impl Lowerer<'_, '_> {
     }
 
     fn is_cloned(&self, field: &Field) -> bool {
-        !field.name.is_blank()
-            && !(field.embedded && self.lacks(Rule::FixEmbeddedArrays))
-            && self.needs_clone(field.ty)
+        let is_skipped = field.name.is_blank() || field.embedded && self.lacks(Rule::FixEmbeddedArrays);
+        !is_skipped && self.needs_clone(field.ty)
     }
 
     /// A copy of what a place holds, cloned if its written type calls for that.
