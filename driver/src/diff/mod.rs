@@ -125,7 +125,7 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     fn new<'s: 'a>(subject: &'a mut Subject<'s>) -> Result<Self, Error> {
-        let real = Real::build(subject)?;
+        let real = Real::build(subject, &[])?;
         let (names, by_go): (Vec<_>, Vec<_>) = real.observe_all(subject)?.into_iter().unzip();
         subject.names = names;
         let start = Instant::now();

@@ -31,7 +31,8 @@ pub(crate) fn scratch() -> Result<TempDir, Error> {
 }
 
 impl Real {
-    pub fn build(subject: &Subject) -> Result<Real, Error> {
+    /// `flags` are for the `go` command.
+    pub fn build(subject: &Subject, flags: &[&str]) -> Result<Real, Error> {
         let (session, real) = (subject.session, Real { folder: scratch()? });
         let (options, go) = (session.options(), session.toolchain().go_command());
         if options.goos != std::env::consts::OS {
@@ -47,7 +48,7 @@ impl Real {
             _ => command.args(["test", "-c", "-vet=off"]),
         };
         command.args(["-ldflags=-s -w", "-tags", &tags.join(","), "-o"]).arg(real.executable());
-        command.args(real.packages(subject)?).current_dir(&subject.target.dir);
+        command.args(flags).args(real.packages(subject)?).current_dir(&subject.target.dir);
         command.env("GOTOOLCHAIN", "local").env("CGO_ENABLED", "0");
         for name in ["GOROOT", "GOOS", "GOARCH"] {
             command.env_remove(name);

@@ -16,6 +16,8 @@ use crate::lab::Workload;
 use crate::{Error, Options, Session};
 
 const FILE: &str = "programs.go";
+/// Generated programs can crash gc's optimiser, which does not always say where.
+const UNOPTIMISED: &str = "-gcflags=-N -l";
 
 pub(super) struct Batch<'s> {
     subject: Subject<'s>,
@@ -60,7 +62,7 @@ impl Batch<'_> {
         let crash = pattern(&format!(r"{FILE}:(\d+):\d+: internal compiler error"));
         let mut texts = self.texts.clone();
         let real = loop {
-            let error = match Real::build(&self.subject) {
+            let error = match Real::build(&self.subject, &[UNOPTIMISED]) {
                 Ok(real) => break real,
                 Err(error) => error,
             };
