@@ -26,8 +26,12 @@ fn the_optimiser_changes_no_bill() {
     let bills = |optimize| {
         let calls =
             session.cost_of_functions("^Probe", &Config { optimize, ..Config::default() }, &mut |_, _| {});
-        let billed =
-            |call| if let Call::Billed(it) = call { Some((it.name, it.result, it.bill)) } else { None };
+        let billed = |call| {
+            let Call::Billed(mut it) = call else { return None };
+            // Ids differ from one load of a program to the next.
+            it.bill.charges.iter_mut().for_each(|charge| charge.subject = None);
+            Some((it.name, it.result, it.bill))
+        };
         calls.unwrap().into_iter().filter_map(billed).collect::<Vec<_>>()
     };
     let (optimised, plain) = (bills(true), bills(false));
