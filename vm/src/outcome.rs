@@ -53,7 +53,7 @@ pub enum Trap {
         index: u64,
         len: u64,
     },
-    /// A slice expression is out of range. `code` is gc's `boundsErrorCode`.
+    /// A slice expression is out of range. `code` is gc's `boundsErrorCode`, plus 8 for a string.
     Slice {
         code: u64,
         x: u64,

@@ -230,7 +230,8 @@ impl Builder<'_, '_> {
             None => [(1 + of_capacity, high, cap), (3, low, high.unwrap_or(len)), (0, None, cap)],
             Some(end) => [(4 + of_capacity, max, cap), (6, high, end), (7, low, high.unwrap_or(len))],
         };
-        for (code, x, y) in checks {
+        // The runtime tells a string's bounds apart, since go2cs cannot recover from those.
+        for (code, x, y) in checks.map(|(code, x, y)| (code + 8 * u32::from(is_string), x, y)) {
             if let Some(x) = x.filter(|&x| x != Value::Imm(0)) {
                 self.emit(Op::SliceCheck { code, x, y });
             }
