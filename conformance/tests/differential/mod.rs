@@ -86,7 +86,8 @@ fn fuzzing_catches_the_bad_rules() {
 
 #[test]
 fn fuzzing_finds_nothing_new_under_sound_rules() {
-    let mut findings = fuzz("2026-10,+stack-new,+dual-receivers,+ref-exported", Some("2026-08"), 1000, false);
+    let mut findings =
+        fuzz("2026-10,+stack-new,+dual-receivers,+ref-exported,+inline-arrays", Some("2026-08"), 1000, false);
     findings.retain(|it| it.verdict() != Verdict::Unspecified);
     assert!(findings.is_empty(), "{findings:#?}");
 }

@@ -15,10 +15,15 @@ impl<'p> Lowerer<'_, 'p> {
         address_operand(expr).is_some()
     }
 
+    /// Whether storage without a box is given one over a copy.
+    fn boxes_a_copy(&self, ty: TypeId) -> bool {
+        self.lacks(Rule::FixCopyBox) && self.copies_shallowly(ty)
+    }
+
     /// `&expr` as the source writes it.
     pub(super) fn address_expr(&mut self, expr: &'p Expr) -> Operand {
         match expr.unparen().kind {
-            ExprKind::Star(_) if self.lacks(Rule::FixCopyBox) => self.copy_box(expr),
+            ExprKind::Star(_) if self.boxes_a_copy(self.ty(expr)) => self.copy_box(expr),
             ExprKind::Star(_) => {
                 let pointer = self.box_of(expr);
                 self.emit(Op::NilCheck(pointer.clone()));
@@ -76,7 +81,7 @@ impl<'p> Lowerer<'_, 'p> {
                 let temporary = self.local(crate::mir::Ty::Value(place.ty), None);
                 self.address(self.whole(temporary))
             }
-            _ if self.lacks(Rule::FixCopyBox) => {
+            _ if self.boxes_a_copy(place.ty) => {
                 let value = self.load(place);
                 self.new_box(value)
             }

@@ -29,7 +29,10 @@ impl<'p> Lowerer<'_, 'p> {
         lambda: Option<&Lambda>,
     ) -> Captures {
         let captures = lambda.into_iter().flat_map(|lambda| &lambda.captures);
-        let snapshots: Vec<_> = captures.filter(|capture| capture.mode == CaptureMode::Snapshot).collect();
+        let is_copied = |capture: &&crate::plan::Capture| {
+            capture.mode == CaptureMode::Snapshot && self.copies_shallowly(self.var_type(capture.var))
+        };
+        let snapshots: Vec<_> = captures.filter(is_copied).collect();
         let vars = vars.map(|var| match snapshots.iter().any(|capture| capture.var == var) {
             true => (var, self.snapshot_variable(var)),
             false => (var, self.vars[&var]),

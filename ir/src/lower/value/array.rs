@@ -15,12 +15,21 @@ use crate::mir::{BinaryOp, Operand, Place};
 impl Lowerer<'_, '_> {
     /// Whether a value of this type holds the header of an array.
     pub(in crate::lower) fn has_backings(&self, ty: TypeId) -> bool {
-        !self.has(Rule::InlineArrays)
-            && match self.program.under(ty) {
-                Type::Array { .. } => true,
-                Type::Struct(fields) => fields.iter().any(|field| self.has_backings(field.ty)),
-                _ => false,
-            }
+        !self.has(Rule::InlineArrays) && self.holds_arrays(ty)
+    }
+
+    /// Whether a plain copy of a value shares its arrays, if it has any. go2cs's snapshots and copy boxes rely
+    /// on that, so where arrays are inline the storage itself must be shared.
+    pub(in crate::lower) fn copies_shallowly(&self, ty: TypeId) -> bool {
+        !self.has(Rule::InlineArrays) || !self.holds_arrays(ty)
+    }
+
+    fn holds_arrays(&self, ty: TypeId) -> bool {
+        match self.program.under(ty) {
+            Type::Array { .. } => true,
+            Type::Struct(fields) => fields.iter().any(|field| self.holds_arrays(field.ty)),
+            _ => false,
+        }
     }
 
     /// Whether an array without a backing gets one when it is used. Otherwise its length is 0.
