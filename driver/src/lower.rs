@@ -12,7 +12,7 @@ use zhbox_ir::verify::{verify, verify_contract};
 use zhbox_ir::{Module, RuleSet};
 
 use crate::error::Places;
-use crate::{Checked, Error, Problem, Session};
+use crate::{Checked, Error, Problem, Session, Source};
 
 impl Session {
     /// The plan of `program` under the session's rules.
@@ -33,9 +33,21 @@ impl Session {
     }
 
     /// The text of each function of the roots whose name matches `pattern`.
-    pub fn ir(&self, program: &Checked, pattern: Option<&str>) -> Result<Vec<String>, Error> {
+    pub fn ir(&self, with_tests: bool, pattern: Option<&str>) -> Result<Vec<String>, Error> {
         let wanted = pattern.map(crate::cost::compile).transpose()?;
         let is_wanted = |name: &str| wanted.as_ref().is_none_or(|wanted| wanted.is_match(name));
+        let texts = self
+            .each_program(Source::Replaced, with_tests, |program| self.texts(program, is_wanted))?
+            .concat();
+        match pattern {
+            Some(pattern) if texts.is_empty() => {
+                Err(Error::Usage(format!("no function matches `{pattern}`")))
+            }
+            _ => Ok(texts),
+        }
+    }
+
+    fn texts(&self, program: &Checked, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let planner = self.planner(program);
         let mut module = Module::new(&planner);
         let mut funcs: Vec<_> = program.roots().flat_map(|root| lower_package(&mut module, root)).collect();
@@ -46,12 +58,7 @@ impl Session {
             let function = module.function(func);
             Text { module: &module, func, function: &function }.to_string()
         };
-        match pattern {
-            Some(pattern) if funcs.is_empty() => {
-                Err(Error::Usage(format!("no function matches `{pattern}`")))
-            }
-            _ => Ok(funcs.into_iter().map(show).collect()),
-        }
+        funcs.into_iter().map(show).collect()
     }
 
     /// What C# would refuse in the roots, in source order.

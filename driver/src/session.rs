@@ -3,11 +3,11 @@
 use std::ops::Deref;
 
 use zhbox_frontend::loader::{Config, LoadError, Loader, Module, Request, Target, has_assembly};
-use zhbox_frontend::{PackageId, Program};
+use zhbox_frontend::{PackageId, PackageSource, Program};
 
 use crate::error::Places;
 use crate::toolchain::{Progress, Toolchain};
-use crate::{Error, Options, did_you_mean, replacements};
+use crate::{Error, Options, did_you_mean, in_parallel, replacements};
 
 /// The packages that some patterns name, ready to be checked, run or billed.
 pub struct Session {
@@ -82,10 +82,20 @@ impl Session {
     /// Loads `request`, and checks its roots and all outside the standard library in full.
     /// The rest of the standard library is checked function by function, on first need.
     pub fn program(&self, source: Source, request: &Request) -> Result<Checked, Error> {
+        self.checked(source, request, |package| package.is_root || !package.is_std)
+    }
+
+    /// Loads `request`, and checks in full the packages that `is_eager` chooses.
+    fn checked(
+        &self,
+        source: Source,
+        request: &Request,
+        is_eager: fn(&PackageSource) -> bool,
+    ) -> Result<Checked, Error> {
         let graph = self.loader(source).load(request).map_err(|error| self.with_suggestion(error))?;
         let options = zhbox_frontend::Options { require_bodies: !has_assembly(&graph) };
         let program = Checked(Some(Box::new(Program::new(graph, options))));
-        let is_eager = |&id: &PackageId| program.package(id).is_root || !program.package(id).is_std;
+        let is_eager = |&id: &PackageId| is_eager(program.package(id));
         let eager: Vec<PackageId> = program.packages().iter().copied().filter(is_eager).collect();
         let mut diagnostics = program.check_packages(&eager);
         diagnostics.extend(program.diagnostics());
@@ -101,6 +111,34 @@ impl Session {
     /// [`Self::program`] for all the targets together.
     pub fn whole_program(&self, source: Source, with_tests: bool) -> Result<Checked, Error> {
         self.program(source, &Request { roots: &self.targets, with_tests, ..Request::default() })
+    }
+
+    /// What `job` makes of the targets. With their tests each is a program of its own, as under `go vet`: no
+    /// package sees another's test files, so two may each import the other in them.
+    pub fn each_program<R: Send>(
+        &self,
+        source: Source,
+        with_tests: bool,
+        job: impl Fn(&Checked) -> R + Sync,
+    ) -> Result<Vec<R>, Error> {
+        if !with_tests || self.targets.len() == 1 {
+            return Ok(vec![job(&self.whole_program(source, with_tests)?)]);
+        }
+        // What the targets import is checked once, and not again for each.
+        self.whole_program(source, false)?;
+        let outcomes = in_parallel(&self.targets, None, |target| {
+            let request = Request { roots: std::slice::from_ref(target), with_tests, ..Request::default() };
+            self.checked(source, &request, |package| package.is_root).map(|program| job(&program))
+        });
+        let (mut results, mut problems) = (Vec::new(), Vec::new());
+        for outcome in outcomes {
+            match outcome {
+                Ok(result) => results.push(result),
+                Err(Error::Invalid(found)) => problems.extend(found),
+                Err(error) => return Err(error),
+            }
+        }
+        if problems.is_empty() { Ok(results) } else { Err(Error::Invalid(problems)) }
     }
 
     fn with_suggestion(&self, mut error: LoadError) -> Error {

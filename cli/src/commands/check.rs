@@ -10,13 +10,14 @@ use crate::status::{Outcome, Status};
 pub fn run(args: &CheckArgs) -> Outcome {
     let session = super::open(&args.build, Preset::August2026, &args.targets)?;
     let lowers = !args.build.rules.is_empty();
-    let (found, status) =
-        match session.whole_program(if lowers { Source::Replaced } else { Source::Real }, args.tests) {
-            Ok(program) if lowers => (session.verify(&program), Status::Finding),
-            Ok(_) => return Ok(Status::Fine),
-            Err(Error::Invalid(found)) => (found, Status::Invalid),
-            Err(error) => return Err(error.into()),
-        };
+    let source = if lowers { Source::Replaced } else { Source::Real };
+    let refusals = |program: &_| if lowers { session.verify(program) } else { Vec::new() };
+    let (found, status) = match session.each_program(source, args.tests, refusals) {
+        Ok(_) if !lowers => return Ok(Status::Fine),
+        Ok(found) => (found.concat(), Status::Finding),
+        Err(Error::Invalid(found)) => (found, Status::Invalid),
+        Err(error) => return Err(error.into()),
+    };
     problems::print(&found, args.build.json)?;
     Ok(if found.is_empty() { Status::Fine } else { status })
 }

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use zhbox_driver::Source;
 use zhbox_ir::Preset;
 
 use crate::args::IrArgs;
@@ -10,8 +9,7 @@ use crate::status::{Outcome, Status};
 
 pub fn run(args: &IrArgs) -> Outcome {
     let session = super::open(&args.build, Preset::August2026, &args.targets)?;
-    let program = session.whole_program(Source::Replaced, args.tests)?;
-    let texts = session.ir(&program, args.func.as_deref())?;
+    let texts = session.ir(args.tests, args.func.as_deref())?;
     writeln!(std::io::stdout(), "{}", texts.join("\n\n"))?;
     Ok(Status::Fine)
 }

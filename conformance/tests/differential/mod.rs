@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use zhbox_driver::diff::Verdict;
 use zhbox_driver::diff::suite::{Check, Settings, Suite};
 use zhbox_driver::fuzz::{Finding, Fuzzer};
-use zhbox_driver::{Options, Session, Source, parse_rules};
+use zhbox_driver::{Options, Session, parse_rules};
 use zhbox_ir::{Rule, RuleSet};
 use zhbox_vm::Config;
 
@@ -49,10 +49,8 @@ fn the_guards_catch_the_bad_rules() {
 fn test_files_do_not_change_a_signature() {
     let options = Options { dir: guards(), ..Options::default() };
     let session = Session::open(options, &["./aliased".into()], &|_| {}).unwrap();
-    let [without, with] = [false, true].map(|with_tests| {
-        let program = session.whole_program(Source::Replaced, with_tests).unwrap();
-        session.ir(&program, Some(r"aliased\.(set|Seven)$")).unwrap()
-    });
+    let [without, with] =
+        [false, true].map(|with_tests| session.ir(with_tests, Some(r"aliased\.(set|Seven)$")).unwrap());
     assert!(without[0].contains("ref int"), "{without:?}");
     assert_eq!(without, with);
 }
