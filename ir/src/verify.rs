@@ -13,7 +13,9 @@
 //! Any function must also be well formed, which is a
 //! check on zhbox itself: both sides of a move, and of a call, have the same sizes.
 
-use hashbrown::HashSet;
+use std::cell::OnceCell;
+
+use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::{Span, TypeId};
 
 use crate::Module;
@@ -42,8 +44,15 @@ pub fn verify(module: &mut Module, func: Func) -> Vec<Refusal> {
     let (function, info) = (module.function(func), module.info(func));
     let (is_converted, span) = (!info.hand_owned && !module.rules.is_go(), info.span);
     let calls_in_frame = calls_in_frame(module, &function);
-    let mut verifier =
-        Verifier { module, function: &function, is_converted, calls_in_frame, span, refusals: Vec::new() };
+    let mut verifier = Verifier {
+        module,
+        function: &function,
+        is_converted,
+        calls_in_frame,
+        sources: OnceCell::new(),
+        span,
+        refusals: Vec::new(),
+    };
     for block in function.blocks.values() {
         for inst in &block.insts {
             verifier.span = inst.span;
@@ -96,6 +105,8 @@ struct Verifier<'a, 'p> {
     function: &'a Function,
     is_converted: bool,
     calls_in_frame: HashSet<Local>,
+    /// The local from which each is first copied.
+    sources: OnceCell<HashMap<Local, Local>>,
     span: Span,
     refusals: Vec<Refusal>,
 }
@@ -230,12 +241,15 @@ impl Verifier<'_, '_> {
 
     /// Whether an operand is the receiver, or a copy of it.
     fn is_receiver(&self, value: &Operand) -> bool {
-        let source = |&local: &Local| {
-            self.function.blocks.values().flat_map(|block| &block.insts).find_map(|inst| match &inst.op {
-                Op::Assign(place, Rvalue::Use(from)) if place.as_local() == Some(local) => from.local(),
+        let sources = self.sources.get_or_init(|| {
+            let insts = self.function.blocks.values().flat_map(|block| &block.insts);
+            let moves = insts.filter_map(|inst| match &inst.op {
+                Op::Assign(place, Rvalue::Use(from)) => place.as_local().zip(from.local()),
                 _ => None,
-            })
-        };
+            });
+            moves.rev().collect()
+        });
+        let source = |local: &Local| sources.get(local).copied();
         let mut copies = std::iter::successors(value.local(), source).take(self.function.locals.len());
         self.function.has_receiver && copies.any(|local| local == self.function.params[0])
     }

@@ -14,7 +14,7 @@ const ALSO_CONVERTED: &str = "// Converted code does the same.";
 const SECONDS: u64 = 60;
 
 pub(super) fn run(selection: &Selection) -> Vec<Case> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/programs");
+    let root = crate::in_crate("data/programs");
     let files = fs::read_dir(&root).into_iter().flatten().flatten();
     let mut names: Vec<_> = files.map(|file| file.file_name().display().to_string()).collect();
     names.retain(|name| name.ends_with(".go") && selection.takes(name));
@@ -40,7 +40,8 @@ fn judge(selection: &Selection, rules: &str, root: &Path, name: &str) -> Result<
     let got = format!("{}{stop}\n", traceback.replace(&String::from_utf8_lossy(&output), ""));
     let want =
         fs::read_to_string(root.join(name).with_extension("out")).map_err(|error| error.to_string())?;
-    match got.lines().zip(want.lines()).find(|(got, want)| got != want) {
+    // Each text ends with an empty line, so that neither can pass for the start of the other.
+    match got.lines().chain([""]).zip(want.lines().chain([""])).find(|(got, want)| got != want) {
         Some((got, want)) => Err(format!("printed {got:?}, where Go prints {want:?}")),
         None => Ok(()),
     }

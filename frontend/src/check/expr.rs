@@ -46,6 +46,7 @@ impl<'a> Checker<'a> {
             ExprKind::Call { func, args, spread } => self.call(expr, func, args, *spread),
             ExprKind::Star(operand) => self.star(expr, operand),
             ExprKind::Unary { op, operand } => self.unary(expr, *op, operand),
+            ExprKind::Binary { op: BinaryOp::Add, .. } => self.sum(expr),
             ExprKind::Binary { op, left, right } => {
                 let (x, y) = (self.expr(left), self.expr(right));
                 self.binary(expr, x?, *op, y?)

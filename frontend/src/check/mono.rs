@@ -22,9 +22,8 @@ impl Checker<'_> {
                 && program.object(self.param_object(to)).package == Some(self.package)
             {
                 let mut flows = lock(&program.packages[self.package.index()].flows);
-                program.for_each_type_param(arg, &mut |from| {
-                    flows.push(Flow { span, from, to, grows: from != arg })
-                });
+                program
+                    .for_each_type_param(arg, |from| flows.push(Flow { span, from, to, grows: from != arg }));
             }
         }
     }

@@ -104,13 +104,47 @@ impl<'a> Checker<'a> {
         if !(x.is_constant() && y.is_constant()) {
             return Some(Operand::value(expr, x.ty));
         }
-        if matches!(x.expr.kind, ExprKind::Binary { .. })
-            && x.value.as_bytes().is_some_and(|s| s.len() > MAX_KEPT_PREFIX)
-        {
-            let prefix = self.info.node(x.expr.id).detail as usize;
-            self.info.constants[prefix] = Value::Unknown;
-        }
+
         self.fit_constant(Operand::constant(expr, x.ty, x.value.binary(op, &y.value)))
+    }
+
+    /// `a + b + …`. The parts of a long constant string are joined once, and not again at each `+`.
+    pub(super) fn sum(&mut self, expr: &'a Expr) -> Option<Operand<'a>> {
+        let (mut links, mut first) = (SmallVec::<[_; 4]>::new(), expr);
+        while let ExprKind::Binary { op: BinaryOp::Add, left, right } = &first.kind {
+            links.push((first, &**right));
+            first = left;
+        }
+        // The value so far is `set_aside`, followed by that of `sum`.
+        let (mut sum, mut set_aside) = (self.expr(first), Vec::new());
+        for (link, right) in links.into_iter().rev() {
+            let (y, x) = (self.expr(right), sum.take());
+            let Some((mut x, y)) = x.zip(y) else { continue };
+            let left = x.expr;
+            let long = x
+                .value
+                .as_bytes()
+                .filter(|bytes| left.id != first.id && set_aside.len() + bytes.len() > MAX_KEPT_PREFIX);
+            let is_dropped = long.is_some() && y.is_constant();
+            if let Some(bytes) = long {
+                set_aside.extend_from_slice(bytes);
+                let goes_on = is_dropped && link.id != expr.id && set_aside.len() <= limits::MAX_STRING_BYTES;
+                x.value =
+                    Value::String(if goes_on { [].into() } else { std::mem::take(&mut set_aside).into() });
+                self.set_constant(left.id, x.value.clone());
+            }
+            sum = self.binary(link, x, BinaryOp::Add, y);
+            if is_dropped {
+                self.set_constant(left.id, Value::Unknown);
+            }
+            sum.iter().filter(|_| link.id != expr.id).for_each(|x| self.record(link.id, x));
+        }
+        sum
+    }
+
+    fn set_constant(&mut self, id: NodeId, value: Value) {
+        let index = self.info.node(id).detail as usize;
+        self.info.constants[index] = value;
     }
 
     /// Gives an untyped operand the type of the other.

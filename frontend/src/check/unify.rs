@@ -1,12 +1,14 @@
 //! Type unification, as the Go specification defines it for inference.
 
+use hashbrown::HashSet;
+
 use super::*;
 
 /// Unification gives up below this depth, as gc's does.
 const MAX_DEPTH: u32 = 50;
 
 /// How closely two types must agree.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Matching {
     Exact,
     /// Loosely at the top, and exactly below.
@@ -24,11 +26,21 @@ pub(super) struct Unifier<'a> {
     places: Vec<usize>,
     known: Vec<Option<TypeId>>,
     depth: u32,
+    /// The large types that have been unified already.
+    agreed: HashSet<(TypeId, TypeId, Matching)>,
 }
 
 impl<'a> Unifier<'a> {
     pub fn new(program: &'a Program, version: GoVersion) -> Self {
-        Unifier { program, version, params: Vec::new(), places: Vec::new(), known: Vec::new(), depth: 0 }
+        Unifier {
+            program,
+            version,
+            params: Vec::new(),
+            places: Vec::new(),
+            known: Vec::new(),
+            depth: 0,
+            agreed: HashSet::new(),
+        }
     }
 
     pub fn add(&mut self, param: TypeId, arg: Option<TypeId>) {
@@ -56,7 +68,7 @@ impl<'a> Unifier<'a> {
     /// Whether any of the parameters occurs in `ty`.
     pub fn occurs_in(&self, ty: TypeId) -> bool {
         let mut occurs = false;
-        self.program.for_each_type_param(ty, &mut |param| occurs |= self.params.contains(&param));
+        self.program.for_each_type_param(ty, |param| occurs |= self.params.contains(&param));
         occurs
     }
 
@@ -92,9 +104,15 @@ impl<'a> Unifier<'a> {
     }
 
     pub fn unify(&mut self, x: TypeId, y: TypeId, matching: Matching) -> bool {
+        if x == y || self.agreed.contains(&(x, y, matching)) {
+            return true;
+        }
         self.depth += 1;
-        let agree = x == y || self.depth <= MAX_DEPTH && self.unify_different(x, y, matching);
+        let agree = self.depth <= MAX_DEPTH && self.unify_different(x, y, matching);
         self.depth -= 1;
+        if agree && [x, y].iter().all(|&ty| self.program.types.entry(ty).is_large()) {
+            self.agreed.insert((x, y, matching));
+        }
         agree
     }
 

@@ -160,6 +160,15 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// The comments of a file that may be directives, those inside functions included.
+pub fn directives(file: FileId, text: &str) -> Vec<Span> {
+    let mut lexer = Lexer::new(file, text, 0);
+    while lexer.at.token != Token::Eof {
+        lexer.advance();
+    }
+    lexer.directives
+}
+
 fn describe_char(c: char) -> String {
     format!("U+{:04X} {c:?}", u32::from(c))
 }

@@ -5,14 +5,15 @@ use std::path::Path;
 
 use super::header::{argument_of, quoted};
 use super::{LoadError, read_dir};
+use crate::{FileId, lexer};
 
 /// The offset of each `//go:embed` line of `text`, with each of its patterns.
 pub(super) fn patterns(text: &str) -> Vec<(usize, String)> {
     let mut patterns = Vec::new();
-    for (offset, _) in text.match_indices("//go:embed") {
+    for span in lexer::directives(FileId(0), text) {
+        let (offset, comment) = (span.start as usize, &text[span.start as usize..span.end as usize]);
         let starts_line = text[..offset].trim_end_matches([' ', '\t']).ends_with('\n');
-        let line = text[offset..].lines().next().filter(|_| starts_line);
-        let mut rest = line.and_then(|line| argument_of(line, "//go:embed")).unwrap_or("");
+        let mut rest = argument_of(comment, "//go:embed").filter(|_| starts_line).unwrap_or("");
         while let Some(word) = rest.split_whitespace().next() {
             let (pattern, after) = quoted(rest).unwrap_or_else(|| (word.to_owned(), &rest[word.len()..]));
             patterns.push((offset, pattern));

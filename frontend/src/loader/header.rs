@@ -2,6 +2,8 @@
 //!
 //! The scan stops quietly at anything malformed, and leaves the parser to report it.
 
+use crate::lexer::literal::{quoted_len, unquote_string};
+
 /// What precedes a file's declarations. Offsets are bytes from the start of the file.
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Header<'a> {
@@ -76,33 +78,9 @@ pub(super) fn argument_of<'a>(line: &'a str, directive: &str) -> Option<&'a str>
 
 /// The value of the string literal that starts `text`, and what follows it.
 pub(super) fn quoted(text: &str) -> Option<(String, &str)> {
-    if let Some(raw) = text.strip_prefix('`') {
-        return raw.split_once('`').map(|(value, rest)| (value.to_owned(), rest));
-    }
-    let (mut value, mut rest) = (String::new(), text.strip_prefix('"')?);
-    loop {
-        let (plain, special) = rest.split_at(rest.find(['"', '\\', '\n'])?);
-        value.push_str(plain);
-        if let Some(after) = special.strip_prefix('"') {
-            return Some((value, after));
-        }
-        let (escaped, after) = escape(special.strip_prefix('\\')?)?;
-        value.push(escaped);
-        rest = after;
-    }
-}
-
-/// Decodes the escapes that can stand for a character of a path.
-fn escape(text: &str) -> Option<(char, &str)> {
-    let (start, end, radix) = match text.bytes().next()? {
-        literal @ (b'\\' | b'"') => return Some((literal.into(), &text[1..])),
-        b'x' => (1, 3, 16),
-        b'u' => (1, 5, 16),
-        b'U' => (1, 9, 16),
-        _ => (0, 3, 8),
-    };
-    let code = u32::from_str_radix(text.get(start..end)?, radix).ok()?;
-    Some((char::from_u32(code)?, &text[end..]))
+    let (literal, rest) =
+        text.split_at(text.starts_with(['"', '`']).then(|| quoted_len(text.as_bytes()))?.ok()?);
+    Some((String::from_utf8_lossy(&unquote_string(literal).ok()?).into_owned(), rest))
 }
 
 struct Scanner<'a> {

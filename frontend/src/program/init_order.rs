@@ -11,10 +11,12 @@ use crate::*;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Unit {
     Init(InitId),
+    /// A variable without an initialiser. It too waits for its turn, and so does whatever mentions it.
+    Zeroed(ObjectId),
     Func(FuncId),
 }
 
-/// A package's initialisers, which come first and in source order, and the functions that they reach.
+/// A package's initialisers, which come first and in source order, and the functions and variables that they reach.
 struct References {
     units: Vec<Unit>,
     mentions: Vec<Vec<usize>>,
@@ -27,13 +29,16 @@ impl Program {
         let mut numbers: HashMap<_, _> = units.iter().copied().zip(0..).collect();
         let mut mentions = Vec::new();
         while let Some(&unit) = units.get(mentions.len()) {
-            let (info, replacement) = match unit {
-                Unit::Init(init) => (self.init_info(init), None),
-                Unit::Func(func) => (&self.body(func).info, self.replacement_of(func).filter(|_| as_run)),
+            let (references, replacement) = match unit {
+                Unit::Init(init) => (&self.init_info(init).references[..], None),
+                Unit::Zeroed(_) => (&[][..], None),
+                Unit::Func(func) => {
+                    (&self.body(func).info.references[..], self.replacement_of(func).filter(|_| as_run))
+                }
             };
-            let mentioned = info.references.iter().filter_map(|&object| match self.object(object).func() {
-                Some(func) => Some(Unit::Func(func)),
-                None => self.initializer_of(object).map(Unit::Init),
+            let mentioned = references.iter().map(|&object| match self.object(object).func() {
+                Some(func) => Unit::Func(func),
+                None => self.initializer_of(object).map_or(Unit::Zeroed(object), Unit::Init),
             });
             let number = |unit| {
                 *numbers.entry(unit).or_insert_with(|| {
@@ -44,6 +49,15 @@ impl Program {
             mentions.push(mentioned.chain(replacement.map(Unit::Func)).map(number).collect());
         }
         References { units, mentions }
+    }
+
+    /// The function, or the first variable, that a unit stands for.
+    fn object_of(&self, unit: Unit) -> &Object {
+        self.object(match unit {
+            Unit::Init(init) => self.initializer(init).vars[0],
+            Unit::Zeroed(var) => var,
+            Unit::Func(func) => self.func(func).object,
+        })
     }
 
     /// The initialisers in the order that they run: always the earliest whose dependencies are done.
@@ -64,8 +78,10 @@ impl Program {
             }
             // Groups of functions go first, since they take no turn.
             let inits = self.initializers(package);
-            let turn =
-                |group: usize| Reverse((members[group].first().filter(|&&unit| unit < inits.len()), group));
+            let turn = |group: usize| {
+                let first = members[group].first().map(|&unit| self.object_of(units[unit]));
+                Reverse((first.filter(|object| object.func().is_none()).map(|var| var.span), group))
+            };
             let mut ready: BinaryHeap<_> =
                 (0..units.len()).filter(|&group| waiting[group] == 0).map(turn).collect();
             let mut order = Vec::new();
@@ -85,12 +101,7 @@ impl Program {
         let References { units, mentions } = self.references(package, false);
         let group = components(&mentions);
         let mut is_reported = vec![false; units.len()];
-        let object = |unit: usize| {
-            self.object(match units[unit] {
-                Unit::Init(init) => self.initializer(init).vars[0],
-                Unit::Func(func) => self.func(func).object,
-            })
-        };
+        let object = |unit: usize| self.object_of(units[unit]);
         let report = |start: usize| {
             let is_first = !std::mem::replace(&mut is_reported[group[start]], true);
             let cycle = is_first.then(|| shortest_cycle(start, &mentions, &group)).flatten()?;

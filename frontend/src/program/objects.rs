@@ -105,8 +105,10 @@ impl Program {
     pub fn named_type(&self, expr: &ast::Expr) -> Option<TypeId> {
         let package = self.file_package(expr.span.file);
         let object = match &expr.unparen().kind {
-            ast::ExprKind::Ident(ident) if ident.name.as_str() == "error" => return Some(TypeId::ERROR),
-            ast::ExprKind::Ident(ident) => self.lookup(package, ident.name.as_str()),
+            ast::ExprKind::Ident(ident) => match self.lookup(package, ident.name.as_str()) {
+                None if ident.name.as_str() == "error" => return Some(TypeId::ERROR),
+                declared => declared,
+            },
             ast::ExprKind::Selector { base, name } => {
                 let (qualifier, imported) = (base.as_ident()?.name, &self.package(package).imports);
                 self.file_ast(expr.span.file).imports.iter().find_map(|import| {

@@ -19,12 +19,22 @@ pub(crate) struct Entry {
     pub has_params: bool,
     pub has_invalid: bool,
     pub has_tags: bool,
+    /// How many types it is written with, repeats included. It saturates.
+    written_size: u8,
     pub underlying: CachedType,
     pointer: CachedType,
     pub layout: OnceLock<Result<Layout, ObjectId>>,
     pub comparable: OnceLock<bool>,
     pub strictly_comparable: OnceLock<bool>,
     pub method_set: OnceLock<Box<[Member]>>,
+}
+
+impl Entry {
+    /// Whether a walk over the type should remember what it has met. Types share their parts, so one can be
+    /// exponentially larger than the source that makes it.
+    pub fn is_large(&self) -> bool {
+        self.written_size == u8::MAX
+    }
 }
 
 /// A type that any thread may work out, always with the same result. An invalid result is not kept.
@@ -74,8 +84,10 @@ impl Interner {
         let mut has_invalid = matches!(ty, Type::Basic(BasicKind::Invalid));
         let mut has_tags =
             matches!(&ty, Type::Struct(fields) if fields.iter().any(|field| !field.tag.is_empty()));
+        let mut written_size = 1u8;
         ty.for_each_part(|part| {
             let part = self.entry(part);
+            written_size = written_size.saturating_add(part.written_size);
             has_params |= part.has_params;
             has_invalid |= part.has_invalid;
             has_tags |= part.has_tags && !matches!(ty, Type::Named(_));
@@ -86,6 +98,7 @@ impl Interner {
             has_params,
             has_invalid,
             has_tags,
+            written_size,
             underlying,
             pointer,
             layout,

@@ -12,11 +12,40 @@ pub(crate) struct Layout {
     pub align: u64,
     /// Whether the size depends on a type parameter.
     pub varies: bool,
+    pub nesting: Nesting,
+}
+
+/// How the structs and arrays of a value lie inside each other. Pointers and the like end it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Nesting {
+    /// The most structs and arrays around any part.
+    pub depth: u32,
+    /// The fields at every depth, with those of one element of each array. It saturates.
+    pub fields: u32,
+    /// Whether the value is an array, or has one in a field at any depth.
+    pub has_arrays: bool,
+}
+
+impl Nesting {
+    const NONE: Nesting = Nesting { depth: 0, fields: 0, has_arrays: false };
+    const ENDLESS: Nesting = Nesting { depth: u32::MAX, fields: u32::MAX, has_arrays: true };
+
+    fn in_array(self) -> Nesting {
+        Nesting { depth: self.depth + 1, has_arrays: true, ..self }
+    }
+
+    fn with_field(self, field: Nesting) -> Nesting {
+        Nesting {
+            depth: self.depth.max(field.depth + 1),
+            fields: self.fields.saturating_add(field.fields).saturating_add(1),
+            has_arrays: self.has_arrays || field.has_arrays,
+        }
+    }
 }
 
 impl Layout {
     const fn words(count: u64) -> Layout {
-        Layout { size: count * WORD, align: WORD, varies: false }
+        Layout { size: count * WORD, align: WORD, varies: false, nesting: Nesting::NONE }
     }
 }
 
@@ -43,6 +72,14 @@ impl Program {
         self.layout(ty).map_or(1, |layout| layout.align)
     }
 
+    /// What lies inside a value of `ty`. A type parameter holds nothing.
+    pub fn nesting(&self, ty: TypeId) -> Nesting {
+        if ty.as_basic().is_some() {
+            return Nesting::NONE;
+        }
+        self.layout(ty).map_or(Nesting::ENDLESS, |layout| layout.nesting)
+    }
+
     /// The offsets of a struct's fields.
     pub fn field_offsets(&self, ty: TypeId) -> Vec<u64> {
         let mut end = 0;
@@ -56,7 +93,8 @@ impl Program {
 
     /// The layout of `ty`, or the declaration to blame if a value of it would be infinite.
     pub(crate) fn layout(&self, ty: TypeId) -> Result<Layout, ObjectId> {
-        self.layout_within(ty, &mut Enclosing::default())
+        let known = self.types.entry(ty).layout.get().copied();
+        known.unwrap_or_else(|| self.layout_within(ty, &mut Enclosing::default()))
     }
 
     fn layout_within(&self, ty: TypeId, enclosing: &mut Enclosing) -> Result<Layout, ObjectId> {
@@ -67,15 +105,17 @@ impl Program {
         let layout = with_stack(|| match &entry.ty {
             Type::Basic(kind) => {
                 let align = if kind.is_complex() { kind.size() / 2 } else { kind.size().clamp(1, WORD) };
-                Ok(Layout { size: kind.size(), align, varies: false })
+                Ok(Layout { size: kind.size(), align, varies: false, nesting: Nesting::NONE })
             }
             Type::Pointer(_) | Type::Map { .. } | Type::Chan { .. } | Type::Func(_) => Ok(Layout::words(1)),
             Type::Interface(_) => Ok(Layout::words(2)),
             Type::Slice(_) => Ok(Layout::words(3)),
             Type::Param(_) => Ok(Layout { varies: true, ..Layout::words(1) }),
-            Type::Array { len, elem } => self
-                .layout_within(*elem, enclosing)
-                .map(|elem| Layout { size: elem.size.saturating_mul(*len), ..elem }),
+            Type::Array { len, elem } => self.layout_within(*elem, enclosing).map(|elem| Layout {
+                size: elem.size.saturating_mul(*len),
+                nesting: elem.nesting.in_array(),
+                ..elem
+            }),
             Type::Struct(fields) => self.record_layout(fields.iter().map(|field| field.ty), enclosing),
             Type::Tuple(types) => self.record_layout(types.iter().copied(), enclosing),
             Type::Named(named) => self.named_layout(ty, named, enclosing),
@@ -88,13 +128,14 @@ impl Program {
         types: impl Iterator<Item = TypeId>,
         enclosing: &mut Enclosing,
     ) -> Result<Layout, ObjectId> {
-        let mut record = Layout { size: 0, align: 1, varies: false };
+        let mut record = Layout { size: 0, align: 1, varies: false, nesting: Nesting::NONE };
         let mut ends_empty = false;
         for ty in types {
             let field = self.layout_within(ty, enclosing)?;
             record.size = align_up(record.size, field.align).saturating_add(field.size);
             record.align = record.align.max(field.align);
             record.varies |= field.varies;
+            record.nesting = record.nesting.with_field(field.nesting);
             ends_empty = field.size == 0;
         }
         // gc pads a final empty field, so that its address is not that of the next object.

@@ -165,31 +165,47 @@ impl Program {
     /// The method set, in the order of an interface's methods.
     pub fn method_set(&self, ty: TypeId) -> &[Member] {
         self.types.entry(ty).method_set.get_or_init(|| {
-            let members = self.reachable_method_names(ty).into_iter();
-            let members =
-                members.filter_map(|(name, package)| self.lookup_field_or_method(ty, package, name));
-            members.filter(|member| member.is_method() && !member.needs_address()).collect()
+            let (mut methods, mut taken, mut seen) = (Vec::new(), HashSet::new(), HashSet::new());
+            let is_named_pointer = self.pointee(ty).is_some() && self.has_name(ty);
+            let mut level = Vec::from_iter(self.search_root(ty).filter(|_| !is_named_pointer));
+            while !level.is_empty() {
+                // A name belongs to the shallowest level that has it, and to nothing if that has it twice.
+                let mut holders = HashMap::new();
+                for at in &level {
+                    for name in self.member_names(at.ty).filter(|name| !taken.contains(name)) {
+                        holders
+                            .entry(name)
+                            .and_modify(|holder| *holder = None)
+                            .or_insert((!at.repeated).then_some(at));
+                    }
+                }
+                taken.extend(holders.keys().copied());
+                let members = holders
+                    .into_iter()
+                    .filter_map(|((name, package), at)| self.direct_member(at?, package, name));
+                methods.extend(members.filter(|member| member.is_method() && !member.needs_address()));
+                level = self.next_level(&level, &mut seen);
+            }
+            methods.sort_by(|x, y| self.method_order((x.name, x.package), (y.name, y.package)));
+            methods.into()
         })
     }
 
-    /// The sorted names of the methods of `ty` and of all that it embeds, hidden or not.
-    fn reachable_method_names(&self, ty: TypeId) -> Vec<(Symbol, Option<PackageId>)> {
-        let (mut names, mut seen) = (Vec::new(), HashSet::new());
-        let mut level = Vec::from_iter(self.search_root(ty));
-        while !level.is_empty() {
-            for at in &level {
-                let declared = self.declared_methods(at.ty).iter().map(|&func| self.func(func));
-                names.extend(
-                    declared.map(|func| (func.name, (!func.name.is_exported()).then_some(func.package))),
-                );
-                let required = self.type_set(at.ty).into_iter().flat_map(|interface| &interface.methods);
-                names.extend(required.map(|method| (method.name, method.package)));
-            }
-            level = self.next_level(&level, &mut seen);
-        }
-        names.sort_by(|&x, &y| self.method_order(x, y));
-        names.dedup();
-        names
+    /// The method of this name in the method set. `package` is present only for an unexported name.
+    pub fn method_named(&self, ty: TypeId, name: Symbol, package: Option<PackageId>) -> Option<&Member> {
+        let methods = self.method_set(ty);
+        let found = methods.binary_search_by(|it| self.method_order((it.name, it.package), (name, package)));
+        found.ok().map(|index| &methods[index])
+    }
+
+    /// The names of the fields and methods that `ty` has directly.
+    fn member_names(&self, ty: TypeId) -> impl Iterator<Item = (Symbol, Option<PackageId>)> {
+        let declared = self.declared_methods(ty).iter().map(|&func| self.func(func));
+        let required = self.type_set(ty).into_iter().flat_map(|interface| &interface.methods);
+        declared
+            .map(|func| (func.name, (!func.name.is_exported()).then_some(func.package)))
+            .chain(required.map(|method| (method.name, method.package)))
+            .chain(self.fields(ty).iter().map(|field| (field.name, field.package)))
     }
 
     /// gc's order of methods.

@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 
 pub use basic::BasicKind;
 pub(crate) use interner::Interner;
+pub use layout::Nesting;
 pub(crate) use members::Lookup;
 pub(crate) use relations::Shortfall;
 

@@ -1,5 +1,8 @@
 //! Walking and rebuilding types: substitution of type parameters, above all.
 
+use hashbrown::{HashMap, HashSet};
+
+use super::interner::Entry;
 use super::*;
 use crate::Program;
 use crate::limits::with_stack;
@@ -24,9 +27,9 @@ impl Type {
     }
 
     /// A copy with each part replaced.
-    fn map_parts(&self, f: impl Fn(TypeId) -> TypeId) -> Type {
+    fn map_parts(&self, mut f: impl FnMut(TypeId) -> TypeId) -> Type {
         let mut copy = self.clone();
-        let set = |part: &mut TypeId| *part = with_stack(|| f(*part));
+        let mut set = |part: &mut TypeId| *part = with_stack(|| f(*part));
         match &mut copy {
             Type::Basic(_) | Type::Param(_) => {}
             Type::Pointer(elem) | Type::Slice(elem) | Type::Array { elem, .. } | Type::Chan { elem, .. } => {
@@ -69,32 +72,57 @@ impl Program {
     }
 
     fn replace_params(&self, ty: TypeId, replace: &dyn Fn(TypeId, usize) -> TypeId) -> TypeId {
-        let entry = self.types.entry(ty);
-        match &entry.ty {
-            _ if !entry.has_params => ty,
-            Type::Param(param) => replace(ty, param.index as usize),
-            other => self.intern(other.map_parts(|part| self.replace_params(part, replace))),
-        }
-    }
-
-    /// Calls `f` on each occurrence of a type parameter in `ty`.
-    pub(crate) fn for_each_type_param(&self, ty: TypeId, f: &mut dyn FnMut(TypeId)) {
-        match self.ty(ty) {
-            Type::Param(_) => f(ty),
-            _ if !self.has_type_params(ty) => {}
-            other => other.for_each_part(|part| with_stack(|| self.for_each_type_param(part, f))),
-        }
+        let rebuilt = |old, new| match new {
+            Type::Param(param) => replace(old, param.index as usize),
+            new => self.intern(new),
+        };
+        self.rebuild(ty, &|entry| entry.has_params, &rebuilt, &mut HashMap::new())
     }
 
     /// The type with its struct tags removed, as conversions see it.
     pub(super) fn without_tags(&self, ty: TypeId) -> TypeId {
-        if !self.types.entry(ty).has_tags {
+        let rebuilt = |_, mut bare| {
+            if let Type::Struct(fields) = &mut bare {
+                fields.iter_mut().for_each(|field| field.tag = Box::default());
+            }
+            self.intern(bare)
+        };
+        self.rebuild(ty, &|entry| entry.has_tags, &rebuilt, &mut HashMap::new())
+    }
+
+    /// Rebuilds the parts of `ty` that are affected, innermost first. `rebuilt` gets each, and a copy of it whose
+    /// own parts are done.
+    fn rebuild(
+        &self,
+        ty: TypeId,
+        is_affected: &impl Fn(&Entry) -> bool,
+        rebuilt: &impl Fn(TypeId, Type) -> TypeId,
+        done: &mut HashMap<TypeId, TypeId>,
+    ) -> TypeId {
+        let entry = self.types.entry(ty);
+        if !is_affected(entry) {
             return ty;
         }
-        let mut bare = self.ty(ty).map_parts(|part| self.without_tags(part));
-        if let Type::Struct(fields) = &mut bare {
-            fields.iter_mut().for_each(|field| field.tag = Box::default());
+        if let Some(&new) = done.get(&ty) {
+            return new;
         }
-        self.intern(bare)
+        let new = rebuilt(ty, entry.ty.map_parts(|part| self.rebuild(part, is_affected, rebuilt, done)));
+        if entry.is_large() {
+            done.insert(ty, new);
+        }
+        new
+    }
+
+    /// Calls `f`, once or more, on each type parameter that occurs in `ty`.
+    pub(crate) fn for_each_type_param(&self, ty: TypeId, mut f: impl FnMut(TypeId)) {
+        let (mut pending, mut seen) = (SmallVec::<[TypeId; 8]>::from_elem(ty, 1), HashSet::new());
+        while let Some(ty) = pending.pop() {
+            let entry = self.types.entry(ty);
+            match &entry.ty {
+                Type::Param(_) => f(ty),
+                _ if !entry.has_params || entry.is_large() && !seen.insert(ty) => {}
+                other => other.for_each_part(|part| pending.push(part)),
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use zhbox_frontend::limits::{MAX_DECLARATION_DEPTH, MAX_NESTING};
 
-use crate::{checked, errors, file, package};
+use crate::{PACKAGE, checked, errors, file, package};
 
 fn assert_refused(text: &str, cause: &str) {
     let found = errors(&package(vec![file(text)]));
@@ -44,6 +44,35 @@ fn constants() {
     assert_refused("package p; const c = 1 << 511 * 2", "excessively large");
     assert_refused("package p; const c = 1e99999999999999999999", "excessively large");
     assert_refused(&format!("package p; const c = 0.{}", "1".repeat(20_000)), "excessively long");
+}
+
+#[test]
+fn a_long_sum_of_strings_keeps_its_value() {
+    let parts: Vec<_> = (0..5000).map(|at| at.to_string()).collect();
+    let program = checked(&format!(
+        "package p; type S string; const c = \"{}\" + S(\"!\") + \"\"",
+        parts.join("\" + \"")
+    ));
+    let value = program.const_value(program.lookup(PACKAGE, "c").unwrap()).unwrap();
+    assert_eq!(value.as_bytes(), Some((parts.concat() + "!").as_bytes()));
+}
+
+#[test]
+fn type_literals_that_share_their_parts() {
+    let aliases = |name: &str, first: &str| {
+        let steps = (0..45).map(|at| format!("type {name}{} = struct{{ a, b *{name}{at} }}\n", at + 1));
+        format!("type {name}0 = {first}\n{}", steps.collect::<String>())
+    };
+    let (tagged, plain) = (aliases("T", "struct{ x P `tag` }"), aliases("U", "struct{ x P }"));
+    checked(&format!(
+        "package p; func g[Q any](Q) {{}}; func f[P any]() {{\n{tagged}{plain}g(U45(T45{{}})) }}"
+    ));
+    let pair = "func pair[P any](P) (_ struct{ a, b *P }) { return }";
+    checked(&format!(
+        "package p; {pair}; func f[P any](p P) {{ {}p{} }}",
+        "pair(".repeat(60),
+        ")".repeat(60)
+    ));
 }
 
 #[test]

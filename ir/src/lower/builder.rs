@@ -70,6 +70,14 @@ impl Code {
         Code { function, current: entry, order: vec![entry] }
     }
 
+    /// Drops all that has been emitted, and goes on in the entry block. The signature stays.
+    pub fn start_again(&mut self) {
+        self.order.truncate(1);
+        self.current = self.order[0];
+        self.function.blocks[self.current].insts.clear();
+        self.function.recover = None;
+    }
+
     /// Drops the blocks that nothing reaches and numbers the rest in source order.
     pub fn finish(self) -> Function {
         let Code { mut function, order, .. } = self;

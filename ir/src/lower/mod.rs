@@ -125,6 +125,19 @@ impl<'m, 'p> Lowerer<'m, 'p> {
         self.program.elem(ty).unwrap_or(TypeId::BYTE)
     }
 
+    /// Attributes what `lower` emits to the bracket after `operand`. gc places a call and a bounds check there,
+    /// which shows only if that is on another line.
+    fn at_bracket<R>(&mut self, operand: &Expr, lower: impl FnOnce(&mut Self) -> R) -> R {
+        let text = &self.program.file(operand.span.file).text.as_bytes();
+        let (start, end) = (self.span.start.min(operand.span.start) as usize, operand.span.end as usize);
+        let is_on_this_line = matches!(text[end], b'[' | b'(') && !text[start..end].contains(&b'\n');
+        let span = match is_on_this_line {
+            true => self.span,
+            false => Span { start: self.program.token_after(operand.span).start, ..self.span },
+        };
+        self.at(span, lower)
+    }
+
     /// Attributes what `lower` emits to `span`.
     fn at<R>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> R) -> R {
         let outer = std::mem::replace(&mut self.span, span);

@@ -142,10 +142,14 @@ pub(crate) fn bridge(program: &Program, from: TypeId, to: TypeId, at: Span) -> B
 
 /// Whether the C# interface for `from` is, or derives from, the one for `to`.
 pub(crate) fn inherits(program: &Program, from: TypeId, to: TypeId) -> bool {
-    from == to
-        || method_count(program, to) == 0
-        || is_structural_base(program, from, to)
-        || embedded(program, from).into_iter().any(|base| inherits(program, base, to))
+    let (mut pending, mut seen) = (vec![from], HashSet::new());
+    while let Some(base) = pending.pop() {
+        if base == to || method_count(program, to) == 0 || is_structural_base(program, base, to) {
+            return true;
+        }
+        pending.extend(embedded(program, base).into_iter().filter(|&it| seen.insert(it)));
+    }
+    false
 }
 
 /// An interface also derives from each smaller one that it satisfies among the exports of its package's imports.

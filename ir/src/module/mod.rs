@@ -169,8 +169,8 @@ impl<'p> Module<'p> {
     }
 
     pub(crate) fn method(&self, ty: TypeId, selector: Selector) -> Option<&'p Member> {
-        let wanted = self.selectors[selector];
-        self.program.method_set(ty).iter().find(|member| (member.name, member.package) == wanted)
+        let (name, package) = self.selectors[selector];
+        self.program.method_named(ty, name, package)
     }
 
     /// An object that one of our own packages is known to declare.

@@ -14,23 +14,26 @@ pub(super) struct Address {
     /// What is addressed.
     pub place: Span,
     pub reason: Reason,
+    /// The furthest end of this address and of those before it.
+    reach: u32,
 }
 
 impl Planner<'_> {
     /// The innermost address that contains a span, or else the method selector that a call starts with.
     pub(super) fn address_at(&self, span: Span) -> Option<&Address> {
         let addresses = self.addresses(self.package(self.program.file_package(span.file)).unit_at(span)?);
-        let starts_with = |it: &&Address| it.span.start == span.start && span.contains(it.span);
-        let exact = addresses.iter().find(|it| it.span == span);
-        exact
-            .or_else(|| addresses.iter().find(starts_with))
-            .or_else(|| addresses.iter().rfind(|it| it.span.contains(span)))
+        let started = &addresses[..addresses.partition_point(|it| it.span.start <= span.start)];
+        let here = &started[started.partition_point(|it| it.span.start < span.start)..];
+        let mut around = started.iter().rev().take_while(|it| it.reach >= span.end);
+        // Of those that start together the longest comes first, so this prefers the span itself.
+        here.iter().find(|it| span.contains(it.span)).or_else(|| around.find(|it| it.span.contains(span)))
     }
 
     /// In source order, each before those inside it.
     pub(super) fn addresses<'a>(&self, unit: &'a UnitPlan) -> &'a [Address] {
         unit.addresses.get_or_init(|| {
             let (tree, plan) = (&Tree::new(self.program, unit.unit), self.body(unit.unit));
+            let mut reach = 0;
             let address = |expr| {
                 let (place, reason) = match call_parts(expr) {
                     Some((func, _)) if tree.info.mode(func.id) == Mode::Builtin(Builtin::New) => {
@@ -38,7 +41,8 @@ impl Planner<'_> {
                     }
                     _ => explicit(self, tree, plan, expr).or_else(|| implicit(self, tree, expr))?,
                 };
-                Some(Address { span: expr.span, place: place.span, reason })
+                reach = expr.span.end.max(reach);
+                Some(Address { span: expr.span, place: place.span, reason, reach })
             };
             tree.exprs().filter(|expr| plan.form(expr.id).is_none()).filter_map(address).collect()
         })

@@ -27,14 +27,14 @@ pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
     for (var, storage) in tree.variables.iter().zip(&storage) {
         plan.boxed.extend(storage.boxed.map(|reason| (var.object, reason)));
         if planner.forced_storage(tree, var) == Some(None) {
-            plan.denied_boxes.push(var.object);
+            plan.denied_boxes.insert(var.object);
         }
         if is_per_iteration(tree, var, storage.boxed.is_some()) {
             plan.loop_variables.insert(var.object, LoopVariable::PerIteration);
         }
         plan.holders.extend(storage.has_holder.then_some(var.object));
         if has_preamble(planner, tree, var) {
-            plan.preambles.push(var.object);
+            plan.preambles.insert(var.object);
         }
         if matches!(var.origin, Origin::Variadic) {
             plan.copied_packs

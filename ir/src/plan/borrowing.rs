@@ -6,6 +6,7 @@
 use zhbox_frontend::ast::{Expr, StmtKind};
 use zhbox_frontend::{FuncId, PackageId, Type};
 
+use super::explain::variable_topic;
 use super::fixpoint::Facts;
 use super::flow::{Flow, Use};
 use super::ref_params::Reach;
@@ -101,12 +102,11 @@ impl<'p> Planner<'p> {
             Subject::Param(param) => self.uses_allowed_of_param(param)?,
             _ => self.uses_allowed_of_receiver(func)?,
         };
-        let tree = &Tree::new(self.program, Unit::Func(func));
-        let is_unjudged = |used: &Use| slot == Subject::Receiver(func) && self.is_unjudged(func, used);
+        let package = self.program.func(func).package;
+        let is_unjudged = |used: &&Use| slot == Subject::Receiver(func) && self.is_unjudged(func, used);
         let mut leans = Vec::new();
-        for Use { reason, .. } in self.uses_of(tree, slot)?.into_iter().filter(|used| !is_unjudged(used)) {
-            match reason.follows.map(|target| (target, self.binding(tree.unit.package(self.program), target)))
-            {
+        for &Use { reason, .. } in self.uses_of(slot)?.iter().filter(|used| !is_unjudged(used)) {
+            match reason.follows.map(|target| (target, self.binding(package, target))) {
                 _ if !allowed.contains(&reason.cause) => {
                     return Some(Facts::Boxed(Reason { follows: None, ..reason }));
                 }
@@ -133,14 +133,16 @@ impl<'p> Planner<'p> {
     }
 
     /// The flow of a receiver or parameter, unless it has no name or its pointer type has one.
-    fn uses_of(&self, tree: &Tree<'p>, slot: Subject) -> Option<Vec<Use>> {
-        let mut own =
-            tree.variables.iter().filter(|var| var.owner.is_none() && tree.is_plain_pointer(var.ty));
-        let var = own.find(|var| match (var.origin, slot) {
-            (Origin::Param(index), Subject::Param(param)) => index == param.index,
-            (origin, slot) => matches!((origin, slot), (Origin::Receiver, Subject::Receiver(_))),
-        })?;
-        Some(Flow::of_variable(self, tree, var).uses)
+    pub(super) fn uses_of(&self, slot: Subject) -> Option<&[Use]> {
+        let unit = Unit::Func(func_of(slot));
+        let flows = self.unit(unit).flows.get_or_init(|| {
+            let tree = &Tree::new(self.program, unit);
+            let pointers = tree.variables.iter().filter(|var| tree.is_plain_pointer(var.ty));
+            let slots = pointers.map(|var| (variable_topic(tree, var).subject, var));
+            let slots = slots.filter(|(slot, _)| !matches!(slot, Subject::Variable(..)));
+            slots.map(|(slot, var)| (slot, Flow::of_variable(self, tree, var).uses)).collect()
+        });
+        flows.get(&slot).map(Vec::as_slice)
     }
 
     fn uses_allowed_of_receiver(&self, func: FuncId) -> Option<Vec<Cause>> {
@@ -188,8 +190,7 @@ impl<'p> Planner<'p> {
             if !pointee.and_then(|ty| self.program.basic(ty)).is_some_and(|kind| kind.is_numeric()) {
                 return Facts::LeansOn(Vec::new());
             }
-            let tree = &Tree::new(self.program, Unit::Func(param.func));
-            let uses = self.uses_of(tree, Subject::Param(param)).unwrap_or_default();
+            let uses = self.uses_of(Subject::Param(param)).unwrap_or_default();
             let onward = uses.iter().filter_map(|used| match used.reason.follows? {
                 Subject::Param(next) => Some((next, used.reason)),
                 _ => None,

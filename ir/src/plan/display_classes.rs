@@ -23,7 +23,7 @@ struct Environment {
     users: BTreeSet<usize>,
     is_class: bool,
     links_to_parent: bool,
-    caches: Vec<usize>,
+    caches: usize,
 }
 
 /// A C# variable: a Go variable, or the snapshot of it that a site takes.
@@ -190,21 +190,19 @@ impl Conversion<'_, '_> {
         if !(has_scope && (in_loop || in_lambda)) {
             return Delegate::Fresh;
         }
-        self.environments[home].caches.push(index);
-        Delegate::Cached
+        self.environments[home].caches += 1;
+        Delegate::Cached { class: home, slot: self.environments[home].caches - 1 }
     }
 
     fn record_classes(self, plan: &mut BodyPlan) {
-        for (environment, scope) in self.environments.into_iter().zip(&self.scopes.all) {
+        for (id, (environment, scope)) in self.environments.into_iter().zip(&self.scopes.all).enumerate() {
             let Environment { mut members, users, is_class: true, links_to_parent, caches } = environment
             else {
                 continue;
             };
             let (Some(first), Some(&user)) = (scope.first, users.first()) else { continue };
-            members
-                .extend(std::iter::repeat_n(Member::Reference, usize::from(links_to_parent) + caches.len()));
-            let caches = caches.into_iter().map(|site| self.sites[site].node).collect();
-            let class = DisplayClass { span: self.sites[user].span, members, caches };
+            members.extend(std::iter::repeat_n(Member::Reference, usize::from(links_to_parent) + caches));
+            let class = DisplayClass { span: self.sites[user].span, members, id, caches };
             plan.display_classes.entry(first).or_default().push(class);
         }
     }

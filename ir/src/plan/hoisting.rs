@@ -19,7 +19,7 @@ pub(super) struct HoistableUse {
     as_any: bool,
 }
 
-impl Planner<'_> {
+impl<'p> Planner<'p> {
     /// The verdict on each literal that is hoisted in a unit.
     pub(super) fn hoisted_texts(&self, unit: Unit) -> impl Iterator<Item = (NodeId, Text)> {
         let package = unit.package(self.program);
@@ -43,8 +43,13 @@ impl Planner<'_> {
     fn is_only_used_as_any(&self, package: PackageId, literal: &str, in_tests: bool) -> Option<bool> {
         let units = self.package(package).units_containing(literal);
         let units = units.filter(|unit| self.program.file(unit.span(self.program).file).is_test == in_tests);
-        let uses = units.flat_map(|unit| self.hoisted_uses(unit));
-        let mut uses = uses.filter(|it| self.program.text(it.span) == literal).peekable();
+        let uses = units.map(|unit| self.hoisted_uses(unit)).flat_map(|uses| {
+            let text = |it: &HoistableUse| self.program.text(it.span);
+            uses[uses.partition_point(|it| text(it) < literal)..]
+                .iter()
+                .take_while(move |it| text(it) == literal)
+        });
+        let mut uses = uses.peekable();
         uses.peek()?;
         Some(uses.all(|it| it.as_any))
     }
@@ -54,13 +59,23 @@ impl Planner<'_> {
         if !used.as_any && !is_test {
             return Text::Free;
         }
-        let only_any = |in_tests| self.is_only_used_as_any(package, literal, in_tests);
-        match (only_any(false).or_else(|| only_any(true)), used.as_any) {
-            (Some(true), true) => Text::PreBoxed,
+        match (self.is_pre_boxed(package, literal), used.as_any) {
+            (true, true) => Text::PreBoxed,
             // A test cannot read the package's pre-boxed field as a string.
-            (Some(true), false) => Text::Paid,
-            _ => Text::Free,
+            (true, false) => Text::Paid,
+            (false, _) => Text::Free,
         }
+    }
+
+    fn is_pre_boxed(&self, package: PackageId, literal: &'p str) -> bool {
+        let answers = &self.package(package).pre_boxed;
+        let known = answers.read().expect("no holder panics").get(literal).copied();
+        known.unwrap_or_else(|| {
+            let only_any = |in_tests| self.is_only_used_as_any(package, literal, in_tests);
+            let answer = only_any(false).or_else(|| only_any(true)) == Some(true);
+            answers.write().expect("no holder panics").insert(literal, answer);
+            answer
+        })
     }
 
     /// These could run before the static fields of their file are set, so they hoist nothing.
@@ -91,6 +106,7 @@ pub(super) fn mentioned_funcs(tree: &Tree) -> Vec<FuncId> {
     tree.exprs().filter_map(func).collect()
 }
 
+/// Sorted by their text.
 pub(super) fn hoistable_uses(tree: &Tree) -> Vec<HoistableUse> {
     let literals = tree.exprs().filter(|expr| is_string_literal(expr));
     let uses = literals.filter_map(|literal| {
@@ -101,7 +117,9 @@ pub(super) fn hoistable_uses(tree: &Tree) -> Vec<HoistableUse> {
             has_slug(string_value(tree, literal)?) && !needs_raw_bytes(tree.program.text(literal.span));
         (fits && is_named).then_some(HoistableUse { node: literal.id, span: literal.span, as_any })
     });
-    uses.collect()
+    let mut uses: Vec<_> = uses.collect();
+    uses.sort_by_key(|used| tree.program.text(used.span));
+    uses
 }
 
 pub(super) fn is_string_literal(expr: &Expr) -> bool {

@@ -2,7 +2,7 @@
 //! that the array lies in. So that object has to be on the heap, and a `ref` to it will not do.
 
 use zhbox_frontend::ast::{Expr, ExprKind};
-use zhbox_frontend::{Builtin, FuncId, Mode, Program, Type, TypeId};
+use zhbox_frontend::{Builtin, FuncId, Mode};
 
 use super::fixpoint::Facts;
 use super::tree::{Origin, Tree, Variable, base_of};
@@ -18,17 +18,12 @@ pub(super) fn is_span(tree: &Tree, slice: &Expr) -> bool {
         || packs::is_source(tree, slice)
 }
 
-fn holds_array(program: &Program, ty: TypeId) -> bool {
-    matches!(program.under(ty), Type::Array { .. })
-        || program.fields(ty).iter().any(|field| holds_array(program, field.ty))
-}
-
 impl<'p> Planner<'p> {
     /// The uses that need the owner of an array inside a variable, or inside what it points at, to be on the
     /// heap. One that follows from a method's receiver does so only if that takes a box.
     fn exposures(&self, tree: &Tree<'p>, var: &Variable<'p>) -> Vec<Reason> {
         let pointee = self.program.pointee(var.ty);
-        if !holds_array(self.program, pointee.unwrap_or(var.ty)) {
+        if !self.program.nesting(pointee.unwrap_or(var.ty)).has_arrays {
             return Vec::new();
         }
         let exposure = |&mention: &&'p Expr| {
@@ -84,10 +79,7 @@ impl<'p> Planner<'p> {
 
     /// The slice of an inline array that stops a parameter from being a `ref`. Any address has been judged.
     pub(super) fn inline_array_veto(&self, param: Param) -> Option<Reason> {
-        let tree =
-            &self.rules.has(Rule::InlineArrays).then(|| Tree::new(self.program, Unit::Func(param.func)))?;
-        let var = packs::parameter(tree, param)?;
-        let flow = super::flow::Flow::of_variable(self, tree, var);
-        flow.uses.iter().map(|used| used.reason).find(|reason| reason.cause == Cause::InlineArray)
+        let uses = self.rules.has(Rule::InlineArrays).then(|| self.uses_of(Subject::Param(param)))??;
+        uses.iter().map(|used| used.reason).find(|reason| reason.cause == Cause::InlineArray)
     }
 }

@@ -3,15 +3,16 @@
 //! A verdict can depend on any code in the package that mentions a name. The word index finds that code
 //! from the text, so that bodies which cannot matter are never parsed.
 
-use std::sync::OnceLock;
+use std::sync::{OnceLock, RwLock};
 
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 use zhbox_frontend::{FuncId, PackageId, Program, Span};
 
 use super::addresses::Address;
+use super::flow::Use;
 use super::summary::Summary;
-use super::{BodyPlan, Unit};
+use super::{BodyPlan, Subject, Unit};
 
 pub(super) struct PackagePlan<'p> {
     program: &'p Program,
@@ -20,6 +21,8 @@ pub(super) struct PackagePlan<'p> {
     words: OnceLock<HashMap<&'p [u8], SmallVec<[u32; 4]>>>,
     /// The functions of test files that their initialisers can reach.
     pub reached_by_test_initializers: OnceLock<HashSet<FuncId>>,
+    /// For the literals asked about so far, whether their static fields are boxed as `any`.
+    pub pre_boxed: RwLock<HashMap<&'p str, bool>>,
 }
 
 pub(super) struct UnitPlan {
@@ -28,6 +31,8 @@ pub(super) struct UnitPlan {
     pub summary: OnceLock<Box<Summary>>,
     pub body: OnceLock<Box<BodyPlan>>,
     pub addresses: OnceLock<Vec<Address>>,
+    /// The uses of the receiver and of each parameter that is a pointer.
+    pub flows: OnceLock<HashMap<Subject, Vec<Use>>>,
 }
 
 impl Unit {
@@ -55,10 +60,17 @@ impl<'p> PackagePlan<'p> {
             summary: OnceLock::new(),
             body: OnceLock::new(),
             addresses: OnceLock::new(),
+            flows: OnceLock::new(),
         };
         let mut units: Vec<_> = funcs.chain(inits).map(plan).collect();
         units.sort_by_key(|unit| unit.span);
-        PackagePlan { program, units, words: OnceLock::new(), reached_by_test_initializers: OnceLock::new() }
+        PackagePlan {
+            program,
+            units,
+            words: OnceLock::new(),
+            reached_by_test_initializers: OnceLock::new(),
+            pre_boxed: RwLock::default(),
+        }
     }
 
     pub fn units(&self) -> impl Iterator<Item = Unit> {
@@ -71,22 +83,28 @@ impl<'p> PackagePlan<'p> {
         self.units[..after].last().filter(|plan| plan.span.contains(span))
     }
 
-    /// The units whose source contains `text` as whole words, in source order. `text` has at least one word.
+    /// The units whose source may contain `text` as whole words, in source order. `text` has at least one word.
+    /// If one is a number, only functions are found.
     pub fn units_containing(&self, text: &str) -> impl Iterator<Item = Unit> {
         let index = self.words.get_or_init(|| self.index_words());
         let lists = words(text).map(|word| index.get(word).map_or(&[][..], |units| units));
         let rarest = lists.min_by_key(|units| units.len()).unwrap_or_default();
         let candidates = rarest.iter().map(|&unit| &self.units[unit as usize]);
         let is_word = words(text).next() == Some(text.as_bytes());
+        // Searching the text only spares a body its parsing.
         candidates
-            .filter(move |plan| is_word || self.program.text(plan.span).contains(text))
+            .filter(move |plan| {
+                is_word || plan.summary.get().is_some() || self.program.text(plan.span).contains(text)
+            })
             .map(|plan| plan.unit)
     }
 
     fn index_words(&self) -> HashMap<&'p [u8], SmallVec<[u32; 4]>> {
         let mut index = HashMap::<_, SmallVec<_>>::new();
         for (unit, plan) in (0..).zip(&self.units) {
-            for word in words(self.program.text(plan.span)) {
+            // Initialisers are where the tables of numbers are.
+            let is_wanted = |word: &&[u8]| matches!(plan.unit, Unit::Func(_)) || !word[0].is_ascii_digit();
+            for word in words(self.program.text(plan.span)).filter(is_wanted) {
                 let units = index.entry(word).or_default();
                 if units.last() != Some(&unit) {
                     units.push(unit);
@@ -97,9 +115,9 @@ impl<'p> PackagePlan<'p> {
     }
 }
 
-/// The runs of bytes that an identifier could be made of, without plain numbers.
+/// The runs of bytes that an identifier could be made of.
 fn words(text: &str) -> impl Iterator<Item = &[u8]> {
     let runs =
         text.as_bytes().split(|&byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'_');
-    runs.filter(|run| !run.iter().all(u8::is_ascii_digit))
+    runs.filter(|run| !run.is_empty())
 }

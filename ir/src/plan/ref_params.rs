@@ -88,7 +88,8 @@ impl Planner<'_> {
     }
 
     pub(super) fn param_uses(&self, param: Param) -> Option<&ParamUses> {
-        self.summary(Unit::Func(param.func)).params.iter().find(|uses| uses.index == param.index)
+        let all = &self.summary(Unit::Func(param.func)).params;
+        all.binary_search_by_key(&param.index, |uses| uses.index).ok().map(|at| &all[at])
     }
 
     /// What fixes a function's signature, apart from the Go code that uses it.

@@ -189,7 +189,7 @@ impl Scopes {
     /// Marks the blocks that open between a label and a later `goto` to it, in the label's own scope.
     fn mark_backward_jumps(&mut self, tree: &Tree) {
         let (mut labels, mut starts) = (HashMap::new(), HashMap::new());
-        let mut jumps = HashMap::<ScopeId, Vec<_>>::new();
+        let mut jumps = HashMap::<ScopeId, Vec<std::ops::Range<u32>>>::new();
         for stmt in tree.stmts() {
             starts.insert(stmt.id, stmt.span.start);
             let function = tree.context(stmt.id).literal.map(|literal| literal.id);
@@ -197,10 +197,13 @@ impl Scopes {
                 StmtKind::Labeled { label, .. } => _ = labels.insert((function, label.name), stmt),
                 StmtKind::Goto(label) => {
                     if let Some(target) = labels.get(&(function, label.name)) {
-                        jumps
-                            .entry(self.around[&target.id])
-                            .or_default()
-                            .push(target.span.start..=stmt.span.start);
+                        // The stretches of one scope are kept apart and in order.
+                        let stretches = jumps.entry(self.around[&target.id]).or_default();
+                        let mut start = target.span.start;
+                        while let Some(overlapped) = stretches.pop_if(|last| last.end > start) {
+                            start = start.min(overlapped.start);
+                        }
+                        stretches.push(start..stmt.span.start + 1);
                     }
                 }
                 _ => {}
@@ -209,7 +212,10 @@ impl Scopes {
         for scope in self.all.iter_mut().filter(|scope| scope.kind == ScopeKind::Block) {
             if let (Some(first), Some(jumps)) =
                 (scope.first, scope.parent.and_then(|parent| jumps.get(&parent)))
-                && jumps.iter().any(|jump| jump.contains(&starts[&first]))
+                && let start = starts[&first]
+                && jumps
+                    .get(jumps.partition_point(|it| it.end <= start))
+                    .is_some_and(|it| it.contains(&start))
             {
                 scope.kind = ScopeKind::Reentered;
             }

@@ -169,8 +169,9 @@ pub enum Delegate {
     Static,
     /// At each evaluation.
     Fresh,
-    /// At the first evaluation after the display class that [caches](DisplayClass::caches) it was made.
-    Cached,
+    /// At the first evaluation after the display class of this [id](DisplayClass::id) was made, which keeps it
+    /// in the `slot`th of its [caches](DisplayClass::caches).
+    Cached { class: usize, slot: usize },
 }
 
 /// A function literal, or a lambda that go2cs writes around a method value or a `defer` or `go` call.
@@ -191,17 +192,19 @@ pub struct DisplayClass {
     pub span: Span,
     /// All its fields, the link to its parent and cached delegates included.
     pub members: Vec<Member>,
-    /// The [`Delegate::Cached`] lambdas that it caches.
-    pub caches: Vec<NodeId>,
+    /// What tells it from the unit's other classes.
+    pub id: usize,
+    /// How many [`Delegate::Cached`] lambdas it caches.
+    pub caches: usize,
 }
 
 /// The verdicts on one [`Unit`].
 #[derive(Debug, Default)]
 pub struct BodyPlan {
     pub(super) boxed: HashMap<ObjectId, Reason>,
-    pub(super) denied_boxes: Vec<ObjectId>,
+    pub(super) denied_boxes: HashSet<ObjectId>,
     pub(super) loop_variables: HashMap<ObjectId, LoopVariable>,
-    pub(super) preambles: Vec<ObjectId>,
+    pub(super) preambles: HashSet<ObjectId>,
     pub(super) copied_packs: HashMap<ObjectId, Reason>,
     pub(super) arguments: HashMap<NodeId, Argument>,
     pub(super) lambdas: HashMap<NodeId, Lambda>,

@@ -1,8 +1,8 @@
 //! Which conversions `string(b)` go2cs replaces with a view on the stack.
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, StmtKind, Switch};
-use zhbox_frontend::{Type, TypeId};
+use zhbox_frontend::{ObjectId, Type, TypeId};
 
 use super::boxes::Storage;
 use super::hoisting::is_string_literal;
@@ -14,8 +14,13 @@ pub(super) fn string_views(tree: &Tree, storage: &[Storage]) -> HashSet<NodeId> 
     let operands = conversions
         .filter(|it| is_lookup_key(tree, it) || is_only_read(tree, it, |other| cannot_write(tree, other)));
     let mut views: HashSet<_> = operands.map(|conversion| conversion.id).collect();
+    let mut is_written = HashMap::new();
     for (var, _) in tree.variables.iter().zip(storage).filter(|(_, storage)| !storage.escapes) {
-        if let Some(conversion) = view_held_by(tree, var) {
+        if let Some((conversion, source)) = conversion_held_by(tree, var)
+            && !*is_written
+                .entry((source, var.owner.map(|it| it.id)))
+                .or_insert_with(|| may_be_written(tree, source, var.owner))
+        {
             views.insert(conversion.id);
             views.extend(tree.mentions(var.object).iter().map(|mention| mention.id));
         }
@@ -74,8 +79,8 @@ fn is_pure_read(expr: &Expr) -> bool {
     })
 }
 
-/// The conversion in `s := string(b)`, if `s` is only read and nothing could write to `b`.
-fn view_held_by<'p>(tree: &Tree<'p>, var: &Variable<'p>) -> Option<&'p Expr> {
+/// The conversion in `s := string(b)` and the variable that `b` is a part of, if `s` is only read.
+fn conversion_held_by<'p>(tree: &Tree<'p>, var: &Variable<'p>) -> Option<(&'p Expr, ObjectId)> {
     let Origin::Statement(stmt) = var.origin else { return None };
     let StmtKind::Define { values, .. } = &stmt.kind else { return None };
     let [conversion] = &values[..] else { return None };
@@ -86,6 +91,11 @@ fn view_held_by<'p>(tree: &Tree<'p>, var: &Variable<'p>) -> Option<&'p Expr> {
             || tree.index_on(it).is_some()
             || is_only_read(tree, it, |other| is_plain_string(tree, other))
     };
+    tree.mentions(var.object).iter().all(is_read).then_some((conversion, source))
+}
+
+/// Whether anything in a literal, or else in the whole unit, could write to the bytes of `source`.
+fn may_be_written<'p>(tree: &Tree<'p>, source: ObjectId, literal: Option<&Expr>) -> bool {
     let may_write = |&mention: &&'p Expr| {
         let part =
             tree.climb(mention, |child, parent| part_of(parent).is_some_and(|whole| whole.id == child.id));
@@ -93,12 +103,10 @@ fn view_held_by<'p>(tree: &Tree<'p>, var: &Variable<'p>) -> Option<&'p Expr> {
             tree.argument_of(part).is_some_and(|it| !tree.is_conversion(it.call) && !tree.is_measured(part));
         let is_assigned =
             tree.assignment_to(part).is_some_and(|stmt| !matches!(stmt.kind, StmtKind::Range(_)));
-        var.owner.is_none_or(|literal| literal.span.contains(mention.span))
+        literal.is_none_or(|literal| literal.span.contains(mention.span))
             && (is_passed || is_assigned || tree.address_of(part).is_some())
     };
-    let is_view =
-        tree.mentions(var.object).iter().all(is_read) && !tree.mentions(source).iter().any(may_write);
-    is_view.then_some(conversion)
+    tree.mentions(source).iter().any(may_write)
 }
 
 /// The `x` of `(x)`, `x[i]`, `x[i:j]` or `*x`.

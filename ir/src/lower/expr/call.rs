@@ -80,12 +80,7 @@ impl<'p> Lowerer<'_, 'p> {
         if let Some(declared) = declared.filter(|_| self.lacks(Rule::FixNilAddress)) {
             self.check_preambles(declared, args, &operands);
         }
-        // A call is reported at the line of its opening parenthesis.
-        let parenthesis = zhbox_frontend::Span { start: func.span.end, ..call.span };
-        let is_on_one_line = !self.program.text(func.span).contains('\n');
-        self.at(if is_on_one_line { call.span } else { parenthesis }, |this| {
-            this.invoke(target, operands, &signature.results)
-        })
+        self.at_bracket(func, |this| this.invoke(target, operands, &signature.results))
     }
 
     /// The instance of a declared function that an expression names.

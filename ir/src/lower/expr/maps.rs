@@ -74,6 +74,7 @@ impl<'p> Lowerer<'_, 'p> {
     /// Whether `Dictionary` allocates to hash or compare a key of this type.
     pub(in crate::lower) fn is_costly_key(&self, ty: TypeId) -> bool {
         self.is_metered()
+            && self.can_take_apart(ty)
             && match self.layout(ty).class {
                 Class::Struct | Class::Backed { .. } | Class::Interface => true,
                 class => class == Class::String && ty != TypeId::STRING,

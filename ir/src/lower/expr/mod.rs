@@ -129,7 +129,7 @@ impl<'p> Lowerer<'_, 'p> {
 
     fn loaded(&mut self, expr: &'p Expr) -> Operand {
         let place = self.place(expr);
-        self.eval(Rvalue::Load(place), self.ty(expr))
+        self.at_access(expr, |this| this.eval(Rvalue::Load(place), this.ty(expr)))
     }
 
     /// The two values of `m[k]`, `x.(T)` or `<-c`.

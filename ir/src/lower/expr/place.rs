@@ -59,6 +59,14 @@ impl<'p> Lowerer<'_, 'p> {
         place
     }
 
+    /// Attributes a load from, or a store to, the place of `expr` to its bounds check, if that comes last.
+    pub(in crate::lower) fn at_access<R>(&mut self, expr: &Expr, access: impl FnOnce(&mut Self) -> R) -> R {
+        match &expr.kind {
+            ExprKind::Index { base, .. } if !self.is_map(base) => self.at_bracket(base, access),
+            _ => access(self),
+        }
+    }
+
     /// The variable that `x` or `pkg.x` names.
     pub(super) fn variable(&self, expr: &Expr) -> Option<zhbox_frontend::ObjectId> {
         let is_variable = |&object: &_| self.program.object(object).var_kind().is_some();

@@ -62,8 +62,8 @@ impl<'p> Lowerer<'_, 'p> {
             return self.retype(whole, ty);
         }
         let stride = self.layout(self.elem(ty)).size;
-        let part =
-            self.eval(Rvalue::Slice(Box::new(Slicing { base: whole, stride, low, high, max, of_array })), ty);
+        let slicing = Box::new(Slicing { base: whole, stride, low, high, max, of_array });
+        let part = self.at_bracket(base, |this| this.eval(Rvalue::Slice(slicing), ty));
         if is_literal && self.is_metered() {
             let len = self.word(&part, Word::Len);
             self.charge_copy(Object::Text { counted: true }, len);

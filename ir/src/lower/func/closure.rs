@@ -1,12 +1,13 @@
 //! Functions inside functions, and the delegates and display classes that C# makes for them.
 
+use hashbrown::HashSet;
 use zhbox_frontend::ast::{Expr, FuncLit, NodeId};
 use zhbox_frontend::{ObjectId, Span, TypeId};
 
 use crate::lower::Lowerer;
-use crate::lower::builder::boolean;
+use crate::lower::builder::{boolean, int};
 use crate::lower::vars::Storage;
-use crate::mir::{Const, Func, FuncInfo, FuncKind, Local, LocalData, Object, Operand, Rvalue, Ty, UnaryOp};
+use crate::mir::{Const, Func, FuncInfo, FuncKind, Local, LocalData, Object, Operand, Rvalue, UnaryOp};
 use crate::plan::{CaptureMode, Delegate, Lambda};
 
 /// What a nested function takes from the one around it.
@@ -32,8 +33,8 @@ impl<'p> Lowerer<'_, 'p> {
         let is_copied = |capture: &&crate::plan::Capture| {
             capture.mode == CaptureMode::Snapshot && self.copies_shallowly(self.var_type(capture.var))
         };
-        let snapshots: Vec<_> = captures.filter(is_copied).collect();
-        let vars = vars.map(|var| match snapshots.iter().any(|capture| capture.var == var) {
+        let snapshots: HashSet<_> = captures.filter(is_copied).map(|capture| capture.var).collect();
+        let vars = vars.map(|var| match snapshots.contains(&var) {
             true => (var, self.snapshot_variable(var)),
             false => (var, self.vars[&var]),
         });
@@ -97,7 +98,7 @@ impl<'p> Lowerer<'_, 'p> {
             inner.vars.insert(var, storage.through(local));
         }
         inner.frame.caches =
-            self.frame.caches.iter().map(|&(node, flag)| (node, take(&mut inner, flag))).collect();
+            self.frame.caches.iter().map(|&(class, flags)| (class, take(&mut inner, flags))).collect();
         let passed =
             |operand: Operand| operand.local().map_or(operand, |outer| take(&mut inner, outer).into());
         let operands = captures.operands.into_iter().map(passed).collect();
@@ -129,10 +130,10 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// Charges for the delegate of the lambda at this node, if there is one and C# makes one now.
     pub(in crate::lower) fn charge_delegate(&mut self, node: NodeId) {
-        let cache = self.frame.caches.iter().rfind(|(cached, _)| *cached == node).map(|(_, flag)| *flag);
-        match (self.lambda(node).map(|lambda| lambda.delegate), cache) {
-            (Some(Delegate::Cached), Some(flag)) => {
-                let flag = self.deref(flag.into(), TypeId::BOOL);
+        let flags_of = |class| self.frame.caches.iter().rfind(|it| it.0 == class).map(|it| it.1);
+        match self.lambda(node).map(|lambda| lambda.delegate) {
+            Some(Delegate::Cached { class, slot }) if let Some(flags) = flags_of(class) => {
+                let flag = self.unchecked(self.whole(flags), int(slot as u64), TypeId::BOOL);
                 let is_made = self.load(flag.clone());
                 let is_first = self.eval(Rvalue::Unary(UnaryOp::Not, is_made), TypeId::BOOL);
                 self.when(is_first, |this| {
@@ -140,8 +141,8 @@ impl<'p> Lowerer<'_, 'p> {
                     this.charge(Object::Delegate);
                 });
             }
-            (Some(Delegate::Fresh | Delegate::Cached), _) => self.charge(Object::Delegate),
-            (Some(Delegate::LocalFunction | Delegate::Static) | None, _) => {}
+            Some(Delegate::Fresh | Delegate::Cached { .. }) => self.charge(Object::Delegate),
+            Some(Delegate::LocalFunction | Delegate::Static) | None => {}
         }
     }
 
@@ -157,10 +158,11 @@ impl<'p> Lowerer<'_, 'p> {
             };
             let object = Object::DisplayClass(class.members.iter().map(concrete).collect());
             self.at(class.span, |this| this.charge(object));
-            for &lambda in &class.caches {
-                let flag = self.local(Ty::Value(self.program.pointer_to(TypeId::BOOL)), None);
-                self.assign(self.whole(flag), Rvalue::New { ty: TypeId::BOOL, count: None });
-                self.frame.caches.push((lambda, flag));
+            if class.caches > 0 {
+                // Only a single cell can be kept in the frame.
+                let count = (class.caches > 1).then(|| int(class.caches as u64));
+                let flags = self.eval(Rvalue::New { ty: TypeId::BOOL, count }, TypeId::UNSAFE_POINTER);
+                self.frame.caches.extend(flags.local().map(|flags| (class.id, flags)));
             }
         }
     }

@@ -5,12 +5,13 @@ mod embed;
 mod init;
 mod wrapper;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use hashbrown::HashSet;
 use zhbox_frontend::ast::visit::Node;
 use zhbox_frontend::ast::{Block, NodeId};
-use zhbox_frontend::{Diagnostic, FuncId, FuncVars, Info, ObjectId, TypeId};
+use zhbox_frontend::{Diagnostic, FuncId, FuncVars, Info, ObjectId, Span, TypeId};
 
 pub(super) use closure::Captures;
 pub(crate) use wrapper::{declared_method, method_func};
@@ -34,13 +35,15 @@ pub(super) struct Frame {
     /// How many literals and loop bodies have been named.
     pub literals: u32,
     pub loop_bodies: u32,
-    /// For each lambda whose delegate a display class caches, the address of whether it has been made.
-    pub caches: Vec<(NodeId, Local)>,
+    /// For each display class in scope that caches delegates, its id and the address of whether each has been made.
+    pub caches: Vec<(usize, Local)>,
     pub needed: HashSet<Func>,
     /// The temporaries that hold a box which no cache has seen.
     pub fresh_boxes: HashSet<Local>,
     /// Whether C# does not do this here and now, so that no bill may see it.
     pub is_uncharged: bool,
+    /// Where the function first handles a value that is past the limits, if it does.
+    pub past_limits: Cell<Option<Span>>,
 }
 
 /// Lowers a function that was only named so far.
@@ -96,6 +99,7 @@ impl<'p> Lowerer<'_, 'p> {
         if self.code.function.results.is_empty() {
             self.end(Terminator::Return(Vec::new()));
         }
+        self.refuse_if_past_limits();
         self.code.finish()
     }
 

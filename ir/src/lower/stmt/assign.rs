@@ -40,7 +40,9 @@ impl<'p> Lowerer<'_, 'p> {
         if targets.len() > 1 {
             values = values.into_iter().map(|value| self.snapshot(value)).collect();
         }
-        destinations.into_iter().zip(values).for_each(|(destination, value)| self.put(destination, value));
+        for ((target, destination), value) in targets.iter().zip(destinations).zip(values) {
+            self.at_access(target, |this| this.put(destination, value));
+        }
     }
 
     /// The type that a target takes. `_` has none, and gives [`TypeId::INVALID`].

@@ -22,6 +22,7 @@ pub(in crate::lower) struct Jumps {
     enclosing: Vec<Breakable>,
     /// Each label's block, and whether it lies behind.
     labels: HashMap<Symbol, (Block, bool)>,
+    has_label_behind: bool,
     /// Present in the body of a `range` over a function, which hands other jumps to its parent.
     pub(super) loop_body: Option<LoopBody>,
 }
@@ -37,8 +38,7 @@ pub(super) struct Breakable {
 impl Jumps {
     /// Whether the statement being lowered can run twice in one call of the Go function.
     pub(super) fn may_repeat(&self) -> bool {
-        self.enclosing.iter().any(|outer| outer.next.is_some())
-            || self.labels.values().any(|(_, behind)| *behind)
+        self.enclosing.iter().any(|outer| outer.next.is_some()) || self.has_label_behind
     }
 }
 
@@ -56,7 +56,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn enter_label(&mut self, label: Symbol) {
         if let Some((block, behind)) = self.jumps.labels.get_mut(&label).filter(|_| !label.is_blank()) {
-            *behind = true;
+            (*behind, self.jumps.has_label_behind) = (true, true);
             let block = *block;
             self.enter(block);
         }

@@ -26,7 +26,9 @@ impl<'p> Lowerer<'_, 'p> {
                 stmt = inner;
             }
         }
+        let outer_classes = self.frame.caches.len();
         stmts.iter().for_each(|stmt| self.stmt(stmt));
+        self.frame.caches.truncate(outer_classes);
     }
 
     fn stmt(&mut self, stmt: &'p Stmt) {

@@ -15,21 +15,13 @@ use crate::mir::{BinaryOp, Operand, Place};
 impl Lowerer<'_, '_> {
     /// Whether a value of this type holds the header of an array.
     pub(in crate::lower) fn has_backings(&self, ty: TypeId) -> bool {
-        !self.has(Rule::InlineArrays) && self.holds_arrays(ty)
+        !self.has(Rule::InlineArrays) && self.program.nesting(ty).has_arrays && self.can_take_apart(ty)
     }
 
     /// Whether a plain copy of a value shares its arrays, if it has any. go2cs's snapshots and copy boxes rely
     /// on that, so where arrays are inline the storage itself must be shared.
     pub(in crate::lower) fn copies_shallowly(&self, ty: TypeId) -> bool {
-        !self.has(Rule::InlineArrays) || !self.holds_arrays(ty)
-    }
-
-    fn holds_arrays(&self, ty: TypeId) -> bool {
-        match self.program.under(ty) {
-            Type::Array { .. } => true,
-            Type::Struct(fields) => fields.iter().any(|field| self.holds_arrays(field.ty)),
-            _ => false,
-        }
+        !self.has(Rule::InlineArrays) || !self.program.nesting(ty).has_arrays
     }
 
     /// Whether an array without a backing gets one when it is used. Otherwise its length is 0.
@@ -64,6 +56,7 @@ impl Lowerer<'_, '_> {
     /// Whether the zero value of a type is more than C#'s `default`.
     pub(in crate::lower) fn needs_construction(&self, written: TypeId) -> bool {
         !self.module.rules.is_go()
+            && self.can_take_apart(written)
             && match (self.program.ty(written), self.program.under(written)) {
                 (Type::Array { .. }, _) => !self.has(Rule::InlineArrays),
                 (_, Type::Struct(_))
@@ -111,13 +104,14 @@ impl Lowerer<'_, '_> {
     /// Does to zero bytes what the C# constructor of their type does.
     pub(in crate::lower) fn construct(&mut self, place: Place, written: TypeId) {
         match (self.program.ty(written), self.layout(place.ty).class) {
+            _ if self.module.rules.is_go() || !self.can_take_apart(written) => {}
             (&Type::Array { elem: written, .. }, Class::Backed { elem, len }) => {
                 let data = self.new_backing(elem, len);
                 self.store(place, data.clone());
                 let first = self.spill(data);
                 self.construct_run(first, int(len), written, elem);
             }
-            (_, Class::Struct) if !self.module.rules.is_go() => {
+            (_, Class::Struct) => {
                 for (index, field) in self.program.fields(written).iter().enumerate() {
                     self.construct_field(place.clone(), field, index);
                 }
@@ -153,7 +147,7 @@ impl Lowerer<'_, '_> {
 
     /// Whether a copy of a value must be given arrays of its own.
     pub(in crate::lower) fn needs_clone(&self, written: TypeId) -> bool {
-        !self.has(Rule::InlineArrays)
+        self.has_backings(self.concrete(written))
             && match self.program.under(written) {
                 Type::Array { .. } => true,
                 Type::Struct(fields) => fields.iter().any(|field| self.is_cloned(field)),

@@ -102,6 +102,7 @@ impl Lowerer<'_, '_> {
 
     fn boxes_to_compare(&self, ty: TypeId) -> bool {
         match self.layout(ty).class {
+            _ if !self.can_take_apart(ty) => false,
             _ if self.wrapper_comparison(ty).is_some() => true,
             Class::Backed { .. } | Class::Interface => true,
             Class::Struct => self.program.fields(ty).iter().any(|field| self.boxes_to_compare(field.ty)),

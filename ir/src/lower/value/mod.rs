@@ -5,3 +5,4 @@ mod complex;
 mod convert;
 mod equal;
 mod interface;
+mod limits;
