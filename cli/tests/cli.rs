@@ -17,7 +17,7 @@ mod manual;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 const ZHBOX: &str = env!("CARGO_BIN_EXE_zhbox");
 
@@ -125,14 +125,19 @@ fn scripts() {
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
+/// Starts a program whose `main` has this body, and which lives in the folder.
+fn start(body: &str) -> (tempfile::TempDir, Child) {
+    let dir = tempfile::tempdir().unwrap();
+    fs::write(dir.path().join("main.go"), format!("package main\nimport \"os\"\nfunc main() {{ {body} }}\n"))
+        .unwrap();
+    let mut command = Command::new(ZHBOX);
+    command.args(["run", "main.go", "--timeout", "60s"]).current_dir(&dir);
+    (dir, command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+}
+
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    let dir = tempfile::tempdir().unwrap();
-    let program = "package main\nimport \"os\"\nfunc main() { for { os.Stdout.WriteString(\"y\\n\") } }\n";
-    fs::write(dir.path().join("yes.go"), program).unwrap();
-    let mut command = Command::new(ZHBOX);
-    command.args(["run", "yes.go", "--timeout", "60s"]).current_dir(&dir);
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (_dir, mut child) = start(r#"for { os.Stdout.WriteString("y\n") }"#);
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(141), &b""[..]));
@@ -141,15 +146,10 @@ fn a_closed_pipe_ends_the_program_quietly() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_shows_where_the_program_was() {
-    let dir = tempfile::tempdir().unwrap();
-    let program = "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(\"y\"); for {} }\n";
-    fs::write(dir.path().join("spin.go"), program).unwrap();
-    let mut command = Command::new(ZHBOX);
-    command.args(["run", "spin.go", "--timeout", "60s"]).current_dir(&dir);
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (_dir, mut child) = start(r#"os.Stdout.WriteString("y"); for {}"#);
     std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("spin.go:3"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("main.go:3"));
 }

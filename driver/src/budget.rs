@@ -1,6 +1,6 @@
 //! Budgets: a TOML file of recorded bills, which later runs may not exceed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use zhbox_costmodel::Cost;
 use zhbox_costmodel::bill::{Charge, Location};
 
-use crate::{Error, Measured, Session, versioned};
+use crate::{Error, Measured, Session, files};
 
 const FORMAT: u32 = 1;
 const PREAMBLE: &str = "# Ceilings for zhbox's --budget; rewrite them with --update.\n\
@@ -72,7 +72,9 @@ impl Budget {
             Self::read_any(path)?.ok_or_else(|| invalid(path, "no such file; make it with --update"))?;
         let (recorded, current) = (budget.setting(), Self::empty(session).setting());
         if recorded != current {
-            return Err(invalid(path, &format!("recorded for {recorded}, but this run has {current}")));
+            let why =
+                format!("recorded for {recorded}, but this run has {current}; --update starts it afresh");
+            return Err(invalid(path, &why));
         }
         Ok(budget)
     }
@@ -83,9 +85,15 @@ impl Budget {
         Ok(Self::read_any(path)?.filter(|budget| budget.setting() == empty.setting()).unwrap_or(empty))
     }
 
+    /// The flags that the budget at `path` was recorded for, if they are not those of `session`.
+    pub fn other_setting(path: &Path, session: &Session) -> Result<Option<String>, Error> {
+        let recorded = Self::read_any(path)?.map(|budget| budget.setting());
+        Ok(recorded.filter(|recorded| *recorded != Self::empty(session).setting()))
+    }
+
     fn read_any(path: &Path) -> Result<Option<Budget>, Error> {
         match fs::read_to_string(path) {
-            Ok(text) => versioned::parse(&text, FORMAT).map(Some).map_err(|why| invalid(path, &why)),
+            Ok(text) => files::parse_versioned(&text, FORMAT).map(Some).map_err(|why| invalid(path, &why)),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(invalid(path, &error.to_string())),
         }
@@ -139,16 +147,22 @@ impl Budget {
         Standing::Exceeded { allowed, grown }
     }
 
+    /// The package and title of each ceiling in the session's packages that is for none of `all`.
+    pub fn unmeasured(&self, session: &Session, all: &[Measured]) -> Vec<String> {
+        let measured: HashSet<_> = all.iter().map(|it| (&it.package, it.title())).collect();
+        let packages = session.targets().iter().filter_map(|it| self.ceilings.get_key_value(&it.import_path));
+        let recorded =
+            packages.flat_map(|(package, titles)| titles.keys().map(move |it| (package, it.clone())));
+        recorded
+            .filter(|it| !measured.contains(it))
+            .map(|(package, title)| format!("{package} {title}"))
+            .collect()
+    }
+
     /// Replaces the file at `path` by one rename, so that no reader sees half of it.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
         let text = toml::to_string(self).map_err(|error| invalid(path, &error.to_string()))?;
-        let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
-        fs::write(&draft, format!("{PREAMBLE}{text}")).and_then(|()| fs::rename(&draft, path)).map_err(
-            |error| {
-                _ = fs::remove_file(&draft);
-                invalid(path, &error.to_string())
-            },
-        )
+        files::replace(path, &format!("{PREAMBLE}{text}")).map_err(|error| invalid(path, &error.to_string()))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::run::{Collector, Output, Runnable};
 use crate::{Error, Measured, Session, Source, did_you_mean};
 
 /// The status with which a panic that nothing recovers ends a Go program.
-const PANIC_STATUS: i32 = 2;
+pub(crate) const PANIC_STATUS: i32 = 2;
 
 /// A target, its package's name, and its functions that are to be billed.
 type Matches<'s> = (&'s Target, String, Vec<Callable>);
@@ -88,30 +88,35 @@ impl Session {
 
     /// Each target that has functions to bill, with its package's name. There is at least one.
     pub(crate) fn matching_callables(&self, pattern: &str) -> Result<Vec<Matches<'_>>, Error> {
-        let regex = compile(pattern)?;
-        let (mut found, mut others) = (Vec::new(), Vec::new());
+        let found = self.callables(&compile(pattern)?)?;
+        if found.is_empty() { Err(self.nothing_to_call(pattern)?) } else { Ok(found) }
+    }
+
+    /// The same, but there may be none.
+    pub(crate) fn callables(&self, regex: &Regex) -> Result<Vec<Matches<'_>>, Error> {
+        let mut found = Vec::new();
         for target in self.targets() {
-            let (name, callables) = harness::callables(&self.loader(Source::Real).source_files(target)?);
-            let (chosen, rest): (Vec<_>, Vec<_>) =
-                callables.into_iter().partition(|func| regex.is_match(&func.name));
-            others.extend(rest.into_iter().map(|func| func.name));
-            found.extend((!chosen.is_empty()).then_some((target, name, chosen)));
-        }
-        if found.is_empty() {
-            self.whole_program(Source::Real, false)?;
-            let hint = did_you_mean(pattern.trim_matches(['^', '$']), others);
-            return Err(Error::Usage(format!("no function without parameters matches `{pattern}`{hint}")));
+            let (name, mut callables) = harness::callables(&self.loader(Source::Real).source_files(target)?);
+            callables.retain(|func| regex.is_match(&func.name));
+            found.extend((!callables.is_empty()).then_some((target, name, callables)));
         }
         Ok(found)
     }
 
-    /// Whether any target has a function to bill.
-    pub(crate) fn has_callable(&self, pattern: &str) -> Result<bool, Error> {
-        let regex = compile(pattern)?;
-        self.targets().iter().try_fold(false, |found, target| {
-            let (_, callables) = harness::callables(&self.loader(Source::Real).source_files(target)?);
-            Ok(found || callables.iter().any(|func| regex.is_match(&func.name)))
-        })
+    /// Why `pattern` chooses nothing. Invalid Go is the likelier reason, so that comes first.
+    fn nothing_to_call(&self, pattern: &str) -> Result<Error, Error> {
+        let (program, regex) = (self.whole_program(Source::Real, false)?, compile(pattern)?);
+        let funcs = program.roots().flat_map(|root| program.package_funcs(root));
+        let hint = match funcs.map(|&func| program.func_name(func)).find(|name| regex.is_match(name)) {
+            Some(name) => {
+                format!("; zhbox has no arguments for `{name}`, so bill a function or a test that calls it")
+            }
+            None => {
+                let all = self.callables(&compile("")?)?.into_iter().flat_map(|(.., callables)| callables);
+                did_you_mean(pattern.trim_matches(['^', '$']), all.map(|func| func.name))
+            }
+        };
+        Ok(Error::Usage(format!("no function without parameters matches `{pattern}`{hint}")))
     }
 
     /// The program that bills each of `callables`.

@@ -9,6 +9,7 @@ pub mod census;
 mod cost;
 pub mod diff;
 mod error;
+mod files;
 pub mod fuzz;
 mod godebug;
 mod harness;
@@ -26,7 +27,6 @@ mod session;
 mod suggest;
 mod test;
 pub mod toolchain;
-mod versioned;
 
 pub use causes::{Link, RootCause};
 pub use cost::Call;

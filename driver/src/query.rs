@@ -49,11 +49,15 @@ impl Query {
             target: target.into(),
             within: Within::Name(plain_name(name)),
         };
-        let last_element = text.rfind('/').map_or(0, |slash| slash + 1);
+        let last_element = text.rfind(std::path::is_separator).map_or(0, |slash| slash + 1);
         let dots = text.match_indices('.').map(|(dot, _)| dot).filter(|&dot| dot > last_element);
         let mut readings: Vec<_> = dots.map(|dot| query(&text[..dot], &text[dot + 1..])).collect();
         if last_element == 0 && !text.is_empty() {
             readings.push(query(".", text.trim_start_matches('.')));
+            // Bills name a package by its last element alone.
+            if let Some((package, name)) = text.split_once('.').filter(|(package, _)| !package.is_empty()) {
+                readings.extend(["./", "./.../"].map(|folders| query(&format!("{folders}{package}"), name)));
+            }
         }
         if readings.is_empty() {
             return Err(Error::Usage(format!("`{text}` is neither FILE:LINE nor PKG.Func")));
@@ -121,7 +125,7 @@ mod tests {
         let targets =
             |text| Query::readings(text).unwrap().into_iter().map(|it| it.target).collect::<Vec<_>>();
         assert_eq!(targets("example.com/yaml.v3.Parse"), ["example.com/yaml", "example.com/yaml.v3"]);
-        assert_eq!(targets("os.Open"), ["os", "."]);
+        assert_eq!(targets("os.Open"), ["os", ".", "./os", "./.../os"]);
         assert_eq!(targets("go/ast/walk.go:10:4"), ["go/ast"]);
         assert!(Query::readings("go/ast").is_err() && Query::readings("go/ast/walk.go:0").is_err());
     }

@@ -7,7 +7,7 @@ use zhbox_frontend::{PackageId, PackageSource, Program};
 
 use crate::error::Places;
 use crate::toolchain::{Progress, Toolchain};
-use crate::{Error, Options, did_you_mean, in_parallel, replacements};
+use crate::{Error, Options, did_you_mean, in_parallel, replacements, suggest};
 
 /// The packages that some patterns name, ready to be checked, run or billed.
 pub struct Session {
@@ -36,6 +36,9 @@ impl Session {
     pub fn open(options: Options, patterns: &[String], progress: &dyn Fn(Progress)) -> Result<Self, Error> {
         if let Some(file) = patterns.iter().find(|it| is_other_file(&options, it)) {
             return Err(Error::Usage(format!("{file} is not a Go file: its name must end in .go")));
+        }
+        if let Some(message) = patterns.iter().find_map(|it| suggest::misspelt_path(&options.dir, it)) {
+            return Err(Error::Usage(message));
         }
         let main_module = Module::of_patterns(&options.dir, patterns)?;
         let toolchain = options.toolchain(main_module.as_ref(), progress)?;

@@ -3,26 +3,21 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use clap::{ArgAction, Args};
+use clap::{Arg, ArgAction, Args};
 use zhbox_driver::diff::suite::Shard;
 
-use super::lab::TestChoice;
-use super::{BuildFlags, MachineFlags};
+use super::shared::{BuildFlags, MachineFlags, WorkloadFlags, output_file};
+
+/// Real Go runs only programs that are built for this host.
+fn for_this_host(goos: Arg) -> Arg {
+    goos.default_value(if cfg!(windows) { "windows" } else { "linux" })
+}
 
 #[derive(Debug, Args)]
-#[command(mut_arg("rules", |arg| arg.action(ArgAction::Append)))]
+#[command(mut_arg("rules", |arg| arg.action(ArgAction::Append)), mut_arg("goos", for_this_host))]
 pub struct DiffArgs {
-    /// A main package, which is run; or packages, whose tests are [default: .]
-    #[arg(value_name = "TARGET")]
-    pub targets: Vec<String>,
-    /// Compare two calls of each matching function without parameters
-    #[arg(long, value_name = "RE", conflicts_with_all = ["run", "skip", "short"])]
-    pub func: Option<String>,
     #[command(flatten)]
-    pub tests: TestChoice,
-    /// Arguments for the program or the tests
-    #[arg(last = true, value_name = "ARGS")]
-    pub args: Vec<String>,
+    pub workload: WorkloadFlags,
     #[command(flatten)]
     pub build: BuildFlags,
     #[command(flatten)]
@@ -30,7 +25,7 @@ pub struct DiffArgs {
 }
 
 #[derive(Debug, Args)]
-#[command(mut_arg("rules", |arg| arg.action(ArgAction::Append)))]
+#[command(mut_arg("rules", |arg| arg.action(ArgAction::Append)), mut_arg("goos", for_this_host))]
 pub struct SuiteArgs {
     /// A folder of Go programs and packages
     #[arg(value_name = "DIR", default_value = ".")]
@@ -55,12 +50,12 @@ pub struct SuiteArgs {
     #[command(flatten)]
     pub machine: MachineFlags,
     /// Write a JUnit report
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", value_parser = output_file(), help_heading = "Output")]
     pub junit: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
-#[command(mut_arg("seed", |arg| arg.help("Decides the programs")))]
+#[command(mut_arg("seed", |arg| arg.help("Decides the programs")), mut_arg("goos", for_this_host))]
 pub struct FuzzArgs {
     /// How many programs to check
     #[arg(short = 'n', long, value_name = "N", default_value = "4000")]

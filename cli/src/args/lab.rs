@@ -4,10 +4,9 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
-use zhbox_driver::lab::{Target, Workload};
-use zhbox_driver::{Error, Session};
+use zhbox_driver::lab::Target;
 
-use super::{BuildFlags, MachineFlags};
+use super::shared::{BuildFlags, MachineFlags, WorkloadFlags, output_file};
 
 #[derive(Debug, Args)]
 #[command(mut_arg("rules", |arg| arg.action(ArgAction::Append).required(true)))]
@@ -16,7 +15,7 @@ pub struct WhatifArgs {
     #[arg(long)]
     pub ladder: bool,
     #[command(flatten)]
-    pub workload: WorkloadFlags,
+    pub lab: LabFlags,
 }
 
 #[derive(Debug, Args)]
@@ -28,23 +27,14 @@ pub struct RankArgs {
     #[arg(long, conflicts_with = "target")]
     pub no_target: bool,
     #[command(flatten)]
-    pub workload: WorkloadFlags,
+    pub lab: LabFlags,
 }
 
 /// What is billed, and how the answer is shown.
 #[derive(Debug, Args)]
-pub struct WorkloadFlags {
-    /// A main package, whose main is billed; or packages, whose tests' AllocsPerRun calls are [default: .]
-    #[arg(value_name = "TARGET")]
-    pub targets: Vec<String>,
-    /// Bill one call of each matching function without parameters, after one to warm up
-    #[arg(long, value_name = "RE", conflicts_with_all = ["run", "skip", "short"])]
-    pub func: Option<String>,
+pub struct LabFlags {
     #[command(flatten)]
-    pub tests: TestChoice,
-    /// Arguments for the program or the tests
-    #[arg(last = true, value_name = "ARGS")]
-    pub args: Vec<String>,
+    pub workload: WorkloadFlags,
     /// How many rule sets run at once [default: the number of cores]
     #[arg(short = 'p', long, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
@@ -56,41 +46,6 @@ pub struct WorkloadFlags {
     #[arg(long, value_name = "N", default_value_t = 8, help_heading = "Output")]
     pub top: usize,
     /// Write one page with charts
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", value_parser = output_file(), help_heading = "Output")]
     pub html: Option<PathBuf>,
-}
-
-/// Which tests run.
-#[derive(Debug, Args)]
-pub struct TestChoice {
-    /// Run only the tests that match
-    #[arg(long, value_name = "RE", allow_hyphen_values = true)]
-    pub run: Option<String>,
-    /// Skip the tests that match
-    #[arg(long, value_name = "RE", allow_hyphen_values = true)]
-    pub skip: Option<String>,
-    /// Tell long tests to shorten themselves
-    #[arg(long)]
-    pub short: bool,
-}
-
-impl TestChoice {
-    /// The functions that `func` matches, or the tests if any are chosen, or else what the targets suggest.
-    pub fn workload(&self, func: Option<&str>, session: &Session) -> Result<Workload, Error> {
-        match func {
-            Some(pattern) => Ok(Workload::Functions(pattern.to_owned())),
-            None if self.to_arguments().is_empty() => session.natural_workload(),
-            None => Ok(Workload::Tests),
-        }
-    }
-
-    /// These flags as a test binary takes them.
-    pub fn to_arguments(&self) -> Vec<String> {
-        let flags = [
-            ("run", self.run.as_deref()),
-            ("skip", self.skip.as_deref()),
-            ("short", self.short.then_some("true")),
-        ];
-        flags.into_iter().filter_map(|(name, value)| Some(format!("-test.{name}={}", value?))).collect()
-    }
 }

@@ -1,6 +1,5 @@
 //! What `test` and `cost` do with their bills besides printing them: the profile, the page and the budget.
 
-use std::fs;
 use std::path::Path;
 
 use zhbox_driver::budget::{Budget, Standing};
@@ -9,8 +8,8 @@ use zhbox_driver::{Error, Measured, Session};
 use crate::args::BillFlags;
 use crate::report::bill::Detail;
 use crate::report::source::Sources;
-use crate::report::table::counted;
-use crate::report::{self, page, pprof};
+use crate::report::words::counted;
+use crate::report::{self, page, pprof, write_file};
 use crate::status::{Outcome, Status};
 
 pub struct Billing<'a> {
@@ -18,6 +17,8 @@ pub struct Billing<'a> {
     flags: &'a BillFlags,
     budget: Option<Budget>,
     sources: Sources,
+    /// How many times bills have been printed.
+    printed: usize,
 }
 
 impl<'a> Billing<'a> {
@@ -29,13 +30,14 @@ impl<'a> Billing<'a> {
                 "the preset `go` makes no bills for --pprof, --html or --budget".to_owned(),
             ));
         }
-        let read = if flags.update { Budget::read_for_update } else { Budget::read };
+        let read = if flags.update { budget_to_update } else { Budget::read };
         let budget = flags.budget.as_deref().map(|path| read(path, session)).transpose()?;
-        Ok(Self { session, flags, budget, sources: Sources::new(session) })
+        Ok(Self { session, flags, budget, sources: Sources::new(session), printed: 0 })
     }
 
     /// Prints the bills for people.
     pub fn print(&mut self, all: &[Measured]) -> std::io::Result<()> {
+        self.printed += usize::from(!all.is_empty());
         report::bill::print(all, self.detail(), &mut self.sources)
     }
 
@@ -45,22 +47,31 @@ impl<'a> Billing<'a> {
 
     /// Writes the files that were asked for, and holds `all` to the budget.
     pub fn finish(mut self, all: &[Measured], as_json: bool) -> Outcome {
+        if !as_json {
+            report::bill::print_ending(all, self.detail(), self.printed > 1)?;
+        }
         if let Some(path) = &self.flags.pprof {
-            write(path, &pprof::encode(all))?;
+            write_file(path, pprof::encode(all))?;
         }
         if let Some(path) = &self.flags.html {
-            write(path, page::render(all, self.detail(), self.session, &mut self.sources).as_bytes())?;
+            write_file(path, page::render(all, self.detail(), self.session, &mut self.sources))?;
         }
-        let Some((mut budget, path)) = self.budget.take().zip(self.flags.budget.as_ref()) else {
-            return Ok(Status::Fine);
-        };
+        match self.budget.take().zip(self.flags.budget.as_ref()) {
+            Some((budget, path)) => self.settle(budget, path, all, as_json),
+            None => Ok(Status::Fine),
+        }
+    }
+
+    /// Records `all` in the budget, or holds them to it.
+    fn settle(&self, mut budget: Budget, path: &Path, all: &[Measured], as_json: bool) -> Outcome {
         if all.is_empty() {
             return Err(Error::Usage(
                 "nothing was measured, so there is nothing to hold to the budget".to_owned(),
             )
             .into());
         }
-        let bills = counted(&all.len().to_string(), "bill");
+        report::budget::note_unmeasured(&budget.unmeasured(self.session, all), path);
+        let bills = counted(all.len(), "bill");
         if self.flags.update {
             all.iter().for_each(|measured| budget.record(measured));
             budget.write(path)?;
@@ -85,6 +96,9 @@ impl<'a> Billing<'a> {
     }
 }
 
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    fs::write(path, bytes).map_err(|error| Error::Usage(format!("cannot write {}: {error}", path.display())))
+fn budget_to_update(path: &Path, session: &Session) -> Result<Budget, Error> {
+    if let Some(old) = Budget::other_setting(path, session)? {
+        report::note(format_args!("{} was recorded for {old}, so it starts afresh", path.display()));
+    }
+    Budget::read_for_update(path, session)
 }

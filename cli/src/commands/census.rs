@@ -8,16 +8,18 @@ use zhbox_driver::census::{self, Report};
 use zhbox_ir::Preset;
 
 use crate::args::{BuildFlags, CensusArgs, CensusTable};
-use crate::report::print_json;
 use crate::report::style::TITLE;
-use crate::report::table::{Table, grouped};
+use crate::report::table::Table;
+use crate::report::words::{grouped, printable};
+use crate::report::{print_json, progress};
 use crate::status::{Outcome, Status};
 
 pub fn run(args: &CensusArgs) -> Outcome {
     let systems: Vec<&str> = args.build.goos.split(',').map(str::trim).collect();
     let take = |&goos: &&str| {
         let flags = BuildFlags { goos: goos.into(), ..args.build.clone() };
-        super::open(&flags, Preset::August2026, &args.targets)?.census()
+        let session = super::open(&flags, Preset::August2026, &args.targets)?;
+        progress::during(goos, || session.census())
     };
     let reports = systems.iter().map(take).collect::<Result<Vec<_>, Error>>()?;
     match (args.table, &reports[..]) {
@@ -66,9 +68,10 @@ fn print_rows(args: &CensusArgs, columns: &[&str], rows: &[Vec<String>]) -> io::
             text += &format!("{}\n", Value::Object(fields.collect()));
         }
     } else if args.tsv {
-        text.extend(
-            [columns.join("\t")].into_iter().chain(rows.iter().map(|row| row.join("\t"))).map(|it| it + "\n"),
-        );
+        text = columns.join("\t") + "\n";
+        for row in rows {
+            text += &(Vec::from_iter(row.iter().map(|cell| printable(cell))).join("\t") + "\n");
+        }
     } else {
         let mut table = Table::new(&[], columns);
         rows.iter().for_each(|row| table.row(row.iter().cloned()));

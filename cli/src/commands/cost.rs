@@ -1,24 +1,27 @@
 //! `zhbox cost`: bills a program's `main`, or one call of each matching function.
 
-use serde_json::json;
-use zhbox_driver::{Call, Measured, Session};
+use zhbox_driver::{Call, Session};
 use zhbox_ir::Preset;
-use zhbox_vm::{Config, Stop, Stream};
+use zhbox_vm::{Stop, Stream};
 
 use super::billing::Billing;
 use crate::args::CostArgs;
 use crate::report::guest::{self, Relay};
-use crate::report::{self, bill, print_json};
+use crate::report::{self, bill_json, print_json, progress};
 use crate::status::{Failure, Outcome, Status};
 
 pub fn run(args: &CostArgs) -> Outcome {
     let session = super::open(&args.build, Preset::August2026, &args.targets)?;
     let mut billing = Billing::new(&session, &args.bill)?;
-    let calls = measure(&session, args, &super::machine(&args.machine, args.args.clone()))?;
-    let (mut status, mut all) = (calls.status, Vec::new());
-    for call in calls.calls {
+    let (calls, exit) = measure(&session, args)?;
+    let (mut status, mut all) = (Status::Fine, Vec::new());
+    if let Some(exit) = exit.filter(|exit| *exit != Stop::Exit(0)) {
+        report::note(format_args!("the program ended with {exit}"));
+        status = Status::Finding;
+    }
+    for call in calls {
         if args.build.json {
-            print_json(&record(&call))?;
+            print_json(&bill_json::call_record(&call))?;
         }
         match call {
             Call::Billed(measured) => all.push(measured),
@@ -37,60 +40,25 @@ pub fn run(args: &CostArgs) -> Outcome {
     Ok(if all.is_empty() { status } else { status.max(billing.finish(&all, args.build.json)?) })
 }
 
-struct Calls {
-    calls: Vec<Call>,
-    /// A finding if `main` ended with a status of its own.
-    status: Status,
-}
-
-fn measure(session: &Session, args: &CostArgs, config: &Config) -> Result<Calls, Failure> {
-    let mut relay = Relay::new(config);
-    // JSON has standard output to itself.
-    let mut output =
-        |stream, bytes: &[u8]| relay.write(if args.build.json { Stream::Stderr } else { stream }, bytes);
-    let calls = match &args.func {
-        Some(pattern) => {
-            Calls { calls: session.cost_of_functions(pattern, config, &mut output)?, status: Status::Fine }
-        }
-        None => match session.cost_of_main(config, &mut output)? {
-            (outcome, Some(measured)) => {
-                let failed = outcome.stop != Stop::Exit(0);
-                if failed {
-                    report::note(format_args!("the program ended with {}", outcome.stop));
-                }
-                Calls {
-                    calls: vec![Call::Billed(measured)],
-                    status: if failed { Status::Finding } else { Status::Fine },
-                }
-            }
+/// The calls, and how `main` ended if it is `main` that has a bill.
+fn measure(session: &Session, args: &CostArgs) -> Result<(Vec<Call>, Option<Stop>), Failure> {
+    let config = super::machine(&args.machine, args.args.clone());
+    let (mut relay, mut spinner) = (Relay::new(&config), Some(progress::spinner("billing")));
+    let mut output = |stream, bytes: &[u8]| {
+        spinner.take().inspect(|spinner| spinner.finish_and_clear());
+        // JSON has standard output to itself.
+        relay.write(if args.build.json { Stream::Stderr } else { stream }, bytes)
+    };
+    let measured = match &args.func {
+        Some(pattern) => (session.cost_of_functions(pattern, &config, &mut output)?, None),
+        None => match session.cost_of_main(&config, &mut output)? {
+            (outcome, Some(measured)) => (vec![Call::Billed(measured)], Some(outcome.stop)),
             (outcome, None) => {
                 let package = session.targets()[0].import_path.clone();
-                Calls {
-                    calls: vec![Call::Unfinished { package, name: "main".to_owned(), outcome }],
-                    status: Status::Fine,
-                }
+                (vec![Call::Unfinished { package, name: "main".to_owned(), outcome }], None)
             }
         },
     };
     relay.finish()?;
-    Ok(calls)
-}
-
-fn record(call: &Call) -> serde_json::Value {
-    match call {
-        Call::Billed(measured @ Measured { package, name, result, bill, .. }) => json!({
-            "package": package,
-            "func": name,
-            "result": result,
-            "counted": bill.total().counted,
-            "bytes": bill.total().bytes,
-            "lower_bound": bill.is_lower_bound(),
-            "sites": bill::site_records(measured),
-            "causes": measured.by_root_cause(),
-            "functions": bill::function_records(bill),
-        }),
-        Call::Unfinished { package, name, outcome } => {
-            json!({ "package": package, "func": name, "result": call.result(), "error": outcome.stop.to_string() })
-        }
-    }
+    Ok(measured)
 }

@@ -13,9 +13,9 @@ use crate::status::{Outcome, Status};
 
 pub fn run(args: &DiffArgs) -> Outcome {
     let (sets, build) = rule_sets(&args.build)?;
-    let session = super::open(&build, Preset::August2026, &args.targets)?;
-    let workload = args.tests.workload(args.func.as_deref(), &session)?;
-    let config = super::machine(&args.machine, [args.tests.to_arguments(), args.args.clone()].concat());
+    let session = super::open(&build, Preset::August2026, &args.workload.targets)?;
+    let workload = args.workload.workload(&session)?;
+    let config = super::machine(&args.machine, args.workload.to_arguments());
     let (mut tally, mut written) = (BTreeMap::<Verdict, u64>::new(), Ok(()));
     let spinner = progress::spinner("comparing with real Go");
     let result = session.diff(&workload, &sets, &config, &mut |it| {

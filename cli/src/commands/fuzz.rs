@@ -2,18 +2,17 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
 
 use serde_json::json;
 use zhbox_driver::diff::Verdict;
 use zhbox_driver::fuzz::{Finding, Fuzzer, Kind, Progress, Report};
-use zhbox_driver::{Error, parse_rules};
+use zhbox_driver::parse_rules;
 use zhbox_ir::{Preset, RuleSet};
 
 use crate::args::FuzzArgs;
 use crate::report::style::TITLE;
-use crate::report::table::{counted, grouped};
-use crate::report::{comparison, print_json, progress};
+use crate::report::words::{counted, grouped};
+use crate::report::{comparison, print_json, progress, unwritable, write_file};
 use crate::status::{Outcome, Status};
 
 pub fn run(args: &FuzzArgs) -> Outcome {
@@ -21,7 +20,6 @@ pub fn run(args: &FuzzArgs) -> Outcome {
     options.toolchain(None, &progress::fetch_bar())?;
     let preset = Some(RuleSet::new(options.rules.preset())).filter(|preset| *preset != options.rules);
     let baseline = args.baseline.as_deref().map(parse_rules).transpose()?.or(preset);
-    let unwritable = |path: &Path, error| Error::Usage(format!("cannot write {}: {error}", path.display()));
     args.out.iter().try_for_each(|out| fs::create_dir_all(out).map_err(|error| unwritable(out, error)))?;
     let bar = progress::bar(args.count.get(), "programs");
     let fuzzer = Fuzzer {
@@ -33,17 +31,14 @@ pub fn run(args: &FuzzArgs) -> Outcome {
         jobs: args.jobs,
         progress: &|progress| match progress {
             Progress::Checked(more) => bar.inc(more),
-            Progress::Shrinking(count) => {
-                bar.set_message(format!("shrinking {}", counted(&count.to_string(), "finding")))
-            }
+            Progress::Shrinking(count) => bar.set_message(format!("shrinking {}", counted(count, "finding"))),
         },
     };
     let report = fuzzer.run();
     bar.finish_and_clear();
     let report = report?;
     for (out, finding) in args.out.iter().flat_map(|out| report.findings.iter().map(move |it| (out, it))) {
-        let path = out.join(format!("{}.go", finding.name()));
-        fs::write(&path, &finding.source).map_err(|error| unwritable(&path, error))?;
+        write_file(&out.join(format!("{}.go", finding.name())), &finding.source)?;
     }
     match args.build.json {
         true => report.findings.iter().try_for_each(|finding| print_json(&record(finding)))?,
@@ -86,12 +81,12 @@ fn print(report: &Report, fuzzer: &Fuzzer) -> io::Result<()> {
             finding.source.lines().map(|line| format!("    {line}\n")).collect::<String>()
         )?;
     }
-    let (programs, rules) = (counted(&grouped(fuzzer.count), "program"), &fuzzer.options.rules);
+    let (programs, rules) = (counted(grouped(fuzzer.count), "program"), &fuzzer.options.rules);
     write!(out, "{programs} under {rules}: {} differ from Go", grouped(report.differing))?;
     if let Some(baseline) = fuzzer.baseline {
         write!(out, ", {} of them in a way that is new since {baseline}", grouped(report.new))?;
     }
-    writeln!(out, "; {}", counted(&report.findings.len().to_string(), "finding"))?;
+    writeln!(out, "; {}", counted(report.findings.len(), "finding"))?;
     let is_sound = report.findings.iter().all(|finding| finding.verdict() != Verdict::Fault);
     if fuzzer.checks_go && is_sound {
         writeln!(out, "The `go` preset agrees with real Go on all of them")?;

@@ -5,17 +5,17 @@ use zhbox_driver::toolchain::Release;
 use zhbox_driver::{Error, Session, Written};
 use zhbox_ir::{Preset, RuleSet};
 
-use crate::args::{BuildFlags, RankArgs, WhatifArgs, WorkloadFlags};
+use crate::args::{BuildFlags, LabFlags, RankArgs, WhatifArgs};
 use crate::report::lab::{self, Report, json};
 use crate::report::source::Sources;
 use crate::report::{self, guest, page, problems, progress};
 use crate::status::{Outcome, Status};
 
 pub fn whatif(args: &WhatifArgs) -> Outcome {
-    let flags = &args.workload;
+    let flags = &args.lab;
     let sets = rule_sets(&flags.build.rules)?;
     let build = BuildFlags { rules: vec![sets[0].text.clone()], ..flags.build.clone() };
-    let session = super::open(&build, Preset::August2026, &flags.targets)?;
+    let session = super::open(&build, Preset::August2026, &flags.workload.targets)?;
     let has_other_go = |set: &&Written| Release::of_preset(set.rules.preset()) != session.toolchain().release;
     if let Some(set) =
         sets[1..].iter().find(has_other_go).filter(|_| build.go.is_none() && build.goroot.is_none())
@@ -46,8 +46,8 @@ pub fn whatif(args: &WhatifArgs) -> Outcome {
 }
 
 pub fn rank(args: &RankArgs) -> Outcome {
-    let flags = &args.workload;
-    let session = super::open(&flags.build, Preset::August2026, &flags.targets)?;
+    let flags = &args.lab;
+    let session = super::open(&flags.build, Preset::August2026, &flags.workload.targets)?;
     let (base, target) = (&session.options().rules, (!args.no_target).then_some(args.target));
     let ranking = match in_lab(&session, flags, |lab| lab.rank(base, target))? {
         Ok(ranking) => ranking,
@@ -84,22 +84,21 @@ fn rule_sets(texts: &[String]) -> Result<Vec<Written>, Error> {
 
 fn in_lab<R>(
     session: &Session,
-    flags: &WorkloadFlags,
+    flags: &LabFlags,
     work: impl FnOnce(&Lab) -> Result<R, Error>,
 ) -> Result<R, Error> {
-    let tests = flags.tests.to_arguments();
-    let workload = flags.tests.workload(flags.func.as_deref(), session)?;
+    let workload = flags.workload.workload(session)?;
     let spinner = progress::spinner("billing");
     let progress = |rules: &RuleSet| spinner.set_message(rules.to_string());
-    let config = super::machine(&flags.machine, [tests, flags.args.clone()].concat());
+    let config = super::machine(&flags.machine, flags.workload.to_arguments());
     let mut lab = Lab::open(session, &workload, &config)?;
     (lab.jobs, lab.progress) = (flags.jobs, &progress);
     work(&lab)
 }
 
-fn show(report: &Report, title: &str, session: &Session, flags: &WorkloadFlags) -> Outcome {
+fn show(report: &Report, title: &str, session: &Session, flags: &LabFlags) -> Outcome {
     if let Some(path) = &flags.html {
-        super::billing::write(path, page::document(title, session, report.markup()).as_bytes())?;
+        report::write_file(path, page::document(title, session, report.markup()))?;
     }
     if !flags.build.json {
         report.print()?;
@@ -108,7 +107,7 @@ fn show(report: &Report, title: &str, session: &Session, flags: &WorkloadFlags) 
 }
 
 /// Says on standard error why a rule set has no price.
-fn explain(label: &str, unpriced: &Unpriced, flags: &WorkloadFlags) -> Outcome {
+fn explain(label: &str, unpriced: &Unpriced, flags: &LabFlags) -> Outcome {
     Ok(match unpriced {
         Unpriced::Refused(found) => {
             report::error(format_args!("no price for {label}: {}", lab::why_unpriced(unpriced)));

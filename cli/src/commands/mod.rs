@@ -3,6 +3,7 @@
 mod billing;
 mod census;
 mod check;
+mod completions;
 mod cost;
 mod diff;
 pub mod env;
@@ -15,16 +16,14 @@ mod run;
 mod suite;
 mod test;
 
-use std::io::Write;
 use std::sync::atomic::Ordering;
 
-use clap::CommandFactory;
 use zhbox_driver::toolchain::Release;
 use zhbox_driver::{Error, Options, Session, parse_rules};
 use zhbox_ir::{Preset, RuleSet};
 use zhbox_vm::Config;
 
-use crate::args::{BuildFlags, Cli, Command, MachineFlags};
+use crate::args::{BuildFlags, Command, MachineFlags};
 use crate::report::{self, progress};
 use crate::status::{Outcome, Status};
 
@@ -44,12 +43,7 @@ pub fn run(command: Command) -> Outcome {
         Command::Ir(args) => ir::run(&args),
         Command::Rules(args) => rules::run(&args),
         Command::Env(args) => env::run(&args),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "zhbox", &mut script);
-            std::io::stdout().write_all(&script)?;
-            Ok(Status::Fine)
-        }
+        Command::Completions { shell } => completions::run(shell),
     }
 }
 

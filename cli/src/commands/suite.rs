@@ -10,8 +10,8 @@ use zhbox_ir::Preset;
 
 use crate::args::SuiteArgs;
 use crate::report::style::{BAD, GOOD};
-use crate::report::table::{counted, grouped, printable};
-use crate::report::{comparison, junit, print_json, progress};
+use crate::report::words::{counted, grouped, printable};
+use crate::report::{comparison, junit, print_json, progress, write_file};
 use crate::status::{Outcome, Status};
 
 pub fn run(args: &SuiteArgs) -> Outcome {
@@ -41,8 +41,7 @@ pub fn run(args: &SuiteArgs) -> Outcome {
         suite.update(&mut checks)?;
     }
     if let Some(path) = &args.junit {
-        std::fs::write(path, junit::report(&checks))
-            .map_err(|error| Error::Usage(format!("cannot write {}: {error}", path.display())))?;
+        write_file(path, junit::report(&checks))?;
     }
     match build.json {
         true => checks.iter().try_for_each(|check| print_json(&record(check)))?,
@@ -86,5 +85,5 @@ fn print(checks: &[Check], cases: usize) -> std::io::Result<()> {
     } else {
         format!("{BAD}{problems} not as expected{BAD:#}")
     };
-    writeln!(out, "{}: {}; {ending}", counted(&grouped(cases as u64), "case"), comparison::summary(&tally))
+    writeln!(out, "{}: {}; {ending}", counted(grouped(cases as u64), "case"), comparison::summary(&tally))
 }

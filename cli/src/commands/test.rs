@@ -6,14 +6,14 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use indicatif::ProgressBar;
-use zhbox_driver::{Measured, TestEvent, Verdict};
+use zhbox_driver::{Measured, Session, TestEvent, Verdict, did_you_mean};
 use zhbox_ir::Preset;
 use zhbox_vm::Stop;
 
 use super::billing::Billing;
 use crate::args::TestArgs;
 use crate::report::style::{BAD, GOOD, NOTE};
-use crate::report::table::printable;
+use crate::report::words::printable;
 use crate::report::{self, guest, progress, test_json};
 use crate::status::{Failure, Outcome, Status};
 
@@ -22,8 +22,16 @@ pub fn run(args: &TestArgs) -> Outcome {
     let billing = Billing::new(&session, &args.bill)?;
     let config = super::machine(&args.machine, test_arguments(args));
     let jobs = args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
-    let mut run =
-        Run { args, billing, package: Package::default(), measured: Vec::new(), status: Status::Fine };
+    let (package, measured) = Default::default();
+    let mut run = Run {
+        args,
+        billing,
+        package,
+        measured,
+        status: Status::Fine,
+        any_test_ended: false,
+        has_reassured: false,
+    };
     let flow = session.test(&config, jobs, |target, event| match run.take(&target.import_path, event) {
         Ok(()) => ControlFlow::Continue(()),
         Err(error) => ControlFlow::Break(error),
@@ -33,6 +41,13 @@ pub fn run(args: &TestArgs) -> Outcome {
     }
     if run.measured.is_empty() && run.status != Status::Fine {
         return Ok(run.status);
+    }
+    if run.measured.is_empty()
+        && !args.build.json
+        && args.go_test.bench.is_none()
+        && args.go_test.list.is_none()
+    {
+        run.say_why_there_is_no_bill(&session);
     }
     Ok(run.status.max(run.billing.finish(&run.measured, args.build.json)?))
 }
@@ -49,6 +64,9 @@ struct Run<'a> {
     package: Package,
     measured: Vec<Measured>,
     status: Status,
+    any_test_ended: bool,
+    /// Whether it has been said that a failure for counts is the answer.
+    has_reassured: bool,
 }
 
 /// What is known of the package whose events are coming.
@@ -65,6 +83,22 @@ struct Package {
 }
 
 impl Run<'_> {
+    fn say_why_there_is_no_bill(&self, session: &Session) {
+        match &self.args.go_test.choice.run {
+            Some(pattern) if !self.any_test_ended => {
+                let top_level = pattern.split('/').next().unwrap_or(pattern).trim_matches(['^', '$']);
+                let hint = did_you_mean(top_level, session.test_names());
+                if !hint.is_empty() {
+                    report::note(format_args!("no test ran for `{pattern}`{hint}"));
+                }
+            }
+            _ if session.options().rules.is_go() => {}
+            _ => report::note(
+                "no test called testing.AllocsPerRun, so there is no bill; `zhbox cost` needs no test",
+            ),
+        }
+    }
+
     fn take(&mut self, path: &str, event: TestEvent) -> io::Result<()> {
         let (as_json, flags) = (self.args.build.json, &self.args.go_test);
         let shows_output = flags.verbose || flags.bench.is_some() || flags.list.is_some();
@@ -101,7 +135,11 @@ impl Run<'_> {
         let stop = result.as_ref().ok().and_then(|outcome| Some(&outcome.as_ref()?.stop));
         let has_passed = stop == Some(&Stop::Exit(0)) && self.package.failed.is_empty();
         if !has_passed {
-            io::stdout().write_all(&self.package.held_output)?;
+            // The package's own last word would contradict the budget's.
+            let held = &self.package.held_output[..];
+            let excused =
+                held.strip_suffix(b"FAIL\n").filter(|_| stop.is_some_and(|stop| self.is_excused(stop)));
+            io::stdout().write_all(excused.unwrap_or(held))?;
         }
         let (status, remark) = match result {
             Ok(None) => (Status::Fine, "no test files".to_owned()),
@@ -127,6 +165,7 @@ impl Run<'_> {
             self.print_bills(status)?;
         }
         self.status = self.status.max(status);
+        self.any_test_ended |= self.package.any_test_ended;
         self.measured.append(&mut self.package.measured);
         Ok(())
     }
@@ -138,8 +177,7 @@ impl Run<'_> {
             report::error(guest::explanation(outcome));
             return (guest::status_of_stop(&outcome.stop), outcome.stop.to_string());
         };
-        let is_excused =
-            code == 1 && self.args.bill.budget.is_some() && self.package.only_measuring_tests_failed();
+        let is_excused = self.is_excused(&outcome.stop);
         if (code != 0 || !failed.is_empty()) && !is_excused {
             (Status::Finding, String::new())
         } else if !unsupported.is_empty() {
@@ -147,16 +185,25 @@ impl Run<'_> {
             (Status::Unfinished, format!("skipped the tests that need {}", features.join(", ")))
         } else if is_excused {
             (Status::Fine, "the budget judges the tests that call AllocsPerRun".to_owned())
-        } else if !any_test_ended && self.args.go_test.list.is_none() {
+        } else if !any_test_ended && self.args.go_test.list.is_none() && self.args.go_test.bench.is_none() {
             (Status::Fine, "no tests to run".to_owned())
         } else {
             (Status::Fine, String::new())
         }
     }
 
+    /// Whether the package failed only in tests that the budget judges.
+    fn is_excused(&self, stop: &Stop) -> bool {
+        *stop == Stop::Exit(1)
+            && self.args.bill.budget.is_some()
+            && self.package.only_measuring_tests_failed()
+    }
+
     fn print_bills(&mut self, status: Status) -> io::Result<()> {
         let Package { measured, failed, .. } = &self.package;
-        if status == Status::Finding && measured.iter().any(|one| failed.contains(&one.name)) {
+        let fails_for_counts =
+            status == Status::Finding && measured.iter().any(|one| failed.contains(&one.name));
+        if fails_for_counts && !std::mem::replace(&mut self.has_reassured, true) {
             writeln!(
                 anstream::stdout(),
                 "\n{NOTE}This is the answer, not an error in zhbox.{NOTE:#} A test that expects Go's allocation counts fails\n\

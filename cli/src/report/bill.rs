@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use clap::ValueEnum;
-use serde::Serialize;
-use zhbox_costmodel::bill::{FunctionCost, Site, Tally};
+use zhbox_costmodel::bill::{FunctionCost, Site};
 use zhbox_costmodel::{Bill, Cost, Kind};
-use zhbox_driver::{Link, Measured};
+use zhbox_driver::Measured;
 
 use super::causes;
 use super::source::Sources;
 use super::style::{HEADING, NOTE, TITLE};
-use super::table::{Table, average, clipped, counted, printable};
+use super::table::Table;
+use super::words::{average, clipped, counted, printable};
 use crate::args::Grouping;
 
 const LONGEST_SOURCE: usize = 60;
@@ -28,24 +28,8 @@ pub struct Detail<'a> {
     pub why: bool,
 }
 
-/// One site of a bill, as JSON shows it.
-#[derive(Serialize)]
-pub struct SiteRecord<'b> {
-    #[serde(flatten)]
-    site: &'b Site,
-    #[serde(flatten)]
-    tally: Tally,
-    chain: &'b [Link],
-}
-
-/// The sites of a bill, the dearest first.
-pub fn site_records(measured: &Measured) -> Vec<SiteRecord<'_>> {
-    let sites = measured.bill.by_site().into_iter();
-    sites.map(|(site, tally)| SiteRecord { site, tally, chain: measured.chain(site) }).collect()
-}
-
 /// The functions of a bill that cost something, themselves or through their callees.
-pub fn function_records(bill: &Bill) -> Vec<FunctionCost<'_>> {
+pub fn costly_functions(bill: &Bill) -> Vec<FunctionCost<'_>> {
     bill.by_function().into_iter().filter(|cost| cost.inclusive != Cost::ZERO).collect()
 }
 
@@ -68,19 +52,26 @@ pub fn print(all: &[Measured], detail: Detail, sources: &mut Sources) -> io::Res
         print_one(&mut out, &all[index], detail, sources)?;
     }
     if left_out > 0 && top > 0 && all.len() > 1 {
-        writeln!(
-            out,
-            "\n{} not shown in detail; raise --top.",
-            counted(&left_out.to_string(), "cheaper bill")
-        )?;
-    }
-    if top > 0 && !detail.why && detail.by.is_empty() && all.iter().any(|one| !one.chains.is_empty()) {
-        writeln!(
-            out,
-            "\n{HEADING}Add --why for the reasons behind each line, or --html FILE for a page.{HEADING:#}"
-        )?;
+        writeln!(out, "\n{} not shown in detail; raise --top.", counted(left_out, "cheaper bill"))?;
     }
     Ok(())
+}
+
+/// Ends a command's bills: with one summary if they came a package at a time, and with what more can be asked for.
+pub fn print_ending(all: &[Measured], detail: Detail, is_piecemeal: bool) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    if is_piecemeal && spans_packages(all) {
+        write!(out, "\n{TITLE}All packages{TITLE:#}\n\n{}", summary(all))?;
+    }
+    if detail.top > 0 && !detail.why && detail.by.is_empty() && all.iter().any(|one| !one.chains.is_empty()) {
+        let hint = "Add --why for the reasons behind each line, or --html FILE for a page.";
+        writeln!(out, "\n{HEADING}{hint}{HEADING:#}")?;
+    }
+    Ok(())
+}
+
+fn spans_packages(all: &[Measured]) -> bool {
+    all.iter().any(|measured| measured.package != all[0].package)
 }
 
 fn print_one(
@@ -96,7 +87,7 @@ fn print_one(
     }
     let (caveats, shown) = (caveats(measured, sources), detail.top.max(1));
     let rest = caveats.len().checked_sub(shown).filter(|&rest| rest > 0);
-    let rest = rest.map(|rest| format!("and at {}; raise --top", counted(&rest.to_string(), "other site")));
+    let rest = rest.map(|rest| format!("and at {}; raise --top", counted(rest, "other site")));
     for (index, caveat) in caveats.iter().take(shown).chain(&rest).enumerate() {
         writeln!(
             out,
@@ -111,7 +102,7 @@ fn print_one(
 /// One row for each measurement, with its cost per run.
 pub fn summary(all: &[Measured]) -> Table {
     let has_results = all.iter().any(|measured| measured.result.is_some());
-    let has_packages = all.iter().any(|measured| measured.package != all[0].package);
+    let has_packages = spans_packages(all);
     let mut table = match has_results {
         true => Table::new(&["objects", "bytes"], &["function", "result"]),
         false => Table::new(&["objects/run", "bytes/run"], &["test"]),
@@ -135,7 +126,7 @@ pub fn headline(measured: &Measured) -> String {
     let result = result
         .map_or(String::new(), |result| format!("; result {}", printable(&clipped(result, LONGEST_SOURCE))));
     let work = work_done(&measured.bill.work(), measured.runs);
-    format!("{} and {bound}{}{runs}{work}{result}", counted(&objects, "object"), counted(&bytes, "byte"))
+    format!("{} and {bound}{}{runs}{work}{result}", counted(objects, "object"), counted(bytes, "byte"))
 }
 
 /// The counts of work in one run, each after a semicolon.
@@ -218,7 +209,7 @@ fn functions(Measured { bill, runs, .. }: &Measured, top: usize) -> Table {
     let numeric =
         ["self objects", "bytes", "inclusive objects", "bytes", "calls", "objects/call", "bytes/call"];
     let mut table = Table::new(&numeric, &["function"]);
-    let mut functions = function_records(bill);
+    let mut functions = costly_functions(bill);
     functions.retain(|cost| cost.own != Cost::ZERO || cost.function.calls > 0);
     functions.sort_by_key(|cost| std::cmp::Reverse(cost.own));
     for cost in functions.iter().take(top) {
@@ -234,7 +225,7 @@ fn functions(Measured { bill, runs, .. }: &Measured, top: usize) -> Table {
 /// Adds one row for the `rest`, if there is any, so that each column adds up to the bill.
 pub fn add_remainder(table: &mut Table, rest: impl ExactSizeIterator<Item = Cost>, runs: u64, noun: &str) {
     if rest.len() > 0 {
-        let label = format!("({})", counted(&rest.len().to_string(), noun));
+        let label = format!("({})", counted(rest.len(), noun));
         let mut cells = per_run(rest.sum(), runs).to_vec();
         cells.resize(table.numeric_columns(), String::new());
         table.row(cells.into_iter().chain([label]));
@@ -250,6 +241,11 @@ pub fn per_run(cost: Cost, runs: u64) -> [String; 2] {
 fn at_least(is_lower_bound: bool, cost: Cost, runs: u64) -> [String; 2] {
     let [objects, bytes] = per_run(cost, runs);
     [objects, if is_lower_bound { format!("≥ {bytes}") } else { bytes }]
+}
+
+/// What a site makes, as in `box int`. A kind that has only one object is not said twice.
+pub fn object_name(Site { kind, object, .. }: &Site) -> String {
+    if kind.to_string() == *object { object.clone() } else { format!("{kind} {object}") }
 }
 
 /// A function's name with only the last element of its import path.

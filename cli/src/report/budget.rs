@@ -1,6 +1,7 @@
 //! Shows how measurements stand against a budget.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::json;
 use zhbox_driver::Measured;
@@ -10,7 +11,8 @@ use super::bill::per_run;
 use super::print_json;
 use super::source::Sources;
 use super::style::BAD;
-use super::table::{Table, printable};
+use super::table::Table;
+use super::words::{counted, printable};
 
 /// Says what is wrong with `standing`, if anything is.
 pub fn print(measured: &Measured, standing: &Standing, top: usize, sources: &Sources) -> io::Result<()> {
@@ -29,7 +31,7 @@ pub fn print(measured: &Measured, standing: &Standing, top: usize, sources: &Sou
             )?;
             let mut table =
                 Table::new(&["objects before", "now", "bytes before", "now"], &["line", "site that grew"]);
-            for Growth { site, location, before, after } in grown.iter().take(top) {
+            for Growth { site, location, before, after } in grown.iter().take(top.max(1)) {
                 let ([old_objects, old_bytes], [objects, bytes]) =
                     (per_run(*before, measured.runs), per_run(*after, measured.runs));
                 table.row([old_objects, objects, old_bytes, bytes, sources.place(location), site.clone()]);
@@ -55,4 +57,16 @@ pub fn print_as_json(measured: &Measured, standing: &Standing) -> io::Result<()>
         "measured": measured.bill.total(),
         "grown": grown,
     }))
+}
+
+/// Names the ceilings that no measurement was held to, since a test that has gone holds nothing.
+pub fn note_unmeasured(names: &[String], path: &Path) {
+    let Some(first) = names.first() else { return };
+    let others =
+        if names.len() > 1 { format!(" and {}", counted(names.len() - 1, "other")) } else { String::new() };
+    super::note(format_args!(
+        "this run did not measure {}{others}; delete from {} any that are gone",
+        printable(first),
+        path.display()
+    ));
 }

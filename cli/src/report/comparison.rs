@@ -9,7 +9,7 @@ use zhbox_ir::rules::Family;
 
 use super::short_path;
 use super::style::{BAD, GOOD, HEADING, NOTE, TITLE};
-use super::table::{clipped, grouped, printable};
+use super::words::{clipped, grouped, printable};
 
 const LONGEST_TEXT: usize = 160;
 

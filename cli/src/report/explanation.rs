@@ -9,7 +9,7 @@ use zhbox_frontend::{Program, Span};
 use zhbox_ir::plan::{Planner, Step, Topic};
 
 use super::style::{BAD, GOOD};
-use super::table::printable;
+use super::words::printable;
 use super::{print_json, short_path};
 
 /// How many chains are drawn on the source. The rest get a line for each link.
@@ -59,8 +59,9 @@ pub fn print(program: &Program, planner: &Planner, topics: &[Topic], as_json: bo
             writeln!(out, "  {}: {}", place(program, step.reason.span), printable(&step.sentence))?;
         }
     }
-    free.iter()
-        .try_for_each(|it| writeln!(out, "{GOOD}Free:{GOOD:#} {}: {}", place(program, it.span), it.headline))
+    free.iter().try_for_each(|it| {
+        writeln!(out, "{GOOD}Free:{GOOD:#} {}: {}", place(program, it.span), printable(&it.headline))
+    })
 }
 
 fn draw(program: &Program, it: &Explanation, sources: impl Cache<String>) -> io::Result<Vec<u8>> {

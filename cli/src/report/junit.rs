@@ -4,7 +4,7 @@ use maud::html;
 use zhbox_driver::diff::suite::{Check, Standing};
 
 use super::comparison;
-use super::table::printable;
+use super::words::printable;
 
 pub fn report(checks: &[Check]) -> String {
     let is_failure = |check: &&Check| matches!(check.standing, Standing::Failed(_));

@@ -1,6 +1,7 @@
 //! All that zhbox shows: terminal reports, JSON, profiles and pages.
 
 pub mod bill;
+pub mod bill_json;
 pub mod budget;
 pub mod causes;
 pub mod comparison;
@@ -16,6 +17,7 @@ pub mod source;
 pub mod style;
 pub mod table;
 pub mod test_json;
+pub mod words;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -23,12 +25,22 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use serde::Serialize;
+use zhbox_driver::Error;
 
 use style::{BAD, NOTE};
 
 /// Prints `value` as one line of JSON.
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+}
+
+/// Writes a file that the user asked for.
+pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
+    std::fs::write(path, contents).map_err(|error| unwritable(path, error))
+}
+
+pub fn unwritable(path: &Path, error: io::Error) -> Error {
+    Error::Usage(format!("cannot write {}: {error}", path.display()))
 }
 
 /// Says on standard error what went wrong. A failure to say it changes nothing.

@@ -9,10 +9,11 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use zhbox_costmodel::Cost;
 use zhbox_driver::{Measured, Session};
 
-use super::bill::{self, Detail, per_run, short_function};
+use super::bill::{self, Detail, object_name, per_run, short_function};
 use super::causes;
 use super::source::Sources;
-use super::table::{Table, printable};
+use super::table::Table;
+use super::words::printable;
 
 /// A page has room for more rows than a terminal.
 const FEWEST_ROWS: usize = 15;
@@ -31,6 +32,7 @@ struct Annotation {
 pub fn render(all: &[Measured], detail: Detail, session: &Session, sources: &mut Sources) -> String {
     let detail = Detail { top: detail.top.max(FEWEST_ROWS), ..detail };
     let body = html! {
+        @if all.is_empty() { p { "Nothing was measured." } }
         @if all.len() > 1 { (table(&bill::summary(all))) }
         @for measured in all { (section(measured, detail, sources)) }
     };
@@ -105,7 +107,7 @@ fn flame_graph(Measured { bill, runs, .. }: &Measured, unit: &str, meter: fn(Cos
     let folded = bill.group_by(|charge| {
         let callers =
             bill.stack(charge).rev().map(|frame| short_function(&bill.functions[frame.function].name));
-        let object = format!("{} {}", charge.site.kind, charge.site.object);
+        let object = object_name(&charge.site);
         callers.chain([&*object]).map(|name| printable(name).replace(';', ",")).collect::<Vec<_>>().join(";")
     });
     let lines: Vec<String> =
@@ -145,7 +147,7 @@ fn annotations<'m>(
     let mut files: BTreeMap<_, BTreeMap<u32, Annotation>> = BTreeMap::new();
     for (location, tally) in bill.by_line() {
         let sites = &sites[&(&*location.file, location.line)];
-        let objects = sites.iter().map(|site| format!("{} {}", site.kind, site.object)).collect();
+        let objects = sites.iter().map(|site| object_name(site)).collect();
         let chains = causes::chains(measured, sites).into_iter();
         let chains = chains.map(|chain| causes::sentences(chain, sources)).collect();
         let annotation = Annotation { cost: tally.cost, objects, chains };
@@ -163,7 +165,7 @@ fn reasons(Annotation { objects, chains, .. }: &Annotation) -> Markup {
 }
 
 /// A sentence in which backquotes set off code.
-fn prose(sentence: &str) -> Markup {
+pub fn prose(sentence: &str) -> Markup {
     html! { @for (index, part) in sentence.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
 }
 

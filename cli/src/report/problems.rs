@@ -8,7 +8,7 @@ use serde_json::json;
 use zhbox_driver::{Place, Problem};
 
 use super::style::BAD;
-use super::table::printable;
+use super::words::printable;
 use super::{print_json, short_path};
 
 /// How many problems are drawn on the source. The rest get one line each.

@@ -37,6 +37,14 @@ pub fn spinner(what: &str) -> ProgressBar {
     spinner
 }
 
+/// Does `work`, which prints nothing, under a spinner.
+pub fn during<R>(what: &str, work: impl FnOnce() -> R) -> R {
+    let spinner = spinner(what);
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}
+
 /// Counts up to `total`, if standard error is a terminal.
 pub fn bar(total: u64, noun: &str) -> ProgressBar {
     let style =

@@ -1,4 +1,4 @@
-//! Aligned tables, and the way that numbers and users' text are shown in them.
+//! Aligned tables.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,6 +6,7 @@ use std::fmt;
 use unicode_width::UnicodeWidthStr;
 
 use super::style::HEADING;
+use super::words::printable;
 
 /// A table whose first columns hold numbers, set to the right, and whose others hold text.
 pub struct Table {
@@ -68,56 +69,9 @@ impl fmt::Display for Table {
     }
 }
 
-/// `text` with nothing in it that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    let shown = text.chars().map(|c| match c {
-        '\t' => " ".to_owned(),
-        _ if c.is_control() => c.escape_default().to_string(),
-        _ => c.to_string(),
-    });
-    shown.collect()
-}
-
-/// At most `limit` characters of `text`.
-pub fn clipped(text: &str, limit: usize) -> String {
-    match text.chars().nth(limit) {
-        Some(_) => text.chars().take(limit - 1).chain(['…']).collect(),
-        None => text.to_owned(),
-    }
-}
-
-/// `number` with commas between its thousands.
-pub fn grouped(number: u64) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
-    }
-}
-
-/// `total / count`, with two decimals unless it is whole.
-pub fn average(total: u64, count: u64) -> String {
-    let count = count.max(1);
-    if total.is_multiple_of(count) {
-        return grouped(total / count);
-    }
-    let hundredths = (u128::from(total) * 100 + u128::from(count) / 2) / u128::from(count);
-    format!("{}.{:02}", grouped((hundredths / 100) as u64), hundredths % 100)
-}
-
-/// `1 object`, `2 objects`.
-pub fn counted(number: &str, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn numbers_read_well() {
-        assert_eq!([grouped(0), grouped(1_002_030)], ["0", "1,002,030"]);
-        assert_eq!([average(3000, 3), average(2000, 3), average(999, 1000)], ["1,000", "666.67", "1.00"]);
-    }
 
     #[test]
     fn columns_line_up_and_text_stays_text() {

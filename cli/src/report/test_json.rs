@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::Serialize;
 use zhbox_driver::{Measured, RootCause, TestEvent, Verdict};
 
-use super::bill::{SiteRecord, function_records, site_records};
+use super::bill::costly_functions;
+use super::bill_json::{SiteRecord, site_records};
 use super::print_json;
 
 #[derive(Default, Serialize)]
@@ -87,6 +88,6 @@ fn allocs(measured @ Measured { call, runs, bill, .. }: &Measured) -> Allocs<'_>
         lower_bound: bill.is_lower_bound(),
         sites: site_records(measured),
         causes: measured.by_root_cause(),
-        functions: function_records(bill),
+        functions: costly_functions(bill),
     }
 }

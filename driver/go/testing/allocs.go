@@ -7,6 +7,7 @@ func AllocsPerRun(runs int, f func()) (avg float64) {
 	test := runningTest()
 	if zhbox.Rule("go") {
 		if test != nil {
+			zhbox.Event("unmetered", test.name, "", 0)
 			test.Skip("zhbox does not model gc's allocations, which testing.AllocsPerRun counts under --rules go")
 		}
 		zhbox.Unsupported("testing.AllocsPerRun under --rules go")

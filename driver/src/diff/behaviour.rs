@@ -6,9 +6,8 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::locate::Step;
+use crate::cost::PANIC_STATUS;
 
-/// The status of a Go program that panics.
-const PANIC_STATUS: i32 = 2;
 /// The status with which zhbox's runtime ends a program that would hang on .NET.
 const HANG_STATUS: i32 = 124;
 

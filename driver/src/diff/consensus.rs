@@ -15,12 +15,15 @@ pub(super) struct Consensus {
 
 impl Consensus {
     pub fn new(go: Behaviour, preset: Behaviour) -> Self {
-        Consensus { by_go: vec![go], by_preset: vec![preset] }
+        let mut consensus = Consensus { by_go: Vec::new(), by_preset: Vec::new() };
+        consensus.add(Some(go), preset);
+        consensus
     }
 
     pub fn add(&mut self, go: Option<Behaviour>, preset: Behaviour) {
         self.by_go.extend(go);
-        self.by_preset.push(preset);
+        // The preset skips a test at its first count of allocations, so real Go must speak for it.
+        self.by_preset.push(if preset.counts_allocations { self.go().clone() } else { preset });
     }
 
     pub fn runs(&self) -> u64 {

@@ -12,7 +12,7 @@ use super::locate::{MAX_STEPS, Step};
 use crate::harness::{self, Callable, RESULT_EVENT};
 use crate::lab::Workload;
 use crate::run::{Runnable, execute_with, set_variable};
-use crate::test::Listener;
+use crate::test::{Listener, UNMETERED_EVENT};
 use crate::{Error, Problem, Session, TestEvent, Verdict, lower};
 
 /// What a subject's items are.
@@ -172,10 +172,9 @@ impl<'s> Subject<'s> {
         items: &[usize],
         start: impl FnOnce(&mut dyn Host) -> Result<Outcome, Error>,
     ) -> Result<Seen, Error> {
-        let (mut verdicts, mut unsupported, mut counting) = (BTreeMap::new(), Vec::new(), HashSet::new());
-        let mut report = |event| match event {
-            TestEvent::Measured(measured) => _ = counting.insert(top_level(&measured.name).to_owned()),
-            TestEvent::Ended { test, verdict, .. } => {
+        let (mut verdicts, mut unsupported) = (BTreeMap::new(), Vec::new());
+        let mut report = |event| {
+            if let TestEvent::Ended { test, verdict, .. } = event {
                 let word = match verdict {
                     Verdict::Pass => "pass",
                     Verdict::Fail => "fail",
@@ -186,12 +185,11 @@ impl<'s> Subject<'s> {
                 };
                 verdicts.insert(test, word);
             }
-            _ => {}
         };
         let mut listener = Listener::new(&self.target.import_path, &mut report);
         let mut recorder = Recorder { tests: Some(&mut listener), ..Recorder::default() };
         let outcome = start(&mut recorder)?;
-        let mut trace = recorder.trace;
+        let Recorder { mut trace, counting, .. } = recorder;
         let running = listener.running().to_vec();
         listener.end_the_rest(&outcome.stop);
         let ending = ending(outcome);
@@ -238,7 +236,9 @@ struct Recorder<'a> {
     done: Vec<Behaviour>,
     output: Vec<u8>,
     trace: Vec<Step>,
-    /// Gets all but the trace.
+    /// The top-level tests that have called `AllocsPerRun`.
+    counting: HashSet<String>,
+    /// Gets all but the trace and the bills.
     tests: Option<&'a mut dyn Host>,
 }
 
@@ -252,6 +252,9 @@ impl Host for Recorder<'_> {
     fn event(&mut self, event: Event) {
         match (Step::of(&event), &mut self.tests) {
             (Some(step), _) => self.trace.extend((self.trace.len() < MAX_STEPS).then_some(step)),
+            (None, _) if event.kind == UNMETERED_EVENT => {
+                _ = self.counting.insert(top_level(&event.name).into())
+            }
             (None, Some(tests)) => tests.event(event),
             (None, None) if event.kind == RESULT_EVENT => {
                 let behaviour = Behaviour::new(event.text, &std::mem::take(&mut self.output));
@@ -262,8 +265,6 @@ impl Host for Recorder<'_> {
     }
 
     fn measured(&mut self, measurement: Measurement) {
-        if let Some(tests) = &mut self.tests {
-            tests.measured(measurement);
-        }
+        self.counting.insert(top_level(&measurement.label).into());
     }
 }

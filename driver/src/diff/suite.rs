@@ -14,7 +14,7 @@ use super::behaviour::pattern;
 use super::{Comparison, Verdict};
 use crate::lab::Workload;
 use crate::toolchain::Progress;
-use crate::{Error, Options, Session, in_parallel};
+use crate::{Error, Options, Session, cost, files, in_parallel};
 
 /// The list that a suite's folder may hold.
 pub const EXPECTED_FILE: &str = "expected.toml";
@@ -128,8 +128,7 @@ impl Suite {
         } else {
             String::new()
         };
-        let parsed: List =
-            toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| unusable(&list, error))?;
+        let parsed: List = toml::from_str(&text).map_err(|error| unusable(&list, error))?;
         Ok(Suite { folder: folder.to_owned(), cases, list, expected: parsed.divergence })
     }
 
@@ -183,7 +182,9 @@ impl Suite {
         };
         let session = Session::open(Options { dir, ..settings.options.clone() }, &[target], &|_| {})?;
         let workload = match settings.functions {
-            Some(pattern) if !session.has_callable(pattern)? => return Ok(comparisons),
+            Some(pattern) if session.callables(&cost::compile(pattern)?)?.is_empty() => {
+                return Ok(comparisons);
+            }
             Some(pattern) => Workload::Functions(pattern.to_owned()),
             None => session.natural_workload()?,
         };
@@ -229,7 +230,7 @@ impl Suite {
         }
         let list = List { divergence: entries.into_values().collect() };
         let text = toml::to_string(&list).expect("the list is made of strings");
-        fs::write(&self.list, text).map_err(|error| unusable(&self.list, error))
+        files::replace(&self.list, &text).map_err(|error| unusable(&self.list, error))
     }
 }
 

@@ -10,7 +10,7 @@ use zhbox_frontend::ast::{Decl, File, FuncDecl};
 use zhbox_frontend::{FileId, SourceFile, parser};
 
 pub(crate) use calls::{Callable, REAL_MARK, RESULT_EVENT, callables, calls, choice, real_calls};
-pub(crate) use tests::test_main;
+pub(crate) use tests::{test_main, test_names};
 
 /// The plain functions of a file: not its methods, and not its generic functions.
 fn functions(file: &File) -> impl Iterator<Item = &FuncDecl> {

@@ -64,6 +64,14 @@ func main() {{
     ))
 }
 
+/// The tests, examples and fuzz tests of a file.
+pub(crate) fn test_names(file: &TestFile) -> Vec<String> {
+    let mut names: Vec<_> =
+        functions(&parse(&file.source)).map(|it| it.name.name.as_str().to_owned()).collect();
+    names.retain(|name| ["Test", "Example", "Fuzz"].iter().any(|prefix| is_named(name, prefix)));
+    names
+}
+
 impl Tables {
     fn add(&mut self, file: &TestFile, func: &FuncDecl) -> Result<(), String> {
         let package = if file.is_external { EXTERNAL } else { OWN };

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use zhbox_ir::rules::{Change, ClassEdit, Forced, FuncName, Limit, Refinement, Rule, RuleError, RuleSet};
 
 use super::{Written, explained};
-use crate::{Error, versioned};
+use crate::{Error, files};
 
 const FORMAT: u32 = 1;
 
@@ -45,7 +45,7 @@ pub(super) fn read(path: &Path) -> Result<Written, Error> {
 }
 
 fn parse(text: &str) -> Result<Written, String> {
-    let File { preset, changes, limit, force, edit, .. } = versioned::parse(text, FORMAT)?;
+    let File { preset, changes, limit, force, edit, .. } = files::parse_versioned(text, FORMAT)?;
     if let Some(empty) = limit.iter().find(|it| it.packages.is_empty() && it.functions.is_empty()) {
         return Err(format!("the limit on `{}` names no packages and no functions", empty.rule));
     }

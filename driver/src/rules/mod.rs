@@ -70,6 +70,9 @@ impl Written {
 fn explained(error: &RuleError) -> String {
     let hint = match error {
         RuleError::UnknownRule(name) => did_you_mean(name, Rule::ALL.iter().map(|rule| rule.name())),
+        RuleError::UnknownPreset(name) if Rule::named(name).is_some() => {
+            format!("; to turn that rule on, write `+{name}`")
+        }
         RuleError::UnknownPreset(_) => {
             let presets: Vec<_> = Preset::ALL.iter().map(|preset| preset.name()).collect();
             format!("; rules start with one of {}, or with a {FILE_EXTENSION} file", presets.join(", "))

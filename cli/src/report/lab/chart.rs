@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use zhbox_costmodel::Cost;
 
-use crate::report::table::average;
+use crate::report::words::average;
 
 const METERS: [fn(Cost) -> u64; 2] = [|cost| cost.counted, |cost| cost.bytes];
 

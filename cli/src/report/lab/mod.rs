@@ -13,11 +13,12 @@ use zhbox_costmodel::Cost;
 use zhbox_driver::lab::{Blocker, Unpriced};
 
 use self::chart::Chart;
-use super::bill::per_run;
+use super::bill::{add_remainder, per_run};
 use super::page;
 use super::source::Sources;
 use super::style::TITLE;
-use super::table::{Table, average, counted, printable};
+use super::table::Table;
+use super::words::{average, counted, printable};
 
 /// A report, from top to bottom.
 #[derive(Default)]
@@ -47,7 +48,7 @@ impl Report {
             @for block in &self.0 {
                 @match block {
                     Block::Heading(text) => h2 { (text) },
-                    Block::Text(text) => p { (text) },
+                    Block::Text(text) => p { (page::prose(text)) },
                     Block::Table(table) => (page::table(table)),
                     Block::Chart(chart) => (chart.markup()),
                 }
@@ -73,10 +74,7 @@ impl Report {
                     .chain([sources.place(&cause.location), cause.reason.clone()]),
             );
         }
-        if !rest.is_empty() {
-            let others = format!("({})", counted(&rest.len().to_string(), "other cause"));
-            table.row(per_run(rest.iter().map(|cause| cause.cost).sum(), runs).into_iter().chain([others]));
-        }
+        add_remainder(&mut table, rest.iter().map(|cause| cause.cost), runs, "other cause");
         self.add(Block::Table(table));
         if let Some((cause, remedy)) = shown.iter().find_map(|cause| Some((cause, cause.remedy?))) {
             self.add(Block::Text(format!("At {}: {remedy}.", sources.place(&cause.location))));
@@ -89,7 +87,7 @@ pub fn why_unpriced(unpriced: &Unpriced) -> String {
     match unpriced {
         Unpriced::Refused(problems) => {
             let codes: BTreeSet<&str> = problems.iter().filter_map(|it| it.code.as_deref()).collect();
-            let errors = counted(&problems.len().to_string(), "error");
+            let errors = counted(problems.len(), "error");
             format!("C# would refuse it, with {errors} ({})", Vec::from_iter(codes).join(", "))
         }
         Unpriced::Stopped(outcome) => format!("the run ended early: {}", outcome.stop),
@@ -99,7 +97,7 @@ pub fn why_unpriced(unpriced: &Unpriced) -> String {
 /// `2 objects and 144 bytes`, `64 bytes` or `nothing`, for one run.
 fn in_words(cost: Cost, runs: u64) -> String {
     let meters = [(cost.counted, "object"), (cost.bytes, "byte")].into_iter().filter(|&(total, _)| total > 0);
-    let parts: Vec<_> = meters.map(|(total, unit)| counted(&average(total, runs), unit)).collect();
+    let parts: Vec<_> = meters.map(|(total, unit)| counted(average(total, runs), unit)).collect();
     if parts.is_empty() { "nothing".to_owned() } else { parts.join(" and ") }
 }
 

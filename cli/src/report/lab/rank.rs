@@ -8,7 +8,8 @@ use zhbox_ir::rules::{Change, Family};
 use super::chart::{Bar, Chart};
 use super::{Block, FIGURES, Report, figures, in_words};
 use crate::report::source::Sources;
-use crate::report::table::{Table, counted, grouped};
+use crate::report::table::Table;
+use crate::report::words::{counted, grouped};
 
 pub fn report(base: &RuleSet, ranking: &Ranking, top: usize, sources: &Sources) -> Report {
     let Ranking { measurements, runs, total, .. } = ranking;
@@ -63,7 +64,7 @@ fn add_rules(report: &mut Report, rules: &[Ranked], sign: char, runs: u64) {
     let idle =
         rules.iter().filter(|ranked| ranked.effect.as_ref().is_ok_and(|effect| !moves(ranked, effect)));
     let (fixes, others): (Vec<_>, Vec<_>) = idle.map(|it| it.rule).partition(|it| it.family() == Family::Fix);
-    let fixes = (!fixes.is_empty()).then(|| counted(&fixes.len().to_string(), "fix-… rule"));
+    let fixes = (!fixes.is_empty()).then(|| counted(fixes.len(), "fix-… rule"));
     let names: Vec<String> = others.iter().map(|rule| rule.name().to_owned()).chain(fixes).collect();
     if !names.is_empty() {
         report.add(Block::Text(format!("No effect of their own: {}.", names.join(", "))));
@@ -76,10 +77,10 @@ fn add_rules(report: &mut Report, rules: &[Ranked], sign: char, runs: u64) {
 fn add_reach(report: &mut Report, reach: &Reach, runs: u64) {
     let target = match reach.target {
         Target::Objects(0) | Target::Bytes(0) => "zero".to_owned(),
-        Target::Objects(most) => counted(&grouped(most), "object"),
-        Target::Bytes(most) => counted(&grouped(most), "byte"),
+        Target::Objects(most) => counted(grouped(most), "object"),
+        Target::Bytes(most) => counted(grouped(most), "byte"),
     };
-    let (cost, changes) = (in_words(reach.total, runs), counted(&reach.changes.len().to_string(), "change"));
+    let (cost, changes) = (in_words(reach.total, runs), counted(reach.changes.len(), "change"));
     report.add(Block::Heading(match (reach.is_reached, reach.changes.is_empty()) {
         (true, true) => format!("The target of {target} is met already"),
         (true, false) => format!("The target of {target} takes {changes}, and leaves {cost}"),

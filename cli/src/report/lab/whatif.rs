@@ -9,7 +9,8 @@ use super::chart::{Bar, Chart};
 use super::{Block, FIGURES, Report, figures, in_words, why_unpriced};
 use crate::report::bill::{per_run, work_done};
 use crate::report::source::Sources;
-use crate::report::table::{Table, average, clipped, counted};
+use crate::report::table::Table;
+use crate::report::words::{average, clipped, counted};
 
 const LONGEST_TEXT: usize = 48;
 
@@ -33,7 +34,7 @@ pub fn report(whatif: &WhatIf, top: usize, sources: &mut Sources) -> Report {
         }
     }
     if left_out > 0 && top > 0 {
-        let others = counted(&left_out.to_string(), "other measurement");
+        let others = counted(left_out, "other measurement");
         report.add(Block::Text(format!("{others} not shown in detail; raise --top.")));
     }
     report
@@ -104,7 +105,7 @@ fn add_details(report: &mut Report, label: &str, row: &Row, runs: u64, top: usiz
         |verb: &str, cost: Cost| (cost != Cost::ZERO).then(|| format!("{verb} {}", in_words(cost, runs)));
     let phrases: Vec<_> = [phrase("saves", saves), phrase("adds", adds)].into_iter().flatten().collect();
     if !moved.is_empty() {
-        let sites = counted(&moved.len().to_string(), "site");
+        let sites = counted(moved.len(), "site");
         report.add(Block::Text(format!("{label} {}, at {sites}:", phrases.join(", and "))));
         let mut table = Table::new(&["objects", "bytes"], &["place", "kind", "object", "source"]);
         for it in moved.iter().take(top) {
@@ -120,7 +121,7 @@ fn add_details(report: &mut Report, label: &str, row: &Row, runs: u64, top: usiz
             ]);
         }
         if moved.len() > top {
-            let others = format!("({})", counted(&(moved.len() - top).to_string(), "other site"));
+            let others = format!("({})", counted(moved.len() - top, "other site"));
             table.row([String::new(), String::new(), others]);
         }
         report.add(Block::Table(table));
