@@ -3,12 +3,12 @@
 //! The guest keeps its own descriptors and working directory. Here, paths are absolute, an open file
 //! is a handle, and flags and errors have the numbers of Linux on amd64.
 
-#[cfg_attr(not(unix), path = "other_host.rs")]
+#[cfg_attr(windows, path = "windows_host.rs")]
 #[cfg_attr(unix, path = "unix_host.rs")]
 mod host;
 mod linux;
 
-use std::fs::{self, File, FileTimes, OpenOptions};
+use std::fs::{self, File, FileTimes};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::time::{Duration, UNIX_EPOCH};
@@ -86,15 +86,11 @@ fn path_of(machine: &Machine, path: Str) -> Fallible<PathBuf> {
 
 fn path_result(machine: &mut Machine, path: io::Result<PathBuf>) -> Fallible<(Str, Errno)> {
     let (path, errno) = errno_and(path);
-    Ok((machine.new_string(path.as_os_str().as_encoded_bytes())?, errno))
+    Ok((machine.new_string(&host::guest_path(&path))?, errno))
 }
 
 fn open(machine: &mut Machine, path: Str, flags: u64, mode: u32) -> Fallible<(i64, Errno)> {
-    let access = flags & linux::O_ACCMODE;
-    let mut options = OpenOptions::new();
-    options.read(access != linux::O_WRONLY).write(access != linux::O_RDONLY);
-    host::configure(&mut options, flags, mode);
-    let file = options.open(path_of(machine, path)?);
+    let file = host::open(&path_of(machine, path)?, flags, mode);
     Ok(errno_and(file.map(|file| machine.shims.files.add(file))))
 }
 
@@ -131,12 +127,10 @@ fn truncate(machine: &mut Machine, handle: i64, size: u64) -> Fallible<Errno> {
 }
 
 fn stat(machine: &mut Machine, handle: i64, path: Str, follow: bool, out: u64) -> Fallible<Errno> {
-    let metadata = match handle {
-        NO_HANDLE if follow => fs::metadata(path_of(machine, path)?),
-        NO_HANDLE => fs::symlink_metadata(path_of(machine, path)?),
-        _ => machine.shims.files.get(handle).and_then(File::metadata),
-    };
-    let (stat, errno) = errno_and(metadata.map(|metadata| host::stat(&metadata)));
+    let (stat, errno) = errno_and(match handle {
+        NO_HANDLE => host::stat_at(&path_of(machine, path)?, follow),
+        _ => machine.shims.files.get(handle).and_then(host::stat),
+    });
     machine.memory.write(out, stat)?;
     Ok(errno)
 }
@@ -195,13 +189,13 @@ fn set_time(machine: &mut Machine, path: Str, access: bool, seconds: i64, nanos:
     };
     let times =
         if access { FileTimes::new().set_accessed(time) } else { FileTimes::new().set_modified(time) };
-    Ok(errno(File::open(path_of(machine, path)?).and_then(|file| file.set_times(times))))
+    Ok(errno(host::set_times(&path_of(machine, path)?, times)))
 }
 
 fn directory(machine: &mut Machine) -> Fallible<Str> {
     let path =
         fs::canonicalize(&machine.config.directory).unwrap_or_else(|_| machine.config.directory.clone());
-    machine.new_string(path.as_os_str().as_encoded_bytes())
+    machine.new_string(&host::guest_path(&path))
 }
 
 fn user(_: &mut Machine) -> Fallible<(u64, u64)> {
