@@ -27,6 +27,14 @@ pub fn by_run(rows: Vec<Row>) -> Vec<Vec<Row>> {
     runs.into_values().collect()
 }
 
+/// A copy of `row` in which these columns have other values.
+pub fn with(row: &Row, changes: &[(&str, &str)]) -> Row {
+    row.clone()
+        .into_iter()
+        .chain(changes.iter().map(|&(column, value)| (column.into(), value.into())))
+        .collect()
+}
+
 /// Names each of the `found` values that its column of `row` contradicts.
 pub fn compare(row: &Row, found: &[(&str, Option<String>)]) -> Result<(), String> {
     let wrong = found.iter().filter(|(column, value)| {

@@ -103,7 +103,7 @@ impl Classes {
     }
 
     /// Changes a class. An edit that is refused changes nothing.
-    pub fn edit(&mut self, edit: &ClassEdit) -> Result<()> {
+    fn edit(&mut self, edit: &ClassEdit) -> Result<()> {
         let mut class =
             self.classes.get(&edit.class).ok_or_else(|| ClassError::Unknown(edit.class.clone()))?.clone();
         for name in &edit.remove {

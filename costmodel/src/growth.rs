@@ -1,4 +1,4 @@
-//! How .NET's `Dictionary` and `List` grow.
+//! How .NET's `Dictionary` grows.
 
 /// The capacities that a `Dictionary` prefers. Beyond them it searches for a prime.
 const PRIMES: [u64; 72] = [
@@ -30,11 +30,6 @@ pub fn dictionary_capacity(entries: u64) -> u64 {
 /// the entries of deleted keys first, and never shrinks.
 pub fn dictionary_grown(capacity: u64) -> u64 {
     dictionary_capacity(capacity.saturating_mul(2).max(1))
-}
-
-/// The capacity that a full `List` grows to.
-pub fn list_grown(capacity: u64) -> u64 {
-    if capacity == 0 { 4 } else { capacity.saturating_mul(2) }
 }
 
 fn is_odd_prime(n: u64) -> bool {

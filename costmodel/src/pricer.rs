@@ -83,11 +83,6 @@ impl<'p> Pricer<'p> {
         self.shapes.of(ty).size
     }
 
-    /// Whether a value of a Go type holds no CLR reference, so that its box needs a slot.
-    pub fn is_unmanaged(&mut self, ty: TypeId) -> bool {
-        !self.shapes.of(ty).managed
-    }
-
     /// Where a bill files an object, or the first of a group.
     pub fn kind(&self, object: &Object) -> Kind {
         match object {

@@ -205,3 +205,15 @@ impl Info {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ast::Stmt;
+
+    #[test]
+    #[cfg(target_pointer_width = "64")]
+    fn what_every_node_has_keeps_its_size() {
+        assert_eq!([size_of::<Expr>(), size_of::<Stmt>(), size_of::<NodeInfo>()], [56, 80, 20]);
+    }
+}

@@ -103,8 +103,7 @@ impl GoVersion {
 
     /// Reads `1.22`, `go1.22`, `1.22.3` or `1.22rc1`.
     pub fn parse(text: &str) -> Option<GoVersion> {
-        let minor = text.strip_prefix("go").unwrap_or(text).strip_prefix("1.")?;
-        minor.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok().map(GoVersion)
+        text.parse::<crate::loader::Version>().ok().map(GoVersion::from)
     }
 
     /// Whether each iteration of a loop has its own variables.

@@ -1,6 +1,6 @@
 //! Lets a caller watch a run, and change a rule at single places, to find where two runs part.
 
-use zhbox_frontend::Span;
+use zhbox_frontend::{FileId, Span};
 
 use crate::Rule;
 
@@ -34,9 +34,5 @@ pub fn encode(span: Span) -> String {
 /// The span that an event names.
 pub fn decode(name: &str) -> Option<Span> {
     let mut numbers = name.split(' ').map(|number| number.parse().ok());
-    Some(Span {
-        file: zhbox_frontend::FileId(numbers.next()??),
-        start: numbers.next()??,
-        end: numbers.next()??,
-    })
+    Some(Span { file: FileId(numbers.next()??), start: numbers.next()??, end: numbers.next()?? })
 }

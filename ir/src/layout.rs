@@ -59,14 +59,6 @@ impl Layout {
     const fn words(count: u64, class: Class) -> Layout {
         Layout { size: count * WORD, align: WORD, class, has_pointers: true }
     }
-
-    /// Whether the value is one number or one address, which a register can hold.
-    pub fn is_scalar(self) -> bool {
-        matches!(
-            self.class,
-            Class::Signed | Class::Unsigned | Class::Float | Class::Address | Class::Backed { .. }
-        )
-    }
 }
 
 /// The layouts of one program under one rule set, computed on demand.
@@ -78,6 +70,7 @@ pub struct Layouts<'p> {
 }
 
 impl<'p> Layouts<'p> {
+    /// Layouts in which arrays are inline if the rules say so.
     pub fn new(program: &'p Program, rules: &RuleSet) -> Self {
         let inline_arrays = rules.has(Rule::InlineArrays);
         Layouts { program, inline_arrays, layouts: RefCell::default(), offsets: RefCell::default() }

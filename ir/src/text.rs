@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use zhbox_frontend::TypeId;
+use zhbox_frontend::{Type, TypeId};
 
 use crate::Module;
 use crate::layout::Class;
@@ -65,7 +65,7 @@ impl Text<'_, '_> {
         match ty {
             Ty::Ref(pointee) => format!("ref {}", self.ty(pointee)),
             Ty::Value(ty) => match *self.module.program.ty(ty) {
-                zhbox_frontend::Type::Pointer(pointee) if !self.module.rules.is_go() => {
+                Type::Pointer(pointee) if !self.module.rules.is_go() => {
                     format!("ж<{}>", self.ty(pointee))
                 }
                 _ => self.ty(ty),

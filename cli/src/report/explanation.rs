@@ -16,6 +16,8 @@ use super::{print_json, short_path};
 const MOST_DRAWN: usize = 10;
 /// How many further causes are named.
 const MOST_OTHER_CAUSES: usize = 3;
+/// Drawing takes time in the square of a chain's length.
+const LONGEST_DRAWN_CHAIN: usize = 100;
 /// A longer line would fill the terminal.
 const LONGEST_DRAWN_LINE: usize = 400;
 
@@ -47,7 +49,10 @@ pub fn print(program: &Program, planner: &Planner, topics: &[Topic], as_json: bo
     let (free, boxed): (Vec<_>, Vec<_>) = explanations.iter().partition(|it| it.chain.is_empty());
     for (index, it) in boxed.iter().enumerate() {
         let spans = || it.chain.iter().map(|step| step.reason.span);
-        if index < MOST_DRAWN && spans().all(|span| line_length(program, span) <= LONGEST_DRAWN_LINE) {
+        if index < MOST_DRAWN
+            && it.chain.len() <= LONGEST_DRAWN_CHAIN
+            && spans().all(|span| line_length(program, span) <= LONGEST_DRAWN_LINE)
+        {
             let file = |span: Span| program.file(span.file);
             let texts =
                 spans().chain([it.span]).map(|span| (short_path(&file(span).path), &*file(span).text));

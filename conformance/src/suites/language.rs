@@ -7,7 +7,7 @@ use zhbox_driver::{Error, Source};
 use zhbox_frontend::loader::Config;
 use zhbox_vm::Stop;
 
-use super::{Selection, config, guarded, in_parallel, open};
+use super::{Selection, guarded, in_parallel, open, run_program};
 use crate::Case;
 
 pub(super) const FOLDERS: [&str; 9] =
@@ -59,11 +59,7 @@ fn is_chosen(file: &Path, build: &Config) -> bool {
 }
 
 fn judge(selection: &Selection, root: &Path, name: &str) -> Result<(), String> {
-    let mut output = Vec::new();
-    let outcome = open("go", selection.go, root.to_owned(), name).and_then(|session| {
-        session.run(&config(&[], SECONDS), &mut |_, bytes| output.extend_from_slice(bytes))
-    });
-    let stop = outcome.map_err(|error| error.to_string())?.stop;
+    let (stop, output) = run_program("go", selection, root, name, SECONDS)?;
     if stop == Stop::Exit(0) && output == fs::read(root.join(name).with_extension("out")).unwrap_or_default()
     {
         return Ok(());

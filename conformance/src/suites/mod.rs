@@ -10,7 +10,7 @@ mod std_bills;
 mod verdicts;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -36,7 +36,7 @@ pub enum Suite {
     Verdicts,
     /// What each rule saves and refuses, the figures that go2cs publishes, and the soundness of the rules
     Rules,
-    ///  The programs in GOROOT/test, under the rules `go`
+    /// The programs in GOROOT/test, under the rules `go`
     Language,
     /// The tests of public standard packages, with -short, under the rules `go`
     Packages,
@@ -111,6 +111,21 @@ fn config(args: &[&str], seconds: u64) -> Config {
         .into_iter()
         .filter_map(|name| Some(format!("{name}={}", std::env::var(name).ok()?)));
     Config { args, env: env.collect(), timeout: Some(Duration::from_secs(seconds)), ..Config::default() }
+}
+
+/// Runs the program `name` in `dir`, and gives how it ended and all that it printed.
+fn run_program(
+    rules: &str,
+    selection: &Selection,
+    dir: &Path,
+    name: &str,
+    seconds: u64,
+) -> Result<(zhbox_vm::Stop, Vec<u8>), String> {
+    let mut output = Vec::new();
+    let outcome = open(rules, selection.go, dir.to_owned(), name).and_then(|session| {
+        session.run(&config(&[], seconds), &mut |_, bytes| output.extend_from_slice(bytes))
+    });
+    Ok((outcome.map_err(|error| error.to_string())?.stop, output))
 }
 
 /// Runs the tests of the session's one package, and gives their events and how the program ended.

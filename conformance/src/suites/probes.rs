@@ -11,6 +11,7 @@ const SECONDS: u64 = 120;
 
 pub(super) fn run(selection: &Selection) -> Vec<Case> {
     let mut rows: Vec<Row> = measured().filter(|row| selection.takes(&row["package"])).collect();
+    let as_go = |row: &Row| result_under(row, "go", &row["go_result"]);
     rows.extend(rows.iter().filter(|row| row["rules"] == "2026-08").map(as_go).collect::<Vec<_>>());
     judge_all(rows)
 }
@@ -31,13 +32,9 @@ pub(super) fn judge_all(rows: Vec<Row>) -> Vec<Case> {
     })
 }
 
-fn as_go(row: &Row) -> Row {
-    let changes =
-        [("rules", "go"), ("result", &row["go_result"]), ("counted", UNSCORED), ("bytes", UNSCORED)];
-    row.clone()
-        .into_iter()
-        .chain(changes.map(|(column, value)| (column.to_owned(), value.to_owned())))
-        .collect()
+/// The row's probe under other rules, where only its result is scored.
+pub(super) fn result_under(row: &Row, rules: &str, result: &str) -> Row {
+    table::with(row, &[("rules", rules), ("result", result), ("counted", UNSCORED), ("bytes", UNSCORED)])
 }
 
 fn calls(row: &Row) -> Result<Vec<Call>, zhbox_driver::Error> {

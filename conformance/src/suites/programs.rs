@@ -6,7 +6,7 @@ use std::path::Path;
 
 use regex_lite::Regex;
 
-use super::{Selection, config, guarded, in_parallel, open};
+use super::{Selection, guarded, in_parallel, run_program};
 use crate::Case;
 
 /// A program that holds this line behaves the same when converted, and is run that way too.
@@ -30,11 +30,7 @@ pub(super) fn run(selection: &Selection) -> Vec<Case> {
 }
 
 fn judge(selection: &Selection, rules: &str, root: &Path, name: &str) -> Result<(), String> {
-    let mut output = Vec::new();
-    let outcome = open(rules, selection.go, root.to_owned(), name).and_then(|session| {
-        session.run(&config(&[], SECONDS), &mut |_, bytes| output.extend_from_slice(bytes))
-    });
-    let stop = outcome.map_err(|error| error.to_string())?.stop;
+    let (stop, output) = run_program(rules, selection, root, name, SECONDS)?;
     let traceback =
         Regex::new(r"(?s)(\[signal [^\n]*\n)?\ngoroutine \d+ \[.*").expect("the pattern is valid");
     let got = format!("{}{stop}\n", traceback.replace(&String::from_utf8_lossy(&output), ""));

@@ -23,10 +23,8 @@ pub(super) fn run(selection: &Selection) -> Vec<Case> {
 }
 
 /// A published figure, with the columns of the measured tables. It is for one run.
-fn as_case(mut row: Row) -> Row {
-    let name = row["name"].clone();
-    row.extend([("probe", &*name), ("test", &name), ("call", "1")].map(|(k, v)| (k.into(), v.into())));
-    row
+fn as_case(row: Row) -> Row {
+    table::with(&row, &[("probe", &row["name"]), ("test", &row["name"]), ("call", "1")])
 }
 
 /// The later presets, then every emission rule at once: twice, for the two sides of each exclusion, and each
@@ -49,9 +47,7 @@ fn results() -> Vec<Row> {
     let allowed: BTreeSet<_> =
         table::read("unspecified.tsv").into_iter().map(|row| row["probe"].clone()).collect();
     let under = |rules: &str, row: &Row| {
-        let result = format!("{}|{}", row["result"], row["go_result"]);
-        let changes = [("rules", rules), ("result", &result), ("counted", UNSCORED), ("bytes", UNSCORED)];
-        row.clone().into_iter().chain(changes.map(|(column, value)| (column.into(), value.into()))).collect()
+        probes::result_under(row, rules, &format!("{}|{}", row["result"], row["go_result"]))
     };
     let judged =
         || measured.iter().filter(|row| row["result"] != UNSCORED && !allowed.contains(&row["probe"]));

@@ -80,7 +80,8 @@ impl<'a> Checker<'a> {
             );
         }
         let (count, packs) = (signature.params.len(), signature.variadic && !spread);
-        if if packs { operands.len() + 1 < count } else { operands.len() != count } {
+        let fits = if packs { operands.len() + 1 >= count } else { operands.len() == count };
+        if !fits {
             let at = operands.get(count).or(operands.last()).map_or(call.span.last_byte(), Operand::span);
             let what = format!("arguments in call to {}", self.source(callee.expr));
             self.wrong_count(at, &what, &operands, &signature.params, signature.variadic);

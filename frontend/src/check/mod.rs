@@ -38,6 +38,7 @@ mod stmt;
 mod switch;
 mod typexpr;
 mod unify;
+mod unsafe_ops;
 mod untyped;
 
 pub(crate) use collect::import_target;

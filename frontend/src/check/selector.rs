@@ -63,7 +63,7 @@ impl<'a> Checker<'a> {
 
     fn member(&mut self, expr: &Expr, x: &Operand, &Ident { name, span, .. }: &Ident) -> Option<Member> {
         let program = self.program;
-        let base = || program.pointee(x.ty).unwrap_or(x.ty);
+        let base = || program.behind_pointer(x.ty);
         match program.find_member(x.ty, Some(self.package), name) {
             Lookup::Found(member) => Some(member),
             Lookup::Ambiguous => error!(self, span, "ambiguous selector {}", self.source(expr)),

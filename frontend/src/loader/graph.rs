@@ -1,14 +1,15 @@
-//! Reads the roots and all that they import, and puts them in the order that Go initialises them.
+//! Reads the roots and all that they import.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rayon::prelude::*;
 
+use super::order::initialisation_order;
 use super::package::GoFile;
 use super::{LoadError, Loader, Target};
 use crate::{EmbedFile, PackageGraph, PackageId, PackageSource};
 
-const RUNTIME: &str = "runtime";
+pub(super) const RUNTIME: &str = "runtime";
 const GENERATED_FILE: &str = "generated.go";
 
 /// What to load.
@@ -25,7 +26,7 @@ pub struct Request<'a> {
 }
 
 /// A package whose files have been read.
-struct Node {
+pub(super) struct Node {
     target: Target,
     is_root: bool,
     files: Vec<GoFile>,
@@ -35,7 +36,7 @@ struct Node {
 }
 
 /// Packages by import path.
-type Nodes = BTreeMap<String, Node>;
+pub(super) type Nodes = BTreeMap<String, Node>;
 
 impl Loader {
     /// Reads the packages of `request` and their dependencies.
@@ -150,7 +151,7 @@ impl Node {
             .flat_map(move |file| file.imports.iter().map(move |(at, path)| (file, *at, &self.imports[path])))
     }
 
-    fn dependencies(&self) -> BTreeSet<&str> {
+    pub(super) fn dependencies(&self) -> BTreeSet<&str> {
         self.imports.values().map(|target| target.import_path.as_str()).collect()
     }
 
@@ -173,7 +174,7 @@ impl Node {
     }
 
     /// Puts `error` at this package's import of `import_path`, if it has one.
-    fn blame_import(&self, import_path: &str, error: &LoadError) -> Option<LoadError> {
+    pub(super) fn blame_import(&self, import_path: &str, error: &LoadError) -> Option<LoadError> {
         let (file, offset, _) = self.import_sites().find(|(.., target)| target.import_path == import_path)?;
         Some(file.blame(offset, error.clone()))
     }
@@ -189,51 +190,6 @@ fn in_order<T: Send>(
 fn blame_importer(nodes: &Nodes, target: &Target, error: LoadError) -> LoadError {
     let mut importers = nodes.values().filter(|_| error.blame.is_none());
     importers.find_map(|node| node.blame_import(&target.import_path, &error)).unwrap_or(error)
-}
-
-/// Go's order: again and again, the first package by path whose imports are all done.
-fn initialisation_order(nodes: &Nodes, runtime_first: bool) -> Result<Vec<String>, LoadError> {
-    let mut early = BTreeSet::new();
-    let mut stack = Vec::from_iter(runtime_first.then_some(RUNTIME));
-    while let Some(path) = stack.pop() {
-        if early.insert(path) {
-            stack.extend(nodes[path].dependencies());
-        }
-    }
-    let mut waiting: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-    let mut importers: HashMap<&str, Vec<&str>> = HashMap::new();
-    let mut ready = BTreeSet::new();
-    for (path, node) in nodes {
-        let dependencies = node.dependencies();
-        dependencies.iter().for_each(|dependency| importers.entry(dependency).or_default().push(path));
-        if dependencies.is_empty() {
-            ready.insert((!early.contains(path.as_str()), path.as_str()));
-        }
-        waiting.insert(path, dependencies);
-    }
-    let mut order = Vec::new();
-    while let Some((_, path)) = ready.pop_first() {
-        order.push(path.to_owned());
-        waiting.remove(path);
-        for &importer in importers.get(path).into_iter().flatten() {
-            if waiting.get_mut(importer).is_some_and(|left| left.remove(path) && left.is_empty()) {
-                ready.insert((!early.contains(importer), importer));
-            }
-        }
-    }
-    if waiting.is_empty() { Ok(order) } else { Err(cycle_error(nodes, &waiting)) }
-}
-
-/// Every package still `waiting` waits for another, so following those leads round a cycle.
-fn cycle_error(nodes: &Nodes, waiting: &BTreeMap<&str, BTreeSet<&str>>) -> LoadError {
-    let next = |path: &&str| waiting[path].first().copied();
-    let mut seen = BTreeSet::new();
-    let start = std::iter::successors(waiting.keys().next().copied(), next).find(|&path| !seen.insert(path));
-    let mut cycle = Vec::from_iter(start);
-    cycle.extend(std::iter::successors(next(&cycle[0]), next).take_while(|&path| Some(path) != start));
-    cycle.push(cycle[0]);
-    let error = LoadError::new(format!("import cycle not allowed: {}", cycle.join(" imports ")));
-    nodes[cycle[0]].blame_import(cycle[1], &error).unwrap_or(error)
 }
 
 fn assemble(mut nodes: Nodes, order: &[String]) -> PackageGraph {

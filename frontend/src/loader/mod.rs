@@ -11,6 +11,7 @@ mod golist;
 mod graph;
 mod header;
 mod module;
+mod order;
 mod package;
 mod pattern;
 mod resolve;
@@ -92,6 +93,7 @@ impl Loader {
         Self { std_dir: config.goroot.join("src"), config, main_module, listed: RwLock::default() }
     }
 
+    /// What it builds for.
     pub fn config(&self) -> &Config {
         &self.config
     }

@@ -11,6 +11,7 @@ pub struct Version {
 }
 
 impl Version {
+    /// Go 1.`minor`.`patch`.
     pub const fn new(minor: u32, patch: u32) -> Self {
         Self { minor, patch }
     }

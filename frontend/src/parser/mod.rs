@@ -11,6 +11,11 @@ use crate::lexer::{Lexer, Token};
 use crate::limits::{MAX_FILE_BYTES, MAX_NESTING, with_stack};
 use crate::{Diagnostic, FileId, Span, Symbol};
 
+/// How far back the parser goes after an error, to find the brackets that it is inside.
+const MAX_RESCANNED_BYTES: u32 = 4096;
+/// So many levels of recursion fit in the room that [`with_stack`] guarantees.
+const LEVELS_PER_STACK_CHECK: u32 = 8;
+
 /// A tree and the errors met in reading it.
 #[derive(Debug)]
 pub struct Parsed<T> {
@@ -173,7 +178,7 @@ impl<'a> Parser<'a> {
         let (failed_at, errors) = (self.span().start, self.lexer.errors.len());
         // The innermost statement has skipped this stretch already: go on from there to stay linear.
         let mut depth = 0u32;
-        if failed_at - start.span.start < 4096 {
+        if failed_at - start.span.start < MAX_RESCANNED_BYTES {
             self.lexer.at = start;
         }
         loop {
@@ -196,7 +201,11 @@ impl<'a> Parser<'a> {
         let outer_peak = std::mem::replace(&mut self.peak, self.depth);
         self.deepen()?;
         self.depth += 1;
-        let result = if self.depth.is_multiple_of(8) { with_stack(|| parse(self)) } else { parse(self) };
+        let result = if self.depth.is_multiple_of(LEVELS_PER_STACK_CHECK) {
+            with_stack(|| parse(self))
+        } else {
+            parse(self)
+        };
         self.depth -= 1;
         self.peak = self.peak.max(outer_peak);
         result

@@ -144,10 +144,10 @@ impl Program {
     pub fn func_name(&self, func: FuncId) -> String {
         let name = self.func(func).name;
         let receiver = self.func_header(func).receiver.map(|receiver| self.strip_pointer(receiver));
-        match receiver.map(|(base, is_pointer)| (self.ty(base), is_pointer)) {
-            Some((Type::Named(base), true)) => format!("(*{}).{name}", self.object(base.object).name),
-            Some((Type::Named(base), false)) => format!("{}.{name}", self.object(base.object).name),
-            _ => name.to_string(),
+        match receiver.and_then(|(base, is_pointer)| Some((self.type_name(base)?, is_pointer))) {
+            Some((base, true)) => format!("(*{base}).{name}"),
+            Some((base, false)) => format!("{base}.{name}"),
+            None => name.to_string(),
         }
     }
 

@@ -10,7 +10,7 @@ const BRIEF_BYTES: usize = 400;
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
     /// Names of this package are not qualified.
-    Source(Option<PackageId>),
+    Source(PackageId),
     /// Names are qualified by their package's name.
     Runtime,
     /// The run time's spelling of type arguments: names are qualified by their package's path.
@@ -25,18 +25,14 @@ struct Printer<'a> {
 }
 
 impl Program {
-    /// The type as source in package `from` would spell it; with `None`, every name is qualified.
-    pub fn type_string(&self, ty: TypeId, from: Option<PackageId>) -> String {
-        self.print(ty, Style::Source(from), MAX_TYPE_NAME_BYTES)
-    }
-
     /// The type as `reflect` and panics spell it.
     pub fn runtime_type_string(&self, ty: TypeId) -> String {
         self.print(ty, Style::Runtime, MAX_TYPE_NAME_BYTES)
     }
 
+    /// The type as source in package `from` would spell it, short enough for a message.
     pub(crate) fn brief_type_string(&self, ty: TypeId, from: PackageId) -> String {
-        self.print(ty, Style::Source(Some(from)), BRIEF_BYTES)
+        self.print(ty, Style::Source(from), BRIEF_BYTES)
     }
 
     fn print(&self, ty: TypeId, style: Style, limit: usize) -> String {
@@ -132,7 +128,7 @@ impl Printer<'_> {
     }
 
     fn qualified(&mut self, package: Option<PackageId>, name: Symbol) -> &mut Self {
-        if let Some(package) = package.filter(|_| self.style != Style::Source(package)) {
+        if let Some(package) = package.filter(|&package| self.style != Style::Source(package)) {
             let program = self.program;
             match program.package_name(package) {
                 name if self.style != Style::Linker || name == Symbol::MAIN => self.text(name.as_str()),

@@ -68,7 +68,7 @@ impl Program {
 
     /// Whether an error in `ty`, or in a field that it embeds, may be why a member is missing.
     pub(crate) fn may_hide_members(&self, ty: TypeId) -> bool {
-        let base = self.pointee(ty).unwrap_or(ty);
+        let base = self.behind_pointer(ty);
         self.is_invalid(base)
             || self.fields(base).iter().any(|field| field.embedded && self.is_invalid(field.ty))
     }

@@ -153,6 +153,14 @@ impl Program {
         if let Type::Pointer(elem) = self.under(ty) { Some(*elem) } else { None }
     }
 
+    /// What a selector or an index reaches into: the pointee of a pointer, and otherwise `ty` itself.
+    pub fn behind_pointer(&self, ty: TypeId) -> TypeId {
+        match self.under(ty) {
+            Type::Pointer(elem) => *elem,
+            _ => ty,
+        }
+    }
+
     /// The element of an underlying pointer, slice, array, map or channel.
     pub fn elem(&self, ty: TypeId) -> Option<TypeId> {
         match *self.under(ty) {
@@ -164,7 +172,7 @@ impl Program {
 
     /// The length and element of an array, or of the array that a pointer points to.
     pub fn array_behind(&self, ty: TypeId) -> Option<(u64, TypeId)> {
-        match *self.under(self.pointee(ty).unwrap_or(ty)) {
+        match *self.under(self.behind_pointer(ty)) {
             Type::Array { len, elem } => Some((len, elem)),
             _ => None,
         }
@@ -173,6 +181,11 @@ impl Program {
     /// `T` and true for the unnamed pointer `*T`; else `ty` and false.
     pub fn strip_pointer(&self, ty: TypeId) -> (TypeId, bool) {
         if let Type::Pointer(elem) = self.ty(ty) { (*elem, true) } else { (ty, false) }
+    }
+
+    /// The name of a defined type.
+    pub fn type_name(&self, ty: TypeId) -> Option<Symbol> {
+        if let Type::Named(named) = self.ty(ty) { Some(self.object(named.object).name) } else { None }
     }
 
     /// The type arguments of a named type; none for other types.

@@ -1,16 +1,16 @@
 //! Rounding of constants, against Rust's correctly rounded parsing.
 
-use crate::{PACKAGE, Random, checked};
+use crate::{PACKAGE, checked};
 
 #[test]
 fn decimal_literals_round_to_the_nearest_float() {
-    let mut random = Random(2);
+    let mut random = fastrand::Rng::with_seed(2);
     let edges =
         ["4.9406564584124654e-324", "2.4703282292062327e-324", "1.7976931348623157e308", "16777217.0"];
     let mut literals = Vec::from(edges.map(String::from));
     for range in [50, 330].into_iter().cycle().take(1000) {
-        let exponent = random.below(2 * range) as i64 - range as i64;
-        literals.push(format!("{}.{}e{exponent}", random.below(10), random.below(1 << 31)));
+        let exponent = random.usize(..2 * range) as i64 - range as i64;
+        literals.push(format!("{}.{}e{exponent}", random.usize(..10), random.usize(..1 << 31)));
     }
     let specs: String =
         literals.iter().enumerate().map(|(at, text)| format!("const c{at} = {text}\n")).collect();

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use zhbox_frontend::ast::visit::{Node, walk_block};
 use zhbox_frontend::{Mode, Program};
 
-use crate::{PACKAGE, Random, errors, file, package};
+use crate::{PACKAGE, errors, file, package};
 
 fn sources(folder: &str) -> Vec<(PathBuf, String)> {
     let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/check").join(folder);
@@ -58,14 +58,14 @@ fn invalid_files_get_exactly_their_errors() {
 
 #[test]
 fn damaged_files_give_errors_that_can_be_shown() {
-    let mut random = Random(1);
+    let mut random = fastrand::Rng::with_seed(1);
     let mut refused = 0;
     for (_, text) in sources("pass").into_iter().chain(sources("fail")) {
         let words: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
         for _ in 0..150 {
             let mut damaged = words.clone();
-            for _ in 0..=random.below(3) {
-                damaged[random.below(words.len())] = words[random.below(words.len())];
+            for _ in 0..=random.usize(..3) {
+                damaged[random.usize(..words.len())] = words[random.usize(..words.len())];
             }
             let program = package(vec![file(&damaged.concat())]);
             let found = program.check_all();

@@ -48,7 +48,7 @@ fn method_sets_follow_embedding_and_pointers() {
     );
     let methods = |name| {
         let set = program.method_set(type_of(&program, name)).iter();
-        set.map(|method| format!("{} {}", method.name, program.type_string(method.ty, None)))
+        set.map(|method| format!("{} {}", method.name, program.runtime_type_string(method.ty)))
             .collect::<Vec<_>>()
     };
     assert_eq!(methods("value"), ["Get func() string", "V func()"]);

@@ -4,6 +4,7 @@
 use zhbox_frontend::{ObjectId, TypeId};
 
 use super::Lowerer;
+use super::builder::int;
 use crate::mir::{Amount, BinaryOp, Dynamic, Object, Op, Operand, Site, SiteData};
 
 impl Object {
@@ -58,7 +59,7 @@ impl Lowerer<'_, '_> {
 
     /// Charges for an `object[]` of this length.
     pub(super) fn charge_references(&mut self, len: usize) {
-        self.charge_backing(TypeId::ANY, super::builder::int(len as u64), false);
+        self.charge_backing(TypeId::ANY, int(len as u64), false);
     }
 
     /// Charges for boxing a value so many times.

@@ -25,6 +25,7 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 use zhbox_frontend::ast::{Expr, NodeId};
+use zhbox_frontend::limits::with_stack;
 use zhbox_frontend::{Info, ObjectId, Program, Span, TypeId};
 
 pub(crate) use func::{declared_method, lower, method_func};
@@ -141,7 +142,7 @@ impl<'m, 'p> Lowerer<'m, 'p> {
     /// Attributes what `lower` emits to `span`.
     fn at<R>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> R) -> R {
         let outer = std::mem::replace(&mut self.span, span);
-        let result = zhbox_frontend::limits::with_stack(|| lower(self));
+        let result = with_stack(|| lower(self));
         self.span = outer;
         result
     }

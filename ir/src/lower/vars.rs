@@ -3,7 +3,7 @@
 use zhbox_frontend::{ObjectId, TypeId, VarKind};
 
 use super::Lowerer;
-use super::builder::zero;
+use super::builder::{int, zero};
 use crate::Rule;
 use crate::mir::{Amount, Local, Object, Operand, Place, Root, Rvalue, Step, Ty};
 use crate::module::Origin;
@@ -85,10 +85,8 @@ impl Lowerer<'_, '_> {
                 this.charge_standard_box(this.var_type(var), Some(var))
             });
         } else if self.unit.plan.is_some_and(|plan| plan.has_holder(var)) {
-            let (object, one) = (
-                Object::Backing { element: self.var_type(var), counted: true },
-                Amount::Elements(super::builder::int(1)),
-            );
+            let (object, one) =
+                (Object::Backing { element: self.var_type(var), counted: true }, Amount::Elements(int(1)));
             self.at(self.program.object(var).span, |this| this.charge_amount(object, one, Some(var)));
         }
     }

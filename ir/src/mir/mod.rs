@@ -146,3 +146,14 @@ impl Function {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(target_pointer_width = "64")]
+    fn hot_types_keep_their_sizes() {
+        assert_eq!([size_of::<Operand>(), size_of::<Place>(), size_of::<Inst>()], [32, 136, 296]);
+    }
+}

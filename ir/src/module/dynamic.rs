@@ -3,7 +3,7 @@
 //! C# types implement interfaces by name. go2cs records each pair of type and interface that a package
 //! converts between, and generates code for it; any other pair is bridged at run time, at a higher price.
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::ExprKind;
 use zhbox_frontend::types::BasicKind;
 use zhbox_frontend::{PackageId, Program, Span, Type, TypeId};
@@ -16,9 +16,9 @@ use crate::mir::{Dynamic, Object, Site};
 pub(super) struct Pairs {
     /// The packages that have been lowered whole, so that all of theirs are known.
     complete: HashSet<PackageId>,
-    found: hashbrown::HashMap<TypeId, HashSet<(PackageId, TypeId)>>,
+    found: HashMap<TypeId, HashSet<(PackageId, TypeId)>>,
     /// Where each package first converts anything to an interface.
-    first: hashbrown::HashMap<(PackageId, TypeId), Span>,
+    first: HashMap<(PackageId, TypeId), Span>,
 }
 
 impl Module<'_> {
@@ -37,7 +37,7 @@ impl Module<'_> {
             return None;
         };
         let program = self.program;
-        let base = program.pointee(ty).unwrap_or(ty);
+        let base = program.behind_pointer(ty);
         let class = |name, arguments: &[TypeId]| vec![Object::class(name, arguments)];
         Some(match dynamic {
             Dynamic::Equality => {

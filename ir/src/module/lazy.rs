@@ -6,7 +6,7 @@
 
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
 use zhbox_frontend::limits::with_stack;
-use zhbox_frontend::{InitId, PackageId};
+use zhbox_frontend::{InitId, PackageId, Program, Symbol};
 
 use super::Module;
 
@@ -54,7 +54,7 @@ impl Module<'_> {
     }
 }
 
-fn has_dot_import(program: &zhbox_frontend::Program, expr: &Expr) -> bool {
+fn has_dot_import(program: &Program, expr: &Expr) -> bool {
     let imports = &program.file_ast(expr.span.file).imports;
-    imports.iter().any(|import| import.name.is_some_and(|name| name.name == zhbox_frontend::Symbol::DOT))
+    imports.iter().any(|import| import.name.is_some_and(|name| name.name == Symbol::DOT))
 }

@@ -1,6 +1,6 @@
 //! `//go:linkname`: the declaration that a bodiless function, or a variable, stands for.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::{FuncId, ObjectId, Program, Symbol};
 
 /// Every directive whose two sides are both in the program.
@@ -10,7 +10,7 @@ pub(super) struct Links {
     /// From the target to the local function that gives it a body.
     pushes: HashMap<ObjectId, ObjectId>,
     /// The functions that give their bodies to declarations in real files.
-    bodies: hashbrown::HashSet<ObjectId>,
+    bodies: HashSet<ObjectId>,
 }
 
 /// Real chains have two links at most; a longer one is a cycle.

@@ -3,6 +3,7 @@
 mod dynamic;
 mod lazy;
 mod link;
+mod names;
 mod verdicts;
 
 use std::sync::Arc;
@@ -10,13 +11,13 @@ use std::sync::Arc;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use hashbrown::HashMap;
 use zhbox_frontend::types::Member;
-use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Span, Symbol, Type, TypeId};
+use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Symbol, TypeId};
 
 pub(crate) use self::dynamic::{Bridge, bridge, inherits};
 use crate::instruments::Instruments;
 use crate::layout::Layouts;
 use crate::lower;
-use crate::mir::{Func, FuncInfo, FuncKind, Function, Global, GlobalData, Selector, Site, SiteData};
+use crate::mir::{Func, FuncInfo, Function, Global, GlobalData, Selector, Site, SiteData};
 use crate::plan::{Ownership, Planner};
 use crate::rules::RuleSet;
 
@@ -67,6 +68,7 @@ pub(crate) enum Origin {
 }
 
 impl<'p> Module<'p> {
+    /// A module in which nothing is lowered yet.
     pub fn new(planner: &'p Planner<'_>) -> Self {
         let (program, rules) = (planner.program(), planner.rules());
         Module {
@@ -147,6 +149,7 @@ impl<'p> Module<'p> {
         Some(lower::method_func(self, ty, selector, false))
     }
 
+    /// What is known of a function without lowering it.
     pub fn info(&self, func: Func) -> &FuncInfo {
         &self.infos[func]
     }
@@ -156,14 +159,17 @@ impl<'p> Module<'p> {
         !matches!(&self.origins[func], Some(Origin::Declared(_, type_args)) if type_args.is_empty())
     }
 
+    /// What an id stands for.
     pub fn global(&self, global: Global) -> &GlobalData {
         &self.globals[global]
     }
 
+    /// What an id stands for.
     pub fn site(&self, site: Site) -> &SiteData {
         &self.sites[site]
     }
 
+    /// The name of a method, without its package.
     pub fn selector_name(&self, selector: Selector) -> Symbol {
         self.selectors[selector].0
     }
@@ -212,61 +218,16 @@ impl<'p> Module<'p> {
         let var = self.links.variable(program, var);
         let global = *self.by_object.entry(var).or_insert_with(|| {
             let object = program.object(var);
-            let package = object.package.map_or("", |package| symbol_prefix(program, package));
+            let package = object.package.map_or("", |package| names::symbol_prefix(program, package));
             self.globals
                 .push(GlobalData { name: format!("{package}.{}", object.name), ty: program.object_type(var) })
         });
         (var, global)
     }
 
-    fn describe(&self, origin: &Origin) -> FuncInfo {
-        let program = self.program;
-        let glue = |name: String, span| FuncInfo { name, span, kind: FuncKind::Wrapper, hand_owned: true };
-        let init_name = |package| format!("{}.init", symbol_prefix(program, package));
-        match *origin {
-            Origin::Declared(func, ref type_args) => {
-                let body = program.replacement_of(func).unwrap_or(func);
-                let is_intrinsic = program.is_replacement(body) && program.func_decl(body).body.is_none();
-                FuncInfo {
-                    name: symbol_name(program, func, !type_args.is_empty()),
-                    span: program.func_decl(body).span,
-                    kind: if is_intrinsic { FuncKind::Intrinsic } else { FuncKind::Source },
-                    hand_owned: program.is_replacement(body) || self.is_hand_owned(func),
-                }
-            }
-            Origin::Initializer(init) => {
-                let data = program.initializer(init);
-                let hand_owned = program.file(data.file).is_replacement;
-                let span = program.init_expr(init).span;
-                FuncInfo { name: init_name(data.package), span, kind: FuncKind::Source, hand_owned }
-            }
-            Origin::Preset(var) => {
-                glue(format!("init.{}", program.object(var).name), program.object(var).span)
-            }
-            Origin::Package(package) => glue(init_name(package), Span::NONE),
-            Origin::Packages => glue("runtime.doInit".into(), Span::NONE),
-            Origin::Entry(_) => glue("runtime.entry".into(), Span::NONE),
-            Origin::Method { ty, selector, .. } => {
-                let (base, is_pointer) = match *program.ty(ty) {
-                    Type::Pointer(base) => (base, true),
-                    _ => (ty, false),
-                };
-                let (base, name) = (program.runtime_type_string(base), self.selector_name(selector));
-                let (package, base) = base.split_once('.').unwrap_or(("go", &base));
-                let name = match is_pointer {
-                    true => format!("{package}.(*{base}).{name}"),
-                    false => format!("{package}.{base}.{name}"),
-                };
-                let declared = self.method(ty, selector).and_then(lower::declared_method);
-                let span = declared.map_or(Span::NONE, |func| program.func_decl(func).name.span);
-                FuncInfo { hand_owned: false, ..glue(name, span) }
-            }
-        }
-    }
-
     /// Whether a parameter is `ref T`. The index does not count a receiver.
     pub(crate) fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
-        let takes_ref = |func| self.planner.is_ref_param(func, index);
+        let takes_ref = |func| self.planner.takes_ref(func, index);
         // A declaration that is linked to another function forwards to it, and unwraps what that takes as `ref`.
         !self.rules.is_go() && (takes_ref(func) || takes_ref(self.links.function(self.program, func)))
     }
@@ -286,33 +247,12 @@ impl<'p> Module<'p> {
         matches!(self.origins[func], Some(Origin::Declared(id, _)) if self.program.is_replacement(id) && !self.links.joins(self.program.func(id).object))
     }
 
+    /// Whether a function follows go2cs's emission, as opposed to Go itself or hand-written C#.
+    pub(crate) fn is_converted(&self, func: Func) -> bool {
+        !self.rules.is_go() && !self.info(func).hand_owned
+    }
+
     fn is_hand_owned(&self, func: FuncId) -> bool {
         !self.rules.is_go() && self.planner.ownership(func) != Ownership::Converted
-    }
-}
-
-/// What gc puts before the names of a package's members.
-fn symbol_prefix(program: &Program, package: PackageId) -> &str {
-    if program.package_name(package) == Symbol::MAIN { "main" } else { &program.package(package).path }
-}
-
-/// A function's name as gc's tracebacks give it.
-fn symbol_name(program: &Program, func: FuncId, is_instance: bool) -> String {
-    let data = program.func(func);
-    let package = symbol_prefix(program, data.package);
-    let (name, dots) = (data.name, if is_instance { "[...]" } else { "" });
-    let Some(receiver) = program.func_header(func).receiver else {
-        return match program.init_funcs(data.package).iter().position(|&init| init == func) {
-            Some(index) => format!("{package}.init.{index}"),
-            None => format!("{package}.{name}{dots}"),
-        };
-    };
-    let type_name = |ty| match program.ty(ty) {
-        Type::Named(named) => program.object(named.object).name,
-        _ => Symbol::BLANK,
-    };
-    match *program.ty(receiver) {
-        Type::Pointer(base) => format!("{package}.(*{}{dots}).{name}", type_name(base)),
-        _ => format!("{package}.{}{dots}.{name}", type_name(receiver)),
     }
 }

@@ -7,7 +7,7 @@ use crate::plan::{BodyPlan, Ownership, Planner, Receiver, Unit};
 
 pub(crate) trait Verdicts {
     fn has_at(&self, rule: Rule, span: Span) -> bool;
-    fn is_ref_param(&self, func: FuncId, index: usize) -> bool;
+    fn takes_ref(&self, func: FuncId, index: usize) -> bool;
     fn receiver(&self, func: FuncId) -> Receiver;
     fn takes_ref_receiver(&self, func: FuncId) -> bool;
     fn returns_receiver(&self, func: FuncId) -> bool;
@@ -21,7 +21,7 @@ impl Verdicts for Planner<'_> {
         Planner::has_at(self, rule, span)
     }
 
-    fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
+    fn takes_ref(&self, func: FuncId, index: usize) -> bool {
         Planner::takes_ref(self, func, index)
     }
 

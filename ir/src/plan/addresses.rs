@@ -1,10 +1,10 @@
 //! The expressions that make a box of their own, and why no `ref` can stand for it.
 
 use zhbox_frontend::ast::{Expr, ExprKind};
-use zhbox_frontend::{Builtin, Mode, Span, VarKind};
+use zhbox_frontend::{Span, VarKind};
 
 use super::package::UnitPlan;
-use super::tree::{Tree, address_operand, base_of, call_parts};
+use super::tree::{Tree, address_operand, base_of};
 use super::typing::Method;
 use super::{BodyPlan, Cause, Passing, Planner, Reason, Subject, reversion};
 
@@ -35,11 +35,9 @@ impl Planner<'_> {
             let (tree, plan) = (&Tree::new(self.program, unit.unit), self.body(unit.unit));
             let mut reach = 0;
             let address = |expr| {
-                let (place, reason) = match call_parts(expr) {
-                    Some((func, _)) if tree.info.mode(func.id) == Mode::Builtin(Builtin::New) => {
-                        (expr, Cause::New.at(expr.span))
-                    }
-                    _ => explicit(self, tree, plan, expr).or_else(|| implicit(self, tree, expr))?,
+                let (place, reason) = match tree.is_new(expr) {
+                    true => (expr, Cause::New.at(expr.span)),
+                    false => explicit(self, tree, plan, expr).or_else(|| implicit(self, tree, expr))?,
                 };
                 reach = expr.span.end.max(reach);
                 Some(Address { span: expr.span, place: place.span, reason, reach })

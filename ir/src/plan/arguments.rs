@@ -112,7 +112,7 @@ impl Sites<'_, '_> {
             Row::Pointer if root == Some(&Root::RefParam) => Some(Passing::Forward),
             Row::Pointer | Row::Nil => Some(Passing::Unwrap),
             Row::Temporary if address_operand(argument).is_none() => Some(Passing::Unwrap),
-            Row::Temporary => Some(Passing::Temporary { statement: self.hoisting_statement(argument)? }),
+            Row::Temporary => self.has_room_for_temporary(argument).then_some(Passing::Temporary),
             // Only in a literal is it certain that the variable kept its box.
             Row::VariableAddress => context.literal.is_none().then_some(Passing::Direct { nonnil: false }),
             Row::Unfit => None,
@@ -123,12 +123,11 @@ impl Sites<'_, '_> {
             Row::Conversion => {
                 let (place, target) =
                     (converted_place(argument)?, tree.program.pointee(tree.type_of(argument))?);
-                let nonnil =
-                    self.needs_nonnil(place).filter(|_| shares_header(tree, tree.type_of(place), target))?;
+                self.needs_nonnil(place).filter(|_| shares_header(tree, tree.type_of(place), target))?;
                 if self.has_accessor {
                     return Some(Passing::Accessor);
                 }
-                Some(Passing::HeaderCopy { nonnil, statement: self.hoisting_statement(argument)? })
+                self.has_room_for_temporary(argument).then_some(Passing::HeaderCopy)
             }
         }
     }
@@ -147,16 +146,16 @@ impl Sites<'_, '_> {
         (self.roots.contains_key(&var) && is_plain && root.id != place.id).then_some(true)
     }
 
-    /// The statement before which go2cs can declare a temporary for this expression.
-    fn hoisting_statement(&self, expr: &Expr) -> Option<NodeId> {
-        let stmt = self.tree.context(expr.id).statement?;
+    /// Whether go2cs can declare a temporary for this expression before its statement.
+    fn has_room_for_temporary(&self, expr: &Expr) -> bool {
+        let Some(stmt) = self.tree.context(expr.id).statement else { return false };
         let is_communication = self.tree.parent_stmt(stmt.id).is_some_and(|parent| match &parent.kind {
             StmtKind::Select(clauses) => {
                 clauses.iter().flat_map(|it| &it.comm).any(|comm| comm.id == stmt.id)
             }
             _ => false,
         });
-        let has_room = match &stmt.kind {
+        match &stmt.kind {
             StmtKind::Send { .. }
             | StmtKind::IncDec { .. }
             | StmtKind::Switch(_)
@@ -165,7 +164,6 @@ impl Sites<'_, '_> {
                 specs.iter().all(|it| it.values.len() != 1 || it.names.len() == 1)
             }
             _ => !is_communication && !self.tree.is_in_for_clause(stmt),
-        };
-        has_room.then_some(stmt.id)
+        }
     }
 }

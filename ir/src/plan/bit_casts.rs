@@ -1,8 +1,7 @@
 //! `bit-casts`: the reads `*(*U)(unsafe.Pointer(&x))` that need no address of `x`.
 
 use zhbox_frontend::TypeId;
-use zhbox_frontend::ast::Expr;
-use zhbox_frontend::ast::ExprKind;
+use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::types::BasicKind;
 
 use super::Planner;
@@ -12,7 +11,7 @@ use crate::Rule;
 /// The dereference that reads the bits of the variable that `mention` names, if it is emitted as a cast.
 pub(super) fn read_of<'p>(planner: &Planner, tree: &Tree<'p>, mention: &Expr) -> Option<&'p Expr> {
     let address = tree.address_of(mention).filter(|it| planner.has_at(Rule::BitCasts, it.span))?;
-    let conversion = |expr| tree.parent_expr(tree.parenthesized(expr)).filter(|it| tree.is_conversion(it));
+    let conversion = |expr| tree.conversion_of(tree.parenthesized(expr));
     let untyped = conversion(address).filter(|it| tree.type_of(it) == TypeId::UNSAFE_POINTER)?;
     let read = tree.parent_expr(tree.parenthesized(conversion(untyped)?))?;
     let whole = tree.parenthesized(read);

@@ -42,6 +42,8 @@ pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
         }
     }
     display_classes::plan(tree, &captures::sites(planner, tree, &storage), &mut plan);
+    let boxed = tree.variables.iter().zip(storage).filter(|(_, storage)| storage.boxed.is_some());
+    plan.demands = boxed.map(|(var, storage)| (var.object, storage.demands)).collect();
     plan
 }
 

@@ -10,7 +10,7 @@ use super::explain::variable_topic;
 use super::fixpoint::Facts;
 use super::flow::{Flow, Use};
 use super::ref_params::Reach;
-use super::tree::{Origin, Tree, base_of, call_parts};
+use super::tree::{Tree, base_of, call_parts};
 use super::typing::Method;
 use super::{Cause, Ownership, Param, Planner, Reason, Subject, Unit};
 use crate::Rule;
@@ -220,8 +220,7 @@ impl<'p> Planner<'p> {
     pub(super) fn is_fluent(&self, func: FuncId) -> bool {
         let facts = |func| {
             let no = Cause::Returned.at(self.program.func_decl(func).name.span);
-            self.returned_methods(func)
-                .map_or(Facts::Boxed(no), |all| Facts::LeansOn(all.into_iter().map(|it| (it, no)).collect()))
+            Facts::leaning_on(self.returned_methods(func), no)
         };
         self.fluent.solve(func, facts).is_none()
     }
@@ -232,9 +231,9 @@ impl<'p> Planner<'p> {
         let &[result] = &self.program.signature(header.ty)?.results[..] else { return None };
         header.receiver.filter(|&ty| ty == result && self.program.pointee(ty).is_some())?;
         let tree = &Tree::new(self.program, Unit::Func(func));
-        let receiver = tree.variables.first().filter(|var| matches!(var.origin, Origin::Receiver))?;
+        let receiver = tree.receiver()?;
         let is_framed = tree.nodes.iter().any(|&node| tree.needs_frame(node))
-            || tree.variables.iter().any(|var| matches!(var.origin, Origin::Result) && var.owner.is_none())
+            || tree.has_named_results()
             || tree.stmts().any(|it| matches!(&it.kind, StmtKind::Range(it) if matches!(tree.under(&it.subject), Type::Func(_))));
         if is_framed || tree.mentions(receiver.object).iter().any(|it| tree.assignment_to(it).is_some()) {
             return None;

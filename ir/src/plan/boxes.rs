@@ -11,10 +11,11 @@ use super::tree::{Origin, Tree, Variable, base_of};
 use super::{Cause, Planner, Reason, Subject, Unit, bit_casts, captures, reversion};
 
 /// Where a variable lives.
-#[derive(Clone, Copy)]
 pub(super) struct Storage {
     pub escapes: bool,
     pub boxed: Option<Reason>,
+    /// The uses of its address that would each call for a box.
+    pub demands: Vec<Reason>,
     /// Whether lambdas reach it through its box, even where they would otherwise take a snapshot.
     pub shares_box: bool,
     /// Whether it has no box, and lives in a one-element array for the sake of its inline arrays.
@@ -52,19 +53,20 @@ pub(super) fn storage<'p>(
         _ if is_reference => uses.own_address().or_else(|| uses.receiver_box()).or(shared),
         _ => escape,
     };
+    let mut demands = obstacles.unwrap_or_default();
+    let first_obstacle = demands.first().copied();
+    // These stop a reversion, but box nothing themselves.
+    demands.retain(|it| !matches!(it.cause, Cause::PointerMethod | Cause::ArraySliced));
     // Where the address goes says more than that it is taken.
-    let boxed = boxed.map(|reason| match obstacles.as_deref() {
-        Some(obstacles @ [first, ..]) if reason.cause == Cause::AddressTaken => *obstacles
-            .iter()
-            .find(|it| !matches!(it.cause, Cause::PointerMethod | Cause::ArraySliced))
-            .unwrap_or(first),
+    let boxed = boxed.map(|reason| match reason.cause {
+        Cause::AddressTaken => demands.first().copied().or(first_obstacle).unwrap_or(reason),
         _ => reason,
     });
     let (escapes, boxed) =
         planner.forced_storage(tree, var).map_or((escapes, boxed), |it| (it.is_some(), it));
     let is_exposed = planner.exposes_inline_array(tree, var, is_freed);
     let shares_box = is_exposed || boxed.is_some() && (is_param || shared.is_some());
-    Storage { escapes, boxed, shares_box, has_holder: is_exposed && boxed.is_none() }
+    Storage { escapes, boxed, demands, shares_box, has_holder: is_exposed && boxed.is_none() }
 }
 
 struct Uses<'a, 'p> {

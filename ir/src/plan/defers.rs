@@ -8,7 +8,7 @@ use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, Stmt, StmtKind};
 use zhbox_frontend::{ObjectId, Span};
 
 use super::Planner;
-use super::tree::{Origin, Tree, base_of, call_parts, deferred_call, id_of};
+use super::tree::{Tree, base_of, call_parts, deferred_call, id_of};
 use crate::Rule;
 
 /// The functions that end a goroutine or the program, for which `finally` is not Go's `defer`.
@@ -51,7 +51,7 @@ fn outside_loops(tree: &Tree) -> HashSet<NodeId> {
 
 /// `defer-finally`: all the statements of a method, if it and they have the shapes that go2cs accepts.
 fn in_finally(tree: &Tree) -> Option<HashSet<NodeId>> {
-    let receiver = tree.variables.first().filter(|var| matches!(var.origin, Origin::Receiver))?.object;
+    let receiver = tree.receiver()?.object;
     let is_changed = |it: &&Expr| tree.assignment_to(it).is_some() || tree.address_of(it).is_some();
     let is_unfit = |&node: &Node| match node {
         Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::Labeled { .. } | StmtKind::Goto(_)),
@@ -59,7 +59,7 @@ fn in_finally(tree: &Tree) -> Option<HashSet<NodeId>> {
     };
     let is_fit = defers(tree).all(|stmt| fits_finally(tree, stmt, receiver).is_some())
         && !tree.mentions(receiver).iter().any(is_changed)
-        && !tree.variables.iter().any(|var| matches!(var.origin, Origin::Result) && var.owner.is_none())
+        && !tree.has_named_results()
         && !tree.nodes.iter().any(is_unfit);
     is_fit.then(|| defers(tree).map(|stmt| stmt.id).collect())
 }

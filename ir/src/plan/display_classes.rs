@@ -62,8 +62,8 @@ pub(super) fn plan<'p>(tree: &Tree<'p>, sites: &[Site<'p>], plan: &mut BodyPlan)
     conversion.link_environments();
     conversion.merge_environments();
     for (index, site) in sites.iter().enumerate().filter(|(_, site)| site.form != Form::MethodGroup) {
-        let (delegate, statement) = (conversion.delegate(index), site.statement.map(|stmt| stmt.id));
-        plan.lambdas.insert(site.node, Lambda { delegate, captures: site.captures.clone(), statement });
+        let lambda = Lambda { delegate: conversion.delegate(index), captures: site.captures.clone() };
+        plan.lambdas.insert(site.node, lambda);
     }
     conversion.record_classes(plan);
 }

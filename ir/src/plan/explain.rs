@@ -1,5 +1,6 @@
 //! From a box back to its root cause, in words.
 
+use hashbrown::HashSet;
 use zhbox_frontend::{FuncId, ObjectId, ObjectKind, Span, VarKind};
 
 use super::ref_params::Reach;
@@ -30,7 +31,7 @@ impl Planner<'_> {
     /// The links from a subject to its root cause, which comes last. There are none if it has no box.
     pub fn chain(&self, subject: Subject) -> Vec<Step> {
         let step = |subject| Some(self.step(subject, self.reason(subject)?));
-        let mut seen = hashbrown::HashSet::new();
+        let mut seen = HashSet::new();
         let steps = std::iter::successors(step(subject), |last| step(last.reason.follows?));
         // The reasons of two analyses can lead into each other.
         steps.take_while(|step| seen.insert(step.subject)).collect()
@@ -64,14 +65,8 @@ impl Planner<'_> {
                     .collect()
             }
             Subject::Receiver(func) => self.summary(Unit::Func(func)).receiver.vetoes.clone(),
-            Subject::Variable(unit, object) if self.body(unit).is_boxed(object) => {
-                let tree = &Tree::new(self.program, unit);
-                let var = tree.variables.iter().find(|var| var.object == object);
-                let mut obstacles =
-                    var.and_then(|var| reversion::obstacles(self, tree, var)).unwrap_or_default();
-                // These stop a reversion, but box nothing themselves.
-                obstacles.retain(|it| !matches!(it.cause, Cause::PointerMethod | Cause::ArraySliced));
-                obstacles
+            Subject::Variable(unit, object) => {
+                self.body(unit).demands.get(&object).cloned().unwrap_or_default()
             }
             _ => Vec::new(),
         };

@@ -19,6 +19,15 @@ pub(super) enum Facts<K> {
     LeansOn(Vec<(K, Reason)>),
 }
 
+impl<K> Facts<K> {
+    /// A key that leans on all of `others`, or is boxed if there is no such list.
+    pub fn leaning_on(others: Option<Vec<K>>, reason: Reason) -> Self {
+        others.map_or(Facts::Boxed(reason), |all| {
+            Facts::LeansOn(all.into_iter().map(|it| (it, reason)).collect())
+        })
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Boxed {
     reason: Reason,

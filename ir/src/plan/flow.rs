@@ -238,7 +238,7 @@ impl<'p> Tree<'p> {
         let (Some(selection), Some(base)) = (self.info.selection(selector.id), base_of(selector)) else {
             return false;
         };
-        let mut owner = self.program.pointee(self.type_of(base)).unwrap_or(self.type_of(base));
+        let mut owner = self.program.behind_pointer(self.type_of(base));
         selection.member.path.iter().any(|&index| {
             owner = self.program.fields(owner)[index as usize].ty;
             self.program.pointee(owner).is_some()

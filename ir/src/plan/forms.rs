@@ -3,11 +3,11 @@
 
 use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::{Expr, ExprKind, NodeId};
-use zhbox_frontend::{Builtin, Mode, ObjectId, Type, VarKind};
+use zhbox_frontend::{ObjectId, Type, VarKind};
 
 use super::borrowing::{Binding, REF_USES};
 use super::flow::Flow;
-use super::tree::{Tree, Variable, address_operand, base_of, call_parts};
+use super::tree::{Tree, Variable, address_operand, base_of};
 use super::typing::Method;
 use super::{Cause, Form, Planner, Subject, bit_casts, explain, pins};
 use crate::Rule;
@@ -93,11 +93,10 @@ impl<'p> Sites<'_, 'p> {
 
     fn expr(&mut self, expr: &'p Expr) {
         let (planner, tree) = (self.planner, self.tree);
-        let is_new =
-            call_parts(expr).is_some_and(|(func, _)| tree.info.mode(func.id) == Mode::Builtin(Builtin::New));
+
         match (address_operand(expr).map(Expr::unparen), tree.method(expr), base_of(expr)) {
             (Some(Expr { kind: ExprKind::Composite { .. }, .. }), ..) => self.allocation(expr),
-            _ if is_new => self.allocation(expr),
+            _ if tree.is_new(expr) => self.allocation(expr),
             (Some(place), ..) => self.address(self.root(place), Flow::of_pointer(planner, tree, expr)),
             (_, Some(Method::Pointer(_)), Some(base)) if !tree.passes_embedded_pointer(expr) => {
                 if !tree.is_pointer(base) {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
-use zhbox_frontend::{FuncId, PackageId, Program, Type};
+use zhbox_frontend::{FuncId, PackageId, Program, Symbol};
 
 use super::{Ownership, Planner};
 use crate::Rule;
@@ -23,7 +23,7 @@ impl Planner<'_> {
     /// Who writes a function's C#.
     pub fn ownership(&self, func: FuncId) -> Ownership {
         let declared = self.program.func(func);
-        let file = self.program.file(declared.file).path.file_name().and_then(|name| name.to_str());
+
         let is_listed = |kind, name: &str| self.is_listed(kind, declared.package, name);
         let is_displaced = || match receiver_type_name(self.program, func) {
             Some(ty) => is_listed("type", ty) || is_listed("func", &format!("{ty}.{}", declared.name)),
@@ -31,7 +31,7 @@ impl Planner<'_> {
         };
         let is_overlap_test =
             || self.rules.has(Rule::HandOverlaps) && is_listed("overlap", declared.name.as_str());
-        if is_listed("file", file.unwrap_or_default()) {
+        if is_listed("file", self.file_name(func)) {
             Ownership::HandOwnedFile
         } else if is_displaced() || is_overlap_test() || self.is_gate(func) || self.is_span_leaf(func) {
             Ownership::Displaced
@@ -60,10 +60,15 @@ impl Planner<'_> {
     /// Whether `leaf-params` gives a function `ref` parameters.
     pub(super) fn is_storage_leaf(&self, func: FuncId) -> bool {
         let declared = self.program.func(func);
-        let file = || self.program.file(declared.file).path.file_name().and_then(|name| name.to_str());
+
         self.has_in(Rule::LeafParams, func)
             && self.program.func_decl(func).body.is_none()
-            && self.is_listed("leaves", declared.package, file().unwrap_or_default())
+            && self.is_listed("leaves", declared.package, self.file_name(func))
+    }
+
+    fn file_name(&self, func: FuncId) -> &str {
+        let path = &self.program.file(self.program.func(func).file).path;
+        path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
     }
 
     pub(super) fn is_listed_method(&self, kind: &str, func: FuncId) -> bool {
@@ -82,10 +87,5 @@ impl Planner<'_> {
 /// The name of the type that declares a method.
 pub(super) fn receiver_type_name(program: &Program, func: FuncId) -> Option<&'static str> {
     let receiver = program.func_header(func).receiver?;
-    let base = if let Type::Pointer(base) = *program.ty(receiver) { base } else { receiver };
-    if let Type::Named(named) = program.ty(base) {
-        Some(program.object(named.object).name.as_str())
-    } else {
-        None
-    }
+    program.type_name(program.strip_pointer(receiver).0).map(Symbol::as_str)
 }

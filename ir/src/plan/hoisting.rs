@@ -141,12 +141,7 @@ fn slot_of(tree: &Tree, literal: &Expr) -> Option<TypeId> {
         Node::Expr(_) => argument_slot(tree, tree.argument_of(literal)?),
         Node::Stmt(stmt) => match &stmt.kind {
             StmtKind::Return(values) => {
-                let function = match (context.literal, tree.unit) {
-                    (Some(literal), _) => tree.type_of(literal),
-                    (None, Unit::Func(func)) => program.func_header(func).ty,
-                    (None, Unit::Init(_)) => return None,
-                };
-                program.signature(function)?.results.get(position_in(values, literal)?).copied()
+                tree.results_around(literal).get(position_in(values, literal)?).copied()
             }
             StmtKind::Assign { targets, values } | StmtKind::Define { targets, values } => {
                 let target = targets.get(position_in(values, literal)?)?;

@@ -5,7 +5,7 @@ use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::{Builtin, FuncId, Mode};
 
 use super::fixpoint::Facts;
-use super::tree::{Origin, Tree, Variable, base_of};
+use super::tree::{Tree, Variable, base_of};
 use super::{Cause, Param, Planner, Reason, Subject, Unit, packs, reversion};
 use crate::Rule;
 
@@ -67,7 +67,7 @@ impl<'p> Planner<'p> {
             return facts;
         };
         let (tree, mut leans) = (&Tree::new(self.program, Unit::Func(func)), leans.clone());
-        let receiver = tree.variables.first().filter(|var| matches!(var.origin, Origin::Receiver));
+        let receiver = tree.receiver();
         for reason in receiver.map(|var| self.exposures(tree, var)).unwrap_or_default() {
             match reason.follows {
                 Some(Subject::Receiver(method)) => leans.push((method, reason)),

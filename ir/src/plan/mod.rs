@@ -96,10 +96,12 @@ impl<'p> Planner<'p> {
         Planner { goos: goos.into(), ..self }
     }
 
+    /// The program that is planned.
     pub fn program(&self) -> &'p Program {
         self.program
     }
 
+    /// The rules that it is planned under.
     pub fn rules(&self) -> &RuleSet {
         &self.rules
     }

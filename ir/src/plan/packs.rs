@@ -104,7 +104,7 @@ fn remainder_of(caller: &Tree, param: Param) -> Option<usize> {
     returns().all(|values| values.get(index).is_some_and(is_remainder)).then_some(index)
 }
 
-pub(super) fn parameter<'t, 'p>(tree: &'t Tree<'p>, param: Param) -> Option<&'t Variable<'p>> {
+fn parameter<'t, 'p>(tree: &'t Tree<'p>, param: Param) -> Option<&'t Variable<'p>> {
     tree.variables
         .iter()
         .find(|var| var.owner.is_none() && matches!(var.origin, Origin::Param(index) if index == param.index))
@@ -136,8 +136,7 @@ impl Planner<'_> {
             let no = Cause::PackEscapes.at(self.program.func_decl(param.func).name.span);
             let onward =
                 if self.is_span_leaf(param.func) { Some(Vec::new()) } else { self.onward_params(param) };
-            onward
-                .map_or(Facts::Boxed(no), |all| Facts::LeansOn(all.into_iter().map(|it| (it, no)).collect()))
+            Facts::leaning_on(onward, no)
         };
         self.span_params.solve(param, facts).is_none()
     }

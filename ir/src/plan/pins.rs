@@ -1,5 +1,6 @@
 //! The seam with the system: which addresses go only to a system call, so that `fixed` can pin them.
 
+use hashbrown::HashSet;
 use zhbox_frontend::ast::{Decl, Expr, ExprKind, NodeId, StmtKind};
 use zhbox_frontend::{Builtin, Mode, ObjectId, Type, TypeId, VarKind};
 
@@ -9,9 +10,7 @@ use super::tree::{Origin, Tree, Variable, address_operand, base_of, call_parts, 
 impl Planner<'_> {
     /// Whether `pointer` is the `p` of an argument `uintptr(p)` of a system call.
     pub(super) fn goes_to_system_call(&self, tree: &Tree, pointer: &Expr) -> bool {
-        let conversion = tree
-            .parent_expr(pointer)
-            .filter(|it| tree.is_conversion(it) && tree.type_of(it) == TypeId::UINTPTR);
+        let conversion = tree.conversion_of(pointer).filter(|it| tree.type_of(it) == TypeId::UINTPTR);
         let argument = conversion.and_then(|it| tree.argument_of(it)).filter(|it| !tree.is_deferred(it.call));
         let callee = argument.and_then(|it| tree.declared_callee(it.func)).map(|it| self.program.func(it.0));
         callee.is_some_and(|func| self.is_listed("syscall", func.package, func.name.as_str()))
@@ -105,7 +104,7 @@ fn assigned_values<'p>(tree: &Tree<'p>, var: &Variable<'p>) -> Option<Vec<&'p Ex
 }
 
 /// The pointer locals that only ever hold the box of an element, which is new each time and so has no pin.
-pub(super) fn element_holders(tree: &Tree) -> hashbrown::HashSet<ObjectId> {
+pub(super) fn element_holders(tree: &Tree) -> HashSet<ObjectId> {
     let pointers = tree.variables.iter().filter(|var| tree.is_plain_pointer(var.ty));
     let holds_elements = |var: &&Variable| {
         assigned_values(tree, var).is_some_and(|all| all.iter().all(|it| is_element_address(tree, it)))

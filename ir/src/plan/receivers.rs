@@ -2,12 +2,13 @@
 //!
 //! go2cs makes most of these tests by name, so a variable that shadows the receiver counts as the receiver.
 
+use crate::Rule;
 use zhbox_frontend::ast::visit::Node;
 use zhbox_frontend::ast::{BinaryOp, Element, Expr, ExprKind, StmtKind};
 use zhbox_frontend::{FuncId, Type};
 
 use super::fixpoint::Facts;
-use super::tree::{Origin, Tree, Variable, call_parts, id_of, is_index_on};
+use super::tree::{Tree, call_parts, id_of, is_index_on};
 use super::typing::Method;
 use super::{Cause, Planner, Reason, Subject, Unit};
 
@@ -40,14 +41,14 @@ impl Planner<'_> {
             let uses = &self.summary(Unit::Func(func)).receiver;
             if let Some(veto) = uses
                 .in_method_value
-                .filter(|_| uses.vetoes.is_empty() && self.has_in(crate::Rule::MethodValueBoxes, func))
+                .filter(|_| uses.vetoes.is_empty() && self.has_in(Rule::MethodValueBoxes, func))
             {
                 return Facts::Boxed(veto);
             }
             let facts = uses
                 .vetoes
                 .first()
-                .or(uses.nested_address.as_ref().filter(|_| self.has_in(crate::Rule::FixCopyBox, func)))
+                .or(uses.nested_address.as_ref().filter(|_| self.has_in(Rule::FixCopyBox, func)))
                 .map_or_else(|| Facts::LeansOn(uses.calls.clone()), |&veto| Facts::Boxed(veto));
             self.with_inline_arrays(func, facts)
         })
@@ -56,9 +57,7 @@ impl Planner<'_> {
 
 pub(super) fn receiver_uses(tree: &Tree) -> ReceiverUses {
     let mut uses = ReceiverUses::default();
-    let is_receiver =
-        |var: &&Variable| matches!(var.origin, Origin::Receiver) && tree.is_plain_pointer(var.ty);
-    let Some(receiver) = tree.variables.first().filter(is_receiver) else { return uses };
+    let Some(receiver) = tree.receiver().filter(|var| tree.is_plain_pointer(var.ty)) else { return uses };
     let name = tree.program.object(receiver.object).name;
     uses.in_method_value = super::captures::in_method_value(tree, receiver.object);
     let mut is_mentioned = false;

@@ -202,15 +202,15 @@ fn pointee_use<'p>(tree: &Tree<'p>, place: &'p Expr) -> Use {
     if tree.crosses_pointer(place) {
         return Err(Cause::OtherUse.at(address.span));
     }
-    let conversion_of = |expr| tree.parent_expr(expr).filter(|parent| tree.is_conversion(parent));
+
     let mut pointer = tree.parenthesized(address);
-    if let Some(conversion) = conversion_of(pointer) {
+    if let Some(conversion) = tree.conversion_of(pointer) {
         if !tree.is_plain_pointer(tree.type_of(conversion)) {
             return Err(Cause::Converted.at(conversion.span));
         }
         pointer = tree.parenthesized(conversion);
     }
-    match conversion_of(pointer) {
+    match tree.conversion_of(pointer) {
         Some(second) => Err(Cause::OtherUse.at(second.span)),
         None => forward(tree, pointer, true),
     }

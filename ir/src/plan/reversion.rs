@@ -50,9 +50,9 @@ fn address_use<'p>(planner: &Planner, tree: &Tree<'p>, mention: &'p Expr) -> Opt
 /// Follows `&x` to where it goes, which must be a `ref` parameter.
 pub(super) fn destination<'p>(planner: &Planner, tree: &Tree<'p>, address: &'p Expr) -> Result<(), Reason> {
     let kept = |cause: Cause| cause.at(address.span);
-    let conversion_of = |expr| tree.parent_expr(expr).filter(|parent| tree.is_conversion(parent));
+
     let mut pointer = tree.parenthesized(address);
-    if let Some(conversion) = conversion_of(pointer) {
+    if let Some(conversion) = tree.conversion_of(pointer) {
         let Type::Pointer(target) = *tree.program.ty(tree.type_of(conversion)) else {
             return Err(kept(Cause::AddressUnsafe));
         };

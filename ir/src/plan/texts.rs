@@ -11,7 +11,7 @@ use zhbox_frontend::{Builtin, Mode, Type, TypeId};
 use super::hoisting::{is_string_literal, needs_raw_bytes, string_value};
 use super::tree::{ArgumentOf, Tree, position_in};
 use super::typing::is_in_pack;
-use super::{Planner, Text, Unit};
+use super::{Planner, Text};
 
 /// The verdict on every constant string in the unit that is not free.
 pub(super) fn plan(planner: &Planner, tree: &Tree, views: &HashSet<NodeId>) -> HashMap<NodeId, Text> {
@@ -146,11 +146,7 @@ impl<'a, 'p> Operators<'a, 'p> {
             },
             Some(Node::Stmt(stmt)) => match &stmt.kind {
                 StmtKind::Return(values) => {
-                    let function = match tree.unit {
-                        Unit::Func(func) if context.literal.is_none() => Some(program.func_header(func).ty),
-                        _ => context.literal.map(|literal| tree.type_of(literal)),
-                    };
-                    let result = function.and_then(|ty| program.signature(ty)?.results.first());
+                    let result = tree.results_around(sum).first();
                     values.len() > 1 || result.is_some_and(|&ty| program.is_interface(ty))
                 }
                 StmtKind::Assign { targets, .. } => {

@@ -3,7 +3,7 @@
 //! go2cs matches on exact shapes, so a parenthesis often changes a verdict. The accessors here look through
 //! parentheses only where their names say so.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::visit::{Node, Visitor, walk, walk_block};
 use zhbox_frontend::ast::{CaseClause, Decl, Expr, ExprKind, NodeId, Stmt, StmtKind, UnaryOp};
 use zhbox_frontend::{Builtin, FuncVars, Info, Mode, ObjectId, Program, Span, TypeId};
@@ -22,7 +22,7 @@ pub(super) struct Tree<'p> {
     /// Every named variable that the unit declares, outermost first.
     pub variables: Vec<Variable<'p>>,
     /// Filled by [`Planner::defers_in_frame`](super::Planner::defers_in_frame).
-    pub defers_in_frame: std::cell::OnceCell<hashbrown::HashSet<NodeId>>,
+    pub defers_in_frame: std::cell::OnceCell<HashSet<NodeId>>,
     contexts: Vec<Context<'p>>,
     mentions: HashMap<ObjectId, Vec<&'p Expr>>,
 }
@@ -106,6 +106,16 @@ impl<'p> Tree<'p> {
 
     pub fn stmts(&self) -> impl Iterator<Item = &'p Stmt> {
         self.nodes.iter().filter_map(|&node| if let Node::Stmt(stmt) = node { Some(stmt) } else { None })
+    }
+
+    /// The receiver, if the unit is a method that names it.
+    pub fn receiver(&self) -> Option<&Variable<'p>> {
+        self.variables.first().filter(|var| matches!(var.origin, Origin::Receiver))
+    }
+
+    /// Whether the function itself names a result.
+    pub fn has_named_results(&self) -> bool {
+        self.variables.iter().any(|var| matches!(var.origin, Origin::Result) && var.owner.is_none())
     }
 
     /// The identifiers that name a variable, in source order, without the one that declares it.

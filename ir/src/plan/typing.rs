@@ -2,8 +2,9 @@
 
 use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::types::{MemberKind, Signature};
-use zhbox_frontend::{FuncId, Mode, SelectionKind, Type, TypeId};
+use zhbox_frontend::{Builtin, FuncId, Mode, SelectionKind, Type, TypeId};
 
+use super::Unit;
 use super::tree::{Tree, call_parts};
 
 /// The method that `x.m` selects.
@@ -49,6 +50,25 @@ impl<'p> Tree<'p> {
 
     pub fn is_conversion(&self, call: &Expr) -> bool {
         call_parts(call).is_some_and(|(func, _)| self.info.mode(func.id) == Mode::Type)
+    }
+
+    /// `T(expr)`, if that is its parent.
+    pub fn conversion_of(&self, expr: &Expr) -> Option<&'p Expr> {
+        self.parent_expr(expr).filter(|parent| self.is_conversion(parent))
+    }
+
+    pub fn is_new(&self, call: &Expr) -> bool {
+        call_parts(call).is_some_and(|(func, _)| self.info.mode(func.id) == Mode::Builtin(Builtin::New))
+    }
+
+    /// The results of the innermost function around an expression.
+    pub fn results_around(&self, expr: &Expr) -> &'p [TypeId] {
+        let function = match (self.context(expr.id).literal, self.unit) {
+            (Some(literal), _) => self.type_of(literal),
+            (None, Unit::Func(func)) => self.program.func_header(func).ty,
+            (None, Unit::Init(_)) => return &[],
+        };
+        self.program.signature(function).map_or(&[], |signature| &signature.results)
     }
 
     pub fn is_field(&self, selector: &Expr) -> bool {

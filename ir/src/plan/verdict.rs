@@ -85,12 +85,12 @@ pub enum Passing {
     Direct { nonnil: bool },
     /// Row 3: a `ref` parameter, passed straight on.
     Forward,
-    /// Row 5: a `ref` to a shallow copy of the operand of `&`, declared before `statement`.
-    HeaderCopy { nonnil: bool, statement: NodeId },
+    /// Row 5: a `ref` to a shallow copy of the operand of `&`, declared before the statement.
+    HeaderCopy,
     /// Row 5 under `ref-accessor`: a `ref` to the operand of `&` itself.
     Accessor,
-    /// Row 6: a `ref` to the composite literal, declared before `statement`.
-    Temporary { statement: NodeId },
+    /// Row 6: a `ref` to the composite literal, declared before the statement.
+    Temporary,
     /// Rows 3, 6 and 7: the argument is evaluated as a box, and then unwrapped.
     Unwrap,
     /// As `Unwrap`, where the row has a cheaper form that this site cannot use.
@@ -149,7 +149,7 @@ pub enum CaptureMode {
     Shared,
     /// The variable is boxed, and the lambda holds the box.
     Box,
-    /// A shallow copy of the variable as the enclosing code sees it, made before [`Lambda::statement`].
+    /// A shallow copy of the variable as the enclosing code sees it, made before the lambda's statement.
     Snapshot,
 }
 
@@ -181,8 +181,6 @@ pub struct Lambda {
     /// In order of declaration. A lambda that go2cs writes evaluates its callee or receiver expression
     /// each time that it is called, so it captures what that expression mentions.
     pub captures: Vec<Capture>,
-    /// The innermost statement around it. An initialiser has none.
-    pub statement: Option<NodeId>,
 }
 
 /// An object that holds the captured variables of one C# scope.
@@ -202,6 +200,8 @@ pub struct DisplayClass {
 #[derive(Debug, Default)]
 pub struct BodyPlan {
     pub(super) boxed: HashMap<ObjectId, Reason>,
+    /// For each boxed variable, every use of its address that calls for the box.
+    pub(super) demands: HashMap<ObjectId, Vec<Reason>>,
     pub(super) denied_boxes: HashSet<ObjectId>,
     pub(super) loop_variables: HashMap<ObjectId, LoopVariable>,
     pub(super) preambles: HashSet<ObjectId>,

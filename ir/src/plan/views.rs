@@ -2,6 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, StmtKind, Switch};
+use zhbox_frontend::limits::with_stack;
 use zhbox_frontend::{ObjectId, Type, TypeId};
 
 use super::boxes::Storage;
@@ -68,7 +69,7 @@ fn is_plain_string(tree: &Tree, expr: &Expr) -> bool {
 }
 
 fn is_pure_read(expr: &Expr) -> bool {
-    zhbox_frontend::limits::with_stack(|| match &expr.kind {
+    with_stack(|| match &expr.kind {
         ExprKind::Literal(_) | ExprKind::Ident(_) => true,
         ExprKind::Paren(base) | ExprKind::Selector { base, .. } => is_pure_read(base),
         ExprKind::Index { base, indices } => is_pure_read(base) && indices.iter().all(is_pure_read),

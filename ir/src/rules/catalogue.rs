@@ -24,6 +24,7 @@ macro_rules! rules {
                 match self { $($(Rule::$rule => $summary,)*)* }
             }
 
+            /// What the rule is for.
             pub fn family(self) -> Family {
                 match self { $($(Rule::$rule => Family::$family,)*)* }
             }

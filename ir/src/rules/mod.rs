@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod change;
+mod preset;
 mod refinement;
 
 use std::fmt;
@@ -9,98 +10,19 @@ use std::str::FromStr;
 
 pub use catalogue::{Family, Rule};
 pub use change::Change;
+pub use preset::Preset;
 pub use refinement::{ClassEdit, Forced, ForcedVerdict, FuncName, Limit, Refinement, covers};
-
-/// A named starting point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Preset {
-    /// Go's own behaviour: every fix, with gc's layouts, and no meters.
-    Go,
-    /// go2cs at 402b780ef on .NET 10.
-    August2026,
-    /// go2cs on 3 September 2026.
-    September2026,
-    /// go2cs on 25 October 2026.
-    October2026,
-}
-
-/// What go2cs gained between August and September.
-const BY_SEPTEMBER: &[Rule] = &[
-    Rule::SplitBoxes,
-    Rule::NativeSlices,
-    Rule::PinRegistry,
-    Rule::CopyString,
-    Rule::SpanCopy,
-    Rule::SeqCopy,
-    Rule::SpanAppend,
-    Rule::DirectRunes,
-];
-
-/// What it gained between September and October.
-const BY_OCTOBER: &[Rule] = &[
-    Rule::MethodValueBoxes,
-    Rule::Contract,
-    Rule::GateFields,
-    Rule::BindPublished,
-    Rule::BindLocal,
-    Rule::DeferFinally,
-    Rule::BoxTokens,
-    Rule::TypedElemRefs,
-    Rule::InternFields,
-    Rule::InternElements,
-    Rule::SharedEmptyArrays,
-    Rule::PackViews,
-    Rule::AppendMake,
-    Rule::BitCasts,
-    Rule::TypedLengths,
-    Rule::HandOverlaps,
-    Rule::CountNoZero,
-    Rule::FixAppendGrowth,
-    Rule::FixUnsafeString,
-];
-
-impl Preset {
-    pub const ALL: &[Preset] = &[Preset::Go, Preset::August2026, Preset::September2026, Preset::October2026];
-
-    /// The name that `--rules` takes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Preset::Go => "go",
-            Preset::August2026 => "2026-08",
-            Preset::September2026 => "2026-09",
-            Preset::October2026 => "2026-10",
-        }
-    }
-
-    /// What it stands for, in a sentence.
-    pub fn summary(self) -> &'static str {
-        match self {
-            Preset::Go => "Go's own behaviour: every fix, with gc's layouts. Nothing is billed.",
-            Preset::August2026 => "go2cs at 402b780ef on .NET 10, as measured. It is the default.",
-            Preset::September2026 => "go2cs on 3 September 2026, from its design documents.",
-            Preset::October2026 => {
-                "go2cs on 25 October 2026, from its design documents, less its stack buffer for `append`."
-            }
-        }
-    }
-
-    fn has(self, rule: Rule) -> bool {
-        match self {
-            Preset::Go => rule.family() == Family::Fix || rule == Rule::InlineArrays,
-            Preset::August2026 => rule == Rule::RefParams,
-            Preset::September2026 => Preset::August2026.has(rule) || BY_SEPTEMBER.contains(&rule),
-            Preset::October2026 => Preset::September2026.has(rule) || BY_OCTOBER.contains(&rule),
-        }
-    }
-}
 
 /// The rules in force.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RuleSet {
     preset: Preset,
+    /// A bit for each rule.
     members: u128,
     refinements: Vec<Refinement>,
 }
+
+const _: () = assert!(Rule::ALL.len() <= u128::BITS as usize);
 
 /// Why a text is no rule set.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -133,6 +55,7 @@ impl RuleSet {
         rules
     }
 
+    /// The preset that the set starts from.
     pub fn preset(&self) -> Preset {
         self.preset
     }
@@ -220,15 +143,6 @@ impl RuleSet {
 impl Default for RuleSet {
     fn default() -> Self {
         RuleSet::new(Preset::August2026)
-    }
-}
-
-impl FromStr for Preset {
-    type Err = RuleError;
-
-    fn from_str(name: &str) -> Result<Self, RuleError> {
-        let preset = Preset::ALL.iter().copied().find(|preset| preset.name() == name);
-        preset.ok_or_else(|| RuleError::UnknownPreset(name.into()))
     }
 }
 

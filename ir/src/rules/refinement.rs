@@ -125,6 +125,7 @@ impl FuncName {
         self.0.match_indices('.').filter(move |&(dot, _)| dot > last_element).map(|(dot, _)| &self.0[..dot])
     }
 
+    /// The name, without any `(*` and `)`.
     pub fn as_str(&self) -> &str {
         &self.0
     }

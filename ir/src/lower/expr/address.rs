@@ -1,20 +1,16 @@
 //! `&x`: in Go an address, and in converted code the box that go2cs finds or makes for it.
 
 use zhbox_frontend::ast::{Expr, ExprKind, UnaryOp};
-use zhbox_frontend::{ObjectId, Type, TypeId, VarKind};
+use zhbox_frontend::{ObjectId, Symbol, Type, TypeId, VarKind};
 
 use super::place::field_path;
 use crate::Rule;
 use crate::lower::Lowerer;
 use crate::lower::builder::Word;
 use crate::lower::vars::Storage;
-use crate::mir::{BinaryOp, Const, NIL_BOX, Object, Op, Operand, Place, Rvalue};
+use crate::mir::{BinaryOp, Const, NIL_BOX, Object, Op, Operand, Place, Rvalue, Step, Ty};
 
 impl<'p> Lowerer<'_, 'p> {
-    pub(in crate::lower) fn is_address(&self, expr: &Expr) -> bool {
-        address_operand(expr).is_some()
-    }
-
     /// Whether storage without a box is given one over a copy.
     fn boxes_a_copy(&self, ty: TypeId) -> bool {
         self.lacks(Rule::FixCopyBox) && self.copies_shallowly(ty)
@@ -78,7 +74,7 @@ impl<'p> Lowerer<'_, 'p> {
             }
             // The address of a temporary, which the verifier refuses as C# would the missing box.
             _ if self.unit.plan.is_some_and(|plan| plan.is_denied_box(var)) => {
-                let temporary = self.local(crate::mir::Ty::Value(place.ty), None);
+                let temporary = self.local(Ty::Value(place.ty), None);
                 self.address(self.whole(temporary))
             }
             _ if self.boxes_a_copy(place.ty) => {
@@ -102,7 +98,7 @@ impl<'p> Lowerer<'_, 'p> {
     /// If there is no pointer on the way, that is the box of `base`.
     fn last_pointer<'a>(&mut self, base: &'p Expr, path: &'a [usize]) -> (Operand, TypeId, &'a [usize]) {
         let base_ty = self.ty(base);
-        let owner = self.program.pointee(base_ty).unwrap_or(base_ty);
+        let owner = self.program.behind_pointer(base_ty);
         let hops = self.hops_to_last_pointer(owner, &path[..path.len() - 1]);
         // A receiver that stays a `ref` has no box from which to reach a field of one of its fields.
         if let ExprKind::Selector { base: root, .. } = &base.kind
@@ -147,9 +143,9 @@ impl<'p> Lowerer<'_, 'p> {
         } else {
             self.emit(Op::NilCheck(owner.clone()));
         }
-        let (mut name, mut offset) = (zhbox_frontend::Symbol::BLANK, 0);
+        let (mut name, mut offset) = (Symbol::BLANK, 0);
         for step in &field.steps {
-            if let crate::mir::Step::Field { name: next, offset: within } = *step {
+            if let Step::Field { name: next, offset: within } = *step {
                 (name, offset) = (next, offset + within);
             }
         }
@@ -170,7 +166,7 @@ impl<'p> Lowerer<'_, 'p> {
             let pointer = self.slice_element_address(slice, index);
             return self.note_fresh(pointer);
         }
-        let array_ty = self.program.pointee(ty).unwrap_or(ty);
+        let array_ty = self.program.behind_pointer(ty);
         let is_inline = self.has(Rule::InlineArrays);
         let is_of_receiver = self.root_variable(base).is_some_and(|var| self.is_pointer_receiver(var));
         let array = if is_inline || is_of_receiver {
@@ -245,7 +241,7 @@ impl<'p> Lowerer<'_, 'p> {
 }
 
 /// The `x` of `&x`.
-pub(super) fn address_operand(expr: &Expr) -> Option<&Expr> {
+pub(in crate::lower) fn address_operand(expr: &Expr) -> Option<&Expr> {
     match &expr.unparen().kind {
         ExprKind::Unary { op: UnaryOp::Addr, operand } => Some(operand.unparen()),
         _ => None,

@@ -3,6 +3,7 @@
 use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::{Builtin, Mode, Type, TypeId};
 
+use crate::Rule;
 use crate::layout::Class;
 use crate::lower::Lowerer;
 use crate::lower::builder::{Word, int, type_word};
@@ -90,7 +91,7 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// The arguments' values, which may all come from one call.
-    fn all_values(&mut self, args: &'p [Expr]) -> Vec<Operand> {
+    pub(in crate::lower) fn all_values(&mut self, args: &'p [Expr]) -> Vec<Operand> {
         args.iter().flat_map(|arg| self.values(arg)).collect()
     }
 
@@ -100,12 +101,11 @@ impl<'p> Lowerer<'_, 'p> {
 
     fn length(&mut self, operand: &'p Expr, word: Word) -> Operand {
         let ty = self.ty(operand);
-        if let Type::Array { len, .. } = *self.program.under(self.program.pointee(ty).unwrap_or(ty)) {
+        if let Some((len, _)) = self.program.array_behind(ty) {
             self.operand(operand);
             return int(len);
         }
-        let is_typed =
-            self.has(crate::Rule::TypedLengths) && matches!(self.program.under(ty), Type::Slice(_));
+        let is_typed = self.has(Rule::TypedLengths) && matches!(self.program.under(ty), Type::Slice(_));
         self.charge_header(operand, [usize::from(!is_typed), 1, 1]);
         match (self.program.under(ty), word) {
             (Type::Map { .. }, _) => {
@@ -140,7 +140,7 @@ impl<'p> Lowerer<'_, 'p> {
     /// Go folds `len` of an array. C# asks the array, which boxes a named one and may make its backing.
     pub(super) fn charge_constant_lengths(&mut self, constant: &'p Expr) {
         match &constant.kind {
-            _ if !self.is_metered() || self.has(crate::Rule::InlineArrays) => {}
+            _ if !self.is_metered() || self.has(Rule::InlineArrays) => {}
             ExprKind::Paren(operand) | ExprKind::Unary { operand, .. } => {
                 self.charge_constant_lengths(operand)
             }
@@ -156,7 +156,7 @@ impl<'p> Lowerer<'_, 'p> {
                 {
                     let ty = self.ty(array);
                     let is_pointer = self.program.pointee(ty).is_some();
-                    if matches!(self.program.ty(self.program.pointee(ty).unwrap_or(ty)), Type::Named(_)) {
+                    if matches!(self.program.ty(self.program.behind_pointer(ty)), Type::Named(_)) {
                         let mut place = self.indexable(array);
                         if !is_pointer {
                             self.charge_boxing(ty, 1);

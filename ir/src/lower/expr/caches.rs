@@ -109,7 +109,7 @@ impl<'p> Lowerer<'_, 'p> {
         let (pointee, place) = (self.elem(self.ty(pointer)), address_operand(pointer));
         let is_in_managed_owner = match place.map(|place| &place.kind) {
             Some(ExprKind::Selector { base, .. }) if self.variable(pointer).is_none() => {
-                let owner = self.program.pointee(self.ty(base)).unwrap_or(self.ty(base));
+                let owner = self.program.behind_pointer(self.ty(base));
                 !matches!(self.program.under(pointee), Type::Array { .. })
                     && matches!(self.program.under(owner), Type::Struct(_))
                     && !is_pinnable(owner)

@@ -1,5 +1,6 @@
 //! Calls: what is called, and how each argument reaches its parameter.
 
+use smallvec::smallvec;
 use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::types::Signature;
 use zhbox_frontend::{FuncId, Mode, SelectionKind, Type, TypeId};
@@ -9,8 +10,8 @@ use super::address::address_operand;
 use crate::Rule;
 use crate::lower::builder::{int, zero};
 use crate::lower::{Lowerer, Values};
-use crate::mir::{Callee, Const, Func, NIL_BOX, Op, Operand, Rvalue, Ty};
-use crate::plan::Passing;
+use crate::mir::{Callee, Const, Func, NIL_BOX, Op, Operand, Root, Rvalue, Step, Ty};
+use crate::plan::{Passing, Unit};
 
 /// A callee, evaluated up to its arguments.
 pub(in crate::lower) struct Target {
@@ -48,7 +49,7 @@ impl<'p> Lowerer<'_, 'p> {
         spread: bool,
     ) -> Values {
         match self.info().mode(func.id) {
-            Mode::Type => return [self.conversion(call, &args[0])].into_iter().collect(),
+            Mode::Type => return smallvec![self.conversion(call, &args[0])],
             Mode::Builtin(builtin) => return self.builtin(builtin, call, args, spread).into_iter().collect(),
             _ => {}
         }
@@ -135,7 +136,7 @@ impl<'p> Lowerer<'_, 'p> {
             .map(|(arg, is_ref)| if is_ref { self.unbox(arg) } else { arg })
             .collect();
         let values = self.call(target.callee, args, results);
-        returned.map_or(values, |receiver| [receiver].into_iter().collect())
+        returned.map_or(values, |receiver| smallvec![receiver])
     }
 
     /// `DerefOrNull`: the `ref` to what a box holds.
@@ -224,8 +225,8 @@ impl<'p> Lowerer<'_, 'p> {
                 return self.unchecked_ref(operand);
             }
             (Some(Passing::Direct { .. }), Some(operand), _) => self.writable_place(operand),
-            (Some(Passing::Temporary { .. }), Some(literal), _) => self.place(literal),
-            (Some(Passing::HeaderCopy { .. } | Passing::Accessor), _, Some(operand)) => {
+            (Some(Passing::Temporary), Some(literal), _) => self.place(literal),
+            (Some(Passing::HeaderCopy | Passing::Accessor), _, Some(operand)) => {
                 let source = self.writable_place(operand);
                 self.array_as(source, self.elem(self.ty(arg)))
             }
@@ -237,7 +238,6 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// The `ref` to a field that `naive-byref` forms without looking at the pointer.
     fn unchecked_ref(&mut self, operand: &'p Expr) -> Operand {
-        use crate::mir::{Root, Step};
         let place = self.place(operand);
         let offsets = place.steps.iter().skip(1).map(|step| match step {
             Step::Field { name, offset } => Some((*name, *offset)),
@@ -267,7 +267,7 @@ impl<'p> Lowerer<'_, 'p> {
 
     fn unwraps_on_entry(&self, callee: FuncId, index: usize) -> bool {
         let param = self.program.body(callee).vars.params.get(index);
-        let plan = || self.module.planner.body(crate::plan::Unit::Func(callee));
+        let plan = || self.module.planner.body(Unit::Func(callee));
         self.module.is_ref_param(callee, index) || param.is_some_and(|&param| plan().has_preamble(param))
     }
 }

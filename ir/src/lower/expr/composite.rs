@@ -11,6 +11,8 @@ use crate::mir::{Const, Object, Operand, Place};
 
 /// From this many elements on, a literal of constant numbers is copied from an image.
 const IMAGE_THRESHOLD: usize = 8;
+/// How many times as long as its written elements an image may be.
+const MAX_IMAGE_SPARSENESS: u64 = 16;
 
 impl<'p> Lowerer<'_, 'p> {
     pub(super) fn composite(&mut self, expr: &'p Expr) -> Operand {
@@ -187,7 +189,8 @@ impl<'p> Lowerer<'_, 'p> {
     /// The bytes of a dense literal of constant numbers.
     fn image(&mut self, elem: TypeId, len: u64, elements: &'p [Element]) -> Option<Vec<u8>> {
         let layout = self.layout(elem);
-        let is_dense = elements.len() >= IMAGE_THRESHOLD && len <= 16 * elements.len() as u64;
+        let is_dense =
+            elements.len() >= IMAGE_THRESHOLD && len <= MAX_IMAGE_SPARSENESS * elements.len() as u64;
         if !is_dense || !matches!(layout.class, Class::Signed | Class::Unsigned | Class::Float) {
             return None;
         }

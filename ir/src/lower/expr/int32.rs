@@ -1,6 +1,7 @@
 //! Where go2cs writes an untyped constant as it stands, so that C# takes it for an `int32`.
 
 use zhbox_frontend::ast::{Expr, ExprKind};
+use zhbox_frontend::limits::with_stack;
 use zhbox_frontend::{TypeId, Value};
 
 use super::Target;
@@ -23,18 +24,13 @@ impl<'p> Lowerer<'_, 'p> {
                 let [held, is_held] = self.try_assert(tag, ty).into_inner().expect("there are two values");
                 let wanted = self.constant(value, ty);
                 let is_equal = self.compare(BinaryOp::Eq, held, wanted);
-                let result = self.load_value(is_held.clone());
+                let result = self.temp(TypeId::BOOL);
+                self.store(result.clone(), is_held.clone());
                 self.when(is_held, |this| this.store(result.clone(), is_equal));
                 self.read(result)
             }
             _ => self.equals_expr(tag, case),
         }
-    }
-
-    fn load_value(&mut self, value: Operand) -> crate::mir::Place {
-        let place = self.temp(self.type_of(&value));
-        self.store(place.clone(), value);
-        place
     }
 
     /// Makes a call of a generic function, if C# infers its one type argument from such constants alone.
@@ -78,7 +74,7 @@ impl<'p> Lowerer<'_, 'p> {
 }
 
 fn is_made_of_literals(expr: &Expr) -> bool {
-    zhbox_frontend::limits::with_stack(|| match &expr.kind {
+    with_stack(|| match &expr.kind {
         ExprKind::Paren(operand) | ExprKind::Unary { operand, .. } => is_made_of_literals(operand),
         ExprKind::Binary { left, right, .. } => is_made_of_literals(left) && is_made_of_literals(right),
         kind => matches!(kind, ExprKind::Literal(_)),

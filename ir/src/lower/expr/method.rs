@@ -5,11 +5,13 @@ use zhbox_frontend::types::{Member, MemberKind};
 use zhbox_frontend::{Type, TypeId};
 
 use super::Target;
+use super::place::field_path;
 use crate::Rule;
 use crate::lower::Lowerer;
-use crate::lower::builder::Word;
+use crate::lower::builder::{Word, zero};
 use crate::lower::func::{Captures, declared_method};
-use crate::mir::{Callee, Const, FuncKind, Object, Op, Operand, Place, Step};
+use crate::mir::{BinaryOp, Callee, Const, FuncKind, Object, Op, Operand, Place, Step};
+use crate::plan::Receiver;
 
 /// The operand of a method selector.
 pub(in crate::lower) enum Base {
@@ -52,7 +54,7 @@ impl<'p> Lowerer<'_, 'p> {
                 !self.is_converted()
                     || minting == Minting::Required
                     || self.form(selector).is_none()
-                        && (self.module.planner.receiver(func) != crate::plan::Receiver::Ref
+                        && (self.module.planner.receiver(func) != Receiver::Ref
                             || self.mints_for_any_method(base, &member))
             }
             _ => false,
@@ -76,8 +78,8 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let (is_pointer, var) = (self.program.pointee(self.ty(root)).is_some(), self.variable(root));
         if !member.path.is_empty() {
-            let owner = self.program.pointee(self.ty(base)).unwrap_or(self.ty(base));
-            let path: Vec<_> = super::place::field_path(member).collect();
+            let owner = self.program.behind_pointer(self.ty(base));
+            let path: Vec<_> = field_path(member).collect();
             let has_box =
                 if is_pointer { !self.is_ref(root) } else { var.is_some_and(|var| self.has_box(var)) };
             return has_box && self.hops_to_last_pointer(owner, &path) == 0;
@@ -97,7 +99,7 @@ impl<'p> Lowerer<'_, 'p> {
         wants_box: bool,
     ) -> Target {
         let takes_pointer = matches!(member.kind, MemberKind::Method { pointer_receiver: true, .. });
-        let path: Vec<_> = super::place::field_path(member).collect();
+        let path: Vec<_> = field_path(member).collect();
         let owner = match &base {
             Base::Box(_, ty) => *ty,
             Base::Place(place) => place.ty,
@@ -188,8 +190,7 @@ impl<'p> Lowerer<'_, 'p> {
                 self.copy_of(place.clone(), place.ty)
             });
         }
-        let mut captures = Captures::default();
-        captures.operands = target.operands();
+        let captures = Captures::of(target.operands());
         let build =
             |inner: &mut Lowerer<'_, 'p>, operands| inner.forward(ty, |_| target.with_operands(operands));
         self.named_closure(ty, name, captures, build).0
@@ -199,10 +200,8 @@ impl<'p> Lowerer<'_, 'p> {
     pub(in crate::lower) fn check_interface(&mut self, target: &Target) {
         if let Callee::Method(interface, _) = &target.callee {
             let dynamic = self.word(interface, Word::Type);
-            let is_nil = self.compare_zero(crate::mir::BinaryOp::Eq, &dynamic);
-            self.when(is_nil, |this| {
-                this.emit(Op::NilCheck(crate::lower::builder::zero(TypeId::UNSAFE_POINTER)))
-            });
+            let is_nil = self.compare_zero(BinaryOp::Eq, &dynamic);
+            self.when(is_nil, |this| this.emit(Op::NilCheck(zero(TypeId::UNSAFE_POINTER))));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Expressions.
 
 mod address;
+mod append;
 mod builtin;
 mod caches;
 mod call;
@@ -17,15 +18,17 @@ mod slices;
 mod unsafe_ops;
 mod work;
 
+use smallvec::smallvec;
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, UnaryOp};
 use zhbox_frontend::{Mode, SelectionKind, Type, TypeId, Value};
 
+pub(super) use address::address_operand;
 pub(super) use call::Target;
 pub(super) use method::{Base, Minting};
 
 use super::builder::{int, zero};
 use super::{Lowerer, Values};
-use crate::mir::{Const, Operand, Rvalue};
+use crate::mir::{Const, Object, Operand, Place, Rvalue};
 use crate::plan::Text;
 
 impl<'p> Lowerer<'_, 'p> {
@@ -41,11 +44,11 @@ impl<'p> Lowerer<'_, 'p> {
             return values;
         }
         let values: Values = self.at(expr.span, |this| match (&expr.kind, this.folded(expr)) {
-            (_, Some(constant)) => [constant].into_iter().collect(),
+            (_, Some(constant)) => smallvec![constant],
             (ExprKind::Paren(inner), _) => this.values(inner),
-            _ if let Some(form) = this.form(expr) => [this.in_form(expr, form)].into_iter().collect(),
+            _ if let Some(form) = this.form(expr) => smallvec![this.in_form(expr, form)],
             (ExprKind::Call { func, args, spread }, _) => this.call_expr(expr, func, args, *spread),
-            _ => [this.single(expr)].into_iter().collect(),
+            _ => smallvec![this.single(expr)],
         });
         self.trace_values(expr, &values);
         values
@@ -196,7 +199,7 @@ impl<'p> Lowerer<'_, 'p> {
                 .selection(expr.unparen().id)
                 .is_some_and(|selection| selection.kind == SelectionKind::MethodValue);
         if !is_new && self.ty(expr) != ty && self.info().mode(expr.id) != Mode::Nil {
-            self.charge(crate::mir::Object::Delegate);
+            self.charge(Object::Delegate);
         }
     }
 
@@ -216,7 +219,7 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// A new standard box of zero bytes, and its contents.
-    pub(super) fn empty_box(&mut self, ty: TypeId) -> (Operand, crate::mir::Place) {
+    pub(super) fn empty_box(&mut self, ty: TypeId) -> (Operand, Place) {
         let address = self.new_cell(ty);
         self.charge_standard_box(ty, None);
         (address.clone(), self.deref(address, ty))

@@ -1,6 +1,7 @@
 //! The operations by which a replacement asks about the rules, and declares what the C# that it stands for
 //! allocates. They are expanded here, so that the rules reprice them like any other site.
 
+use smallvec::smallvec;
 use zhbox_frontend::ast::Expr;
 
 use crate::Rule;
@@ -23,7 +24,7 @@ impl<'p> Lowerer<'_, 'p> {
             .map(|&ty| self.concrete(ty));
         let constant = |index: usize| info.constant(args.get(index)?.id);
         let name = || constant(0)?.as_bytes().map(String::from_utf8_lossy);
-        let one = |value| Some([value].into_iter().collect());
+        let one = |value| Some(smallvec![value]);
         let (object, amount) = match callee.name.as_str() {
             "TypeFor" => return one(type_word(ty?)),
             "Rule" if name()? == "go" => return one(boolean(self.module.rules.is_go())),

@@ -3,6 +3,7 @@
 use zhbox_frontend::ast::{self, Expr, ExprKind};
 use zhbox_frontend::{Mode, Type, TypeId};
 
+use crate::Rule;
 use crate::layout::Class;
 use crate::lower::Lowerer;
 use crate::lower::builder::{Word, boolean, type_word};
@@ -158,7 +159,7 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let count = self.operand(right);
         if self.layout(self.type_of(&count)).class == Class::Signed {
-            if self.lacks(crate::Rule::FixNegativeShift) {
+            if self.lacks(Rule::FixNegativeShift) {
                 return self.convert_number(count, TypeId::UINT64);
             }
             let is_negative = self.compare_zero(BinaryOp::Lt, &count);
@@ -194,7 +195,7 @@ impl<'p> Lowerer<'_, 'p> {
     fn check_overflow(&mut self, dividend: &Operand, divisor: &Operand) {
         let ty = self.type_of(dividend);
         let bits = 8 * self.layout(ty).size;
-        if bits >= 32 && divisor.local().is_some() && self.lacks(crate::Rule::FixDivisionOverflow) {
+        if bits >= 32 && divisor.local().is_some() && self.lacks(Rule::FixDivisionOverflow) {
             let constant = |value: i64| Operand::Const(Const::Bits(value as u64), ty);
             let negates = self.compare(BinaryOp::Eq, divisor.clone(), constant(-1));
             self.when(negates, |this| {

@@ -9,6 +9,7 @@ use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
 use zhbox_frontend::limits::with_stack;
 
 use crate::Rule;
+use crate::layout::Class;
 use crate::lower::Lowerer;
 
 fn operands(expr: &Expr) -> smallvec::SmallVec<[&Expr; 4]> {
@@ -80,7 +81,7 @@ impl<'p> Lowerer<'_, 'p> {
             ExprKind::Call { .. } | ExprKind::Slice { .. } | ExprKind::Unary { op: UnaryOp::Recv, .. } => {
                 true
             }
-            ExprKind::TypeAssert { .. } => self.layout(self.ty(expr)).class != crate::layout::Class::Address,
+            ExprKind::TypeAssert { .. } => self.layout(self.ty(expr)).class != Class::Address,
             _ => is_logical,
         };
         if is_early {

@@ -2,7 +2,7 @@
 
 use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::types::{Member, MemberKind};
-use zhbox_frontend::{SelectionKind, TypeId};
+use zhbox_frontend::{ObjectId, SelectionKind, TypeId};
 
 use crate::layout::{Class, WORD};
 use crate::lower::Lowerer;
@@ -68,7 +68,7 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// The variable that `x` or `pkg.x` names.
-    pub(super) fn variable(&self, expr: &Expr) -> Option<zhbox_frontend::ObjectId> {
+    pub(super) fn variable(&self, expr: &Expr) -> Option<ObjectId> {
         let is_variable = |&object: &_| self.program.object(object).var_kind().is_some();
         self.info().object(expr.id).filter(is_variable).filter(|_| !self.evaluated.contains_key(&expr.id))
     }

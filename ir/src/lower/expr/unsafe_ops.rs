@@ -7,7 +7,7 @@ use super::place::field_path;
 use crate::Rule;
 use crate::layout::Class;
 use crate::lower::Lowerer;
-use crate::lower::builder::{Word, int};
+use crate::lower::builder::{Word, int, zero};
 use crate::mir::{BinaryOp, Const, NIL_BOX, Object, Operand, Rvalue};
 
 impl<'p> Lowerer<'_, 'p> {
@@ -65,7 +65,7 @@ impl<'p> Lowerer<'_, 'p> {
     fn offset_of(&self, selector: &'p Expr) -> u64 {
         let selection = self.info().selection(selector.id).expect("the checker wants a field");
         let receiver = self.concrete(selection.receiver);
-        let mut owner = self.program.pointee(receiver).unwrap_or(receiver);
+        let mut owner = self.program.behind_pointer(receiver);
         let step = |index: usize| {
             let offset = self.program.field_offsets(owner)[index];
             owner = self.program.fields(owner)[index].ty;
@@ -104,9 +104,7 @@ impl<'p> Lowerer<'_, 'p> {
             let nil_box = Operand::Const(Const::Bits(NIL_BOX), TypeId::UNSAFE_POINTER);
             let (is_nil_box, place) =
                 (self.compare(BinaryOp::Eq, address.clone(), nil_box), self.spill(address.clone()));
-            self.when(is_nil_box, |this| {
-                this.store(place, crate::lower::builder::zero(TypeId::UNSAFE_POINTER))
-            });
+            self.when(is_nil_box, |this| this.store(place, zero(TypeId::UNSAFE_POINTER)));
         }
         address
     }

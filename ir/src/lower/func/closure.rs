@@ -4,11 +4,14 @@ use hashbrown::HashSet;
 use zhbox_frontend::ast::{Expr, FuncLit, NodeId};
 use zhbox_frontend::{ObjectId, Span, TypeId};
 
+use crate::Rule;
 use crate::lower::Lowerer;
 use crate::lower::builder::{boolean, int};
 use crate::lower::vars::Storage;
-use crate::mir::{Const, Func, FuncInfo, FuncKind, Local, LocalData, Object, Operand, Rvalue, UnaryOp};
-use crate::plan::{CaptureMode, Delegate, Lambda};
+use crate::mir::{
+    Const, Func, FuncInfo, FuncKind, Local, LocalData, Member, Object, Operand, Rvalue, UnaryOp,
+};
+use crate::plan::{Capture, CaptureMode, Delegate, Lambda};
 
 /// What a nested function takes from the one around it.
 #[derive(Default)]
@@ -16,6 +19,13 @@ pub(in crate::lower) struct Captures {
     vars: Vec<(ObjectId, Storage)>,
     /// Values that belong to no variable. The nested function gets its own operands for them, in order.
     pub operands: Vec<Operand>,
+}
+
+impl Captures {
+    /// These values, and no variables.
+    pub fn of(operands: Vec<Operand>) -> Self {
+        Captures { vars: Vec::new(), operands }
+    }
 }
 
 impl<'p> Lowerer<'_, 'p> {
@@ -30,7 +40,7 @@ impl<'p> Lowerer<'_, 'p> {
         lambda: Option<&Lambda>,
     ) -> Captures {
         let captures = lambda.into_iter().flat_map(|lambda| &lambda.captures);
-        let is_copied = |capture: &&crate::plan::Capture| {
+        let is_copied = |capture: &&Capture| {
             capture.mode == CaptureMode::Snapshot && self.copies_shallowly(self.var_type(capture.var))
         };
         let snapshots: HashSet<_> = captures.filter(is_copied).map(|capture| capture.var).collect();
@@ -115,7 +125,7 @@ impl<'p> Lowerer<'_, 'p> {
 
     pub(in crate::lower) fn func_literal(&mut self, expr: &'p Expr, literal: &'p FuncLit) -> Operand {
         let (unit, lambda) = (self.unit.clone(), self.lambda(expr.id));
-        let copying = lambda.filter(|_| self.lacks(crate::Rule::FixCaptureCopy));
+        let copying = lambda.filter(|_| self.lacks(Rule::FixCaptureCopy));
         let captures = self.capture(unit.uses.free(expr.id).iter().copied(), copying);
         self.charge_delegate(expr.id);
         self.frame.literals += 1;
@@ -152,8 +162,8 @@ impl<'p> Lowerer<'_, 'p> {
             self.at(span, |this| this.charge(Object::Delegate));
         }
         for class in self.unit.plan.map_or(&[][..], |plan| plan.display_classes_before(statement)) {
-            let concrete = |member: &crate::mir::Member| match *member {
-                crate::mir::Member::Value(ty) => crate::mir::Member::Value(self.concrete(ty)),
+            let concrete = |member: &Member| match *member {
+                Member::Value(ty) => Member::Value(self.concrete(ty)),
                 reference => reference,
             };
             let object = Object::DisplayClass(class.members.iter().map(concrete).collect());

@@ -19,8 +19,7 @@ pub(super) fn lower_initializer(module: &mut Module, func: Func, init: InitId) -
         return glue(module, func, |this| this.reject(error));
     }
     let (expr, info) = (program.init_expr(init), program.init_info(init));
-    let is_converted = !module.rules.is_go() && !module.info(func).hand_owned;
-    let plan = is_converted.then(|| module.planner.body(plan::Unit::Init(init)));
+    let plan = module.is_converted(func).then(|| module.planner.body(plan::Unit::Init(init)));
     let uses = Uses::of(program, info, &[], plan, &[], [Node::Expr(expr)].into_iter());
     let is_lazy = module.is_lazy(init);
     let mut this = Lowerer::new(module, Rc::new(Unit { info, type_args: Box::default(), uses, plan }), func);

@@ -11,16 +11,17 @@ use std::rc::Rc;
 use hashbrown::HashSet;
 use zhbox_frontend::ast::visit::Node;
 use zhbox_frontend::ast::{Block, NodeId};
+use zhbox_frontend::types::Signature;
 use zhbox_frontend::{Diagnostic, FuncId, FuncVars, Info, ObjectId, Span, TypeId};
 
 pub(super) use closure::Captures;
 pub(crate) use wrapper::{declared_method, method_func};
 
-use super::builder::{Word, text};
+use super::builder::{Word, text, zero};
 use super::uses::Uses;
 use super::vars::Storage;
 use super::{Lowerer, Unit};
-use crate::mir::{BinaryOp, Func, FuncKind, Function, Local, Object, Operand, Terminator, Ty};
+use crate::mir::{Amount, BinaryOp, Func, FuncKind, Function, Local, Object, Operand, Terminator, Ty};
 use crate::module::Origin;
 use crate::plan::{self, Pack};
 use crate::{Module, Rule};
@@ -65,7 +66,7 @@ pub(crate) fn lower(module: &mut Module, func: Func, origin: Origin) -> Function
 fn glue(module: &mut Module, func: Func, build: impl FnOnce(&mut Lowerer)) -> Function {
     static NO_INFO: std::sync::LazyLock<Info> = std::sync::LazyLock::new(Info::default);
     static NO_PLAN: std::sync::LazyLock<plan::BodyPlan> = std::sync::LazyLock::new(plan::BodyPlan::default);
-    let plan = (!module.rules.is_go() && !module.info(func).hand_owned).then_some(&*NO_PLAN);
+    let plan = module.is_converted(func).then_some(&*NO_PLAN);
     let unit = Unit { info: &NO_INFO, type_args: Box::default(), uses: Uses::default(), plan };
     let mut lowerer = Lowerer::new(module, Rc::new(unit), func);
     build(&mut lowerer);
@@ -84,8 +85,7 @@ fn lower_declared(module: &mut Module, func: Func, declared: FuncId, type_args: 
         }
         return function;
     }
-    let is_converted = !module.rules.is_go() && !module.info(func).hand_owned;
-    let plan = is_converted.then(|| module.planner.body(plan::Unit::Func(source)));
+    let plan = module.is_converted(func).then(|| module.planner.body(plan::Unit::Func(source)));
     let roots = body.block.stmts.iter().map(Node::Stmt);
     let uses = Uses::of(program, &body.info, &type_args, plan, &body.vars.results, roots);
     let mut lowerer = Lowerer::new(module, Rc::new(Unit { info: &body.info, type_args, uses, plan }), func);
@@ -107,6 +107,12 @@ impl<'p> Lowerer<'_, 'p> {
         let local = self.local(ty, None);
         self.code.function.params.push(local);
         local
+    }
+
+    /// Gives the function its parameters and results, all of them values, and returns the parameters.
+    pub(super) fn take_signature(&mut self, signature: &Signature) -> Vec<Operand> {
+        self.code.function.results = signature.results.iter().map(|&ty| Ty::Value(ty)).collect();
+        signature.params.iter().map(|&ty| self.add_param(Ty::Value(ty)).into()).collect()
     }
 
     /// Ends the run, or the test, naming what zhbox cannot do.
@@ -173,7 +179,7 @@ impl<'p> Lowerer<'_, 'p> {
                 self.declare_zero(result);
             } else if defers || self.unit.uses.var(result).is_captured {
                 let place = self.allocate(result);
-                self.store(place.clone(), super::builder::zero(place.ty));
+                self.store(place.clone(), zero(place.ty));
             }
         }
         if defers {
@@ -218,7 +224,7 @@ impl<'p> Lowerer<'_, 'p> {
         let (element, len) = (self.elem(ty), self.word(&pack.into(), Word::Len));
         let is_filled = self.compare_zero(BinaryOp::Ne, &len);
         self.when(is_filled, |this| {
-            let amount = crate::mir::Amount::Elements(len.clone());
+            let amount = Amount::Elements(len.clone());
             this.charge_amount(Object::Backing { element, counted: true }, amount, Some(var));
             if this.lacks(Rule::FixSpreadAlias) {
                 let from = this.word(&pack.into(), Word::Data);

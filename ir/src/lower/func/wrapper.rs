@@ -8,7 +8,7 @@ use crate::layout::WORD;
 use crate::lower::Lowerer;
 use crate::lower::builder::{Word, text, type_word};
 use crate::lower::expr::{Base, Target};
-use crate::mir::{Func, Operand, Rvalue, Selector, Terminator, Ty};
+use crate::mir::{Func, Rvalue, Selector, Terminator, Ty};
 use crate::module::Origin;
 
 pub(crate) fn declared_method(member: &Member) -> Option<FuncId> {
@@ -67,9 +67,7 @@ impl Lowerer<'_, '_> {
     /// Makes the rest of this function take the parameters of `signature`, and pass them on.
     pub(in crate::lower) fn forward(&mut self, signature: TypeId, target: impl FnOnce(&mut Self) -> Target) {
         let signature = self.program.signature(signature).expect("a method has one");
-        let params: Vec<Operand> =
-            signature.params.iter().map(|&ty| self.add_param(Ty::Value(ty)).into()).collect();
-        self.code.function.results = signature.results.iter().map(|&ty| Ty::Value(ty)).collect();
+        let params = self.take_signature(signature);
         let target = target(self);
         let results = self.invoke(target, params, &signature.results);
         self.end(Terminator::Return(results.into_vec()));

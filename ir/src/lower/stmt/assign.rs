@@ -1,11 +1,11 @@
 //! Assignments and definitions.
 
 use zhbox_frontend::ast::{self, Expr, ExprKind};
-use zhbox_frontend::{Mode, ObjectId, TypeId};
+use zhbox_frontend::{Mode, ObjectId, TypeId, Value};
 
 use crate::Rule;
 use crate::lower::{Lowerer, Values};
-use crate::mir::{Operand, Place, Root, Step};
+use crate::mir::{Indexed, Operand, Place, Root, Step};
 
 /// The left side of an assignment, with its operands evaluated.
 pub(super) enum Destination {
@@ -101,7 +101,7 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let Some(last) = place.steps.iter().rposition(Step::is_indirect) else { return place };
         let holder_ty = match place.steps[last] {
-            Step::Index { of: crate::mir::Indexed::Sequence, .. } => TypeId::STRING,
+            Step::Index { of: Indexed::Sequence, .. } => TypeId::STRING,
             _ => TypeId::UNSAFE_POINTER,
         };
         let holder = self.load(Place { root: place.root, steps: place.steps[..last].into(), ty: holder_ty });
@@ -142,7 +142,7 @@ impl<'p> Lowerer<'_, 'p> {
         let ty = self.ty(target);
         let right_value = |this: &mut Self| match right {
             Some(right) => this.right_operand(op, right, ty),
-            None => this.constant(&zhbox_frontend::Value::Int(1), ty),
+            None => this.constant(&Value::Int(1), ty),
         };
         let is_view = right.is_some_and(|right| self.is_string_view(right));
         match self.destination(target) {

@@ -6,7 +6,7 @@ use zhbox_frontend::{Symbol, TypeId};
 use super::jump::Breakable;
 use crate::lower::builder::{boolean, int};
 use crate::lower::{Lowerer, Values};
-use crate::mir::{Operand, Place, Terminator};
+use crate::mir::{Operand, Place, Rvalue, Terminator};
 
 /// A case of a `select`, with its operands evaluated.
 struct Case<'p> {
@@ -91,7 +91,7 @@ impl<'p> Lowerer<'_, 'p> {
                 if let Some((comm, case)) = clause.comm.as_ref().and_then(|comm| Some((comm, cases.next()?)))
                 {
                     this.open_display_classes(comm.id);
-                    let ok = this.eval(crate::mir::Rvalue::Use(outcome[1].clone()), TypeId::BOOL);
+                    let ok = this.eval(Rvalue::Use(outcome[1].clone()), TypeId::BOOL);
                     let values = [this.load(case.buffer), ok];
                     this.assign_pair(case.targets.iter().zip(values).collect());
                 }

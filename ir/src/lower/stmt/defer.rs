@@ -1,11 +1,13 @@
 //! `defer` and `go`: the call is evaluated up to its arguments, and wrapped in a function without any.
 
+use smallvec::smallvec;
 use zhbox_frontend::ast::{Expr, ExprKind, Stmt};
-use zhbox_frontend::{Builtin, Mode, SelectionKind, TypeId};
+use zhbox_frontend::types::Signature;
+use zhbox_frontend::{Builtin, FuncId, Mode, SelectionKind, TypeId};
 
 use crate::Rule;
 use crate::lower::Lowerer;
-use crate::lower::expr::{Minting, Target};
+use crate::lower::expr::{Minting, Target, address_operand};
 use crate::lower::func::Captures;
 use crate::mir::{Callee, FuncKind, Member, Object, Operand};
 
@@ -121,18 +123,11 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     fn builtin_operands(&mut self, builtin: Builtin, args: &'p [Expr]) -> Captures {
-        let mut captures = Captures::default();
-        captures.operands = match builtin {
+        Captures::of(match builtin {
             // A deferred `recover` acts for the function that deferred it.
-            Builtin::Recover => {
-                return {
-                    captures.operands.push(self.frame_depth());
-                    captures
-                };
-            }
-            _ => args.iter().flat_map(|arg| self.values(arg)).collect(),
-        };
-        captures
+            Builtin::Recover => vec![self.frame_depth()],
+            _ => self.all_values(args),
+        })
     }
 
     fn deferred_builtin(
@@ -145,9 +140,9 @@ impl<'p> Lowerer<'_, 'p> {
         match args {
             _ if builtin == Builtin::Recover => return drop(self.runtime("gorecover", operands)),
             [tuple] => drop(self.evaluated.insert(tuple.id, operands.into())),
-            _ => self.evaluated.extend(
-                args.iter().zip(operands).map(|(arg, value)| (arg.id, [value].into_iter().collect())),
-            ),
+            _ => self
+                .evaluated
+                .extend(args.iter().zip(operands).map(|(arg, value)| (arg.id, smallvec![value]))),
         }
         self.values(call);
     }
@@ -156,22 +151,22 @@ impl<'p> Lowerer<'_, 'p> {
     fn deferred_arguments(
         &mut self,
         args: &'p [Expr],
-        signature: &zhbox_frontend::types::Signature,
+        signature: &Signature,
         spread: bool,
-        declared: Option<zhbox_frontend::FuncId>,
+        declared: Option<FuncId>,
     ) -> Vec<Operand> {
         self.argument_list(args, signature, spread, |this, index, arg, ty| {
             let is_ref = declared.is_some_and(|func| this.module.is_ref_param(func, index));
             let addressed = arg.unparen();
             match &addressed.kind {
                 ExprKind::Unary { operand, .. }
-                    if is_ref && this.has(Rule::RefInDefer) && this.is_address(addressed) =>
+                    if is_ref && this.has(Rule::RefInDefer) && address_operand(arg).is_some() =>
                 {
                     let place = this.place(operand);
                     this.borrow(place)
                 }
                 ExprKind::Unary { operand, .. }
-                    if is_ref && this.has(Rule::CopyBoxDefer) && this.is_address(addressed) =>
+                    if is_ref && this.has(Rule::CopyBoxDefer) && address_operand(arg).is_some() =>
                 {
                     let value = this.operand(operand);
                     this.new_box(value)

@@ -5,11 +5,12 @@ mod channel;
 mod defer;
 mod jump;
 mod loops;
+mod range;
 mod range_func;
 mod switch;
 
 use zhbox_frontend::Symbol;
-use zhbox_frontend::ast::{Decl, Expr, If, Stmt, StmtKind, ValueSpec};
+use zhbox_frontend::ast::{Decl, Expr, Ident, If, Stmt, StmtKind, ValueSpec};
 
 pub(super) use jump::Jumps;
 
@@ -48,7 +49,7 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     fn stmt_kind(&mut self, stmt: &'p Stmt, label: Option<Symbol>) {
-        let name = |label: &Option<zhbox_frontend::ast::Ident>| label.map(|label| label.name);
+        let name = |label: &Option<Ident>| label.map(|label| label.name);
         match &stmt.kind {
             StmtKind::Empty | StmtKind::Fallthrough | StmtKind::Decl(Decl::Type(_) | Decl::Func(_)) => {}
             StmtKind::Decl(Decl::Const(specs)) => specs.iter().for_each(|spec| self.const_spec(spec)),

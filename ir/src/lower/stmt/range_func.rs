@@ -2,7 +2,7 @@
 //! again by the parent once the iterator has returned.
 
 use zhbox_frontend::ast::{Range, Stmt};
-use zhbox_frontend::{Symbol, TypeId};
+use zhbox_frontend::{ObjectId, Symbol, TypeId};
 
 use super::jump::{Breakable, Jump};
 use crate::Rule;
@@ -83,9 +83,7 @@ impl<'p> Lowerer<'_, 'p> {
         let (plain, result) = (self.program.func_of(&[], &[], false), signature.results[0]);
         let task = self.runtime("newIteration", []).remove(0);
         let handing_back = self.wrapper(yield_ty, vec![task.clone(), body], |inner, parts| {
-            let values: Vec<Operand> =
-                signature.params.iter().map(|&ty| inner.add_param(Ty::Value(ty)).into()).collect();
-            inner.code.function.results = vec![Ty::Value(result)];
+            let values = inner.take_signature(signature);
             let step_ty = inner.program.func_of(&[], &[result], false);
             let step = inner.wrapper(step_ty, [&parts[1..], &values].concat(), |inner, mut parts| {
                 inner.code.function.results = vec![Ty::Value(result)];
@@ -108,8 +106,7 @@ impl<'p> Lowerer<'_, 'p> {
         operands: Vec<Operand>,
         build: impl FnOnce(&mut Lowerer<'_, 'p>, Vec<Operand>),
     ) -> Operand {
-        let mut captures = Captures::default();
-        captures.operands = operands;
+        let captures = Captures::of(operands);
         self.closure(ty, ("-task".to_owned(), FuncKind::Wrapper, self.span), captures, build).0
     }
 
@@ -117,14 +114,12 @@ impl<'p> Lowerer<'_, 'p> {
         &mut self,
         range: &'p Range,
         label: Option<Symbol>,
-        shared: &[zhbox_frontend::ObjectId],
+        shared: &[ObjectId],
         ty: TypeId,
         state: Place,
     ) {
         let signature = self.program.signature(ty).expect("yield is a function");
-        let params: Vec<Operand> =
-            signature.params.iter().map(|&ty| self.add_param(Ty::Value(ty)).into()).collect();
-        self.code.function.results = vec![Ty::Value(signature.results[0])];
+        let params = self.take_signature(signature);
         let found = self.load(state.clone());
         self.store(state.clone(), int(State::Running as u64));
         let is_misused = self.compare(BinaryOp::Ne, found.clone(), int(State::Ready as u64));

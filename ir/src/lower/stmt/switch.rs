@@ -1,11 +1,13 @@
 //! Expression switches and type switches.
 
-use zhbox_frontend::ast::{CaseClause, Stmt, StmtKind, Switch, TypeSwitch};
+use hashbrown::HashSet;
+use zhbox_frontend::ast::{CaseClause, Expr, Stmt, StmtKind, Switch, TypeSwitch};
 use zhbox_frontend::{Mode, Symbol};
 
 use super::jump::Breakable;
 use crate::lower::Lowerer;
-use crate::mir::{BinaryOp, Block, Operand, Terminator};
+use crate::lower::builder::{Word, boolean};
+use crate::mir::{BinaryOp, Block, Operand, Rvalue, Terminator};
 
 /// The blocks of a switch's clauses.
 struct Clauses {
@@ -54,13 +56,13 @@ impl<'p> Lowerer<'_, 'p> {
 
         let is_integer =
             |tag: &Operand| self.program.basic(self.type_of(tag)).is_some_and(|kind| kind.is_integer());
-        let bits = |(value, block): (&'p zhbox_frontend::ast::Expr, Block)| {
+        let bits = |(value, block): (&'p Expr, Block)| {
             Some((self.info().constant(value.id)?.as_i128()? as u64, block))
         };
         let table = tag.clone().filter(is_integer).zip(cases.clone().map(bits).collect::<Option<Vec<_>>>());
         if let Some((value, mut cases)) = table {
             // In generic code two constants can turn out equal, and the first wins.
-            let mut seen = hashbrown::HashSet::new();
+            let mut seen = HashSet::new();
             cases.retain(|case| seen.insert(case.0));
             self.end(Terminator::Switch { value, cases, otherwise: targets.otherwise });
         } else {
@@ -73,7 +75,7 @@ impl<'p> Lowerer<'_, 'p> {
                         this.goto_if(condition, block);
                     }
                     None if this.program.is_interface(this.ty(value)) => {
-                        let condition = this.equals_expr(crate::lower::builder::boolean(true), value);
+                        let condition = this.equals_expr(boolean(true), value);
                         this.goto_if(condition, block);
                     }
                     None => this.branch(value, block, next),
@@ -89,7 +91,7 @@ impl<'p> Lowerer<'_, 'p> {
         self.optional(&switch.init);
         self.order([&switch.subject]);
         let subject = self.operand(&switch.subject);
-        let dynamic = self.word(&subject, crate::lower::builder::Word::Type);
+        let dynamic = self.word(&subject, Word::Type);
         let targets = self.clause_blocks(&switch.clauses);
         for (clause, &block) in switch.clauses.iter().zip(&targets.blocks) {
             for case in &clause.values {
@@ -112,7 +114,7 @@ impl<'p> Lowerer<'_, 'p> {
                 [case] if this.info().mode(case.id) != Mode::Nil => {
                     this.narrow(subject.clone(), this.ty(case))
                 }
-                _ => this.eval(crate::mir::Rvalue::Use(subject.clone()), this.var_type(var)),
+                _ => this.eval(Rvalue::Use(subject.clone()), this.var_type(var)),
             };
             this.define(var, value);
         });

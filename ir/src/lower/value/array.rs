@@ -10,7 +10,7 @@ use crate::Rule;
 use crate::layout::Class;
 use crate::lower::Lowerer;
 use crate::lower::builder::int;
-use crate::mir::{BinaryOp, Operand, Place};
+use crate::mir::{BinaryOp, Operand, Place, Rvalue};
 
 impl Lowerer<'_, '_> {
     /// Whether a value of this type holds the header of an array.
@@ -82,8 +82,8 @@ impl Lowerer<'_, '_> {
         if self.has_lazy_backing(header.ty) {
             return int(len);
         }
-        let result = self.eval(crate::mir::Rvalue::Use(int(len)), TypeId::INT);
-        let data = self.eval(crate::mir::Rvalue::Load(header), TypeId::UNSAFE_POINTER);
+        let result = self.eval(Rvalue::Use(int(len)), TypeId::INT);
+        let data = self.eval(Rvalue::Load(header), TypeId::UNSAFE_POINTER);
         let (is_default, place) = (self.compare_zero(BinaryOp::Eq, &data), self.spill(result.clone()));
         self.when(is_default, |this| this.store(place, int(0)));
         result
@@ -240,7 +240,7 @@ impl Lowerer<'_, '_> {
                     self.overwrite(self.field(to.clone(), index), self.field(from.clone(), index));
                 }
             }
-            _ => self.assign(to, crate::mir::Rvalue::Load(from)),
+            _ => self.assign(to, Rvalue::Load(from)),
         }
     }
 
@@ -254,7 +254,7 @@ impl Lowerer<'_, '_> {
 
     /// A pointer to an array over memory that exists, or nil for the address zero.
     pub(in crate::lower) fn header_box(&mut self, data: Operand, array: TypeId, ty: TypeId) -> Operand {
-        let result = self.eval(crate::mir::Rvalue::Use(data.clone()), ty);
+        let result = self.eval(Rvalue::Use(data.clone()), ty);
         let (is_set, place) = (self.compare_zero(BinaryOp::Ne, &data), self.spill(result.clone()));
         self.when(is_set, |this| {
             let header = this.retype(data, array);

@@ -192,7 +192,7 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// `[N]T(s)` or `(*[N]T)(s)`.
     fn slice_to_array(&mut self, slice: Operand, ty: TypeId) -> Operand {
-        let array = self.program.pointee(ty).unwrap_or(ty);
+        let array = self.program.behind_pointer(ty);
         let Type::Array { len, elem } = *self.program.under(array) else {
             unreachable!("the checker wants an array")
         };

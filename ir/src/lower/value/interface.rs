@@ -5,7 +5,7 @@ use zhbox_frontend::{Type, TypeId};
 use crate::Rule;
 use crate::lower::builder::{Word, type_word, zero};
 use crate::lower::{Lowerer, Values};
-use crate::mir::{BinaryOp, Dynamic, Operand, Rvalue};
+use crate::mir::{BinaryOp, Dynamic, Operand, Rvalue, Ty};
 use crate::module::{Bridge, bridge, inherits};
 
 impl Lowerer<'_, '_> {
@@ -15,8 +15,8 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn enter_interface(&mut self, value: Operand, interface: TypeId) -> Operand {
         let ty = match self.ty_of(&value) {
-            crate::mir::Ty::Value(ty) => ty,
-            crate::mir::Ty::Ref(pointee) => self.program.pointer_to(pointee),
+            Ty::Value(ty) => ty,
+            Ty::Ref(pointee) => self.program.pointer_to(pointee),
         };
         if self.program.is_interface(ty) {
             self.charge_bridge(&value, interface);

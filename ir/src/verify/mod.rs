@@ -10,8 +10,11 @@
 //! | ZH0002 | a package whose published records differ from the signatures that it emits |
 //!
 //! The bodies that go2cs writes by hand are exempt from those, but their signatures bind their callers.
-//! Any function must also be well formed, which is a
-//! check on zhbox itself: both sides of a move, and of a call, have the same sizes.
+//! Any function must also be well formed (ZH0001), which is a check on zhbox itself: both sides of a move,
+//! of a call and of a return have the same sizes.
+
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 
@@ -41,8 +44,8 @@ pub struct Refusal {
 
 /// Checks one function. Its callees are lowered for their signatures.
 pub fn verify(module: &mut Module, func: Func) -> Vec<Refusal> {
-    let (function, info) = (module.function(func), module.info(func));
-    let (is_converted, span) = (!info.hand_owned && !module.rules.is_go(), info.span);
+    let (function, is_converted, span) =
+        (module.function(func), module.is_converted(func), module.info(func).span);
     let calls_in_frame = calls_in_frame(module, &function);
     let mut verifier = Verifier {
         module,
