@@ -8,13 +8,15 @@ pub struct Clock {
     fuel: i64,
     /// What the count will be when the fuel runs out.
     granted: i64,
+    /// The rounds of loops that make no ticks, modulo the interval between polls.
+    rounds: u16,
 }
 
 impl Clock {
-    pub const START: Clock = Clock { fuel: QUANTUM, granted: QUANTUM };
+    pub const START: Clock = Clock { fuel: QUANTUM, granted: QUANTUM, rounds: 0 };
 
     /// A clock that never preempts.
-    pub const ENDLESS: Clock = Clock { fuel: i64::MAX, granted: i64::MAX };
+    pub const ENDLESS: Clock = Clock { fuel: i64::MAX, granted: i64::MAX, rounds: 0 };
 
     /// Advances, unless that would overrun the budget.
     #[inline(always)]
@@ -24,6 +26,13 @@ impl Clock {
             self.fuel = left;
         }
         left >= 0
+    }
+
+    /// Counts a round that is no tick. Now and then, it is time to look at the run's limits.
+    #[inline(always)]
+    pub fn should_poll(&mut self) -> bool {
+        self.rounds = self.rounds.wrapping_add(1);
+        self.rounds == 0
     }
 
     pub fn refuel(&mut self) {

@@ -8,7 +8,7 @@ use crate::map::{Iter, Order};
 use crate::memory::Str;
 use crate::shim::{Shim, shims};
 use crate::types::hash_word;
-use crate::{Event, Fallible, Machine, Stop, Stream, Trap, natives};
+use crate::{Event, Fallible, Fault, Machine, Stop, Stream, natives};
 
 const PACKAGE: &str = "internal/zhbox.";
 
@@ -80,7 +80,7 @@ fn new(machine: M, ty: u64, count: u64) -> Fallible<u64> {
 
 fn map_new(machine: M, ty: u64, hint: i64) -> Fallible<u64> {
     let Type::Map { key, value } = *machine.module.program.under(machine.type_of(ty)?) else {
-        return Err(Trap::Nil(ty));
+        return Err(Fault::Nil(ty).into());
     };
     let (key, value) = (machine.type_word(key), machine.type_word(value));
     machine.maps().create(key, value, hint.max(0) as u64)

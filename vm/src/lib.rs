@@ -30,4 +30,4 @@ pub use config::{Config, Event, Host, Measurement, Stream};
 pub use machine::Machine;
 pub use outcome::{Outcome, StackFrame, Stop};
 
-use outcome::{Fallible, Trap};
+use outcome::{Fallible, Fault, Trap};

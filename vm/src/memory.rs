@@ -6,10 +6,13 @@
 use bytemuck::{Pod, Zeroable};
 use memmap2::{MmapOptions, MmapRaw};
 
-use crate::outcome::{Fallible, Trap};
+use crate::outcome::{Fallible, Fault};
 
 /// The guest address of the first byte. It is where gc starts its heap.
 pub const BASE: u64 = 0xc0_0000_0000;
+
+/// An address below this is nil, or a field of nil.
+pub(crate) const NIL_PAGE: u64 = 4096;
 
 /// Mapped bytes past the end, so that an access this long need only check where it starts.
 pub(crate) const SLACK: u64 = 64 << 10;
@@ -93,7 +96,7 @@ impl Memory {
     pub(crate) fn locate(&self, address: u64, len: u64) -> Fallible<*mut u8> {
         match self.find(address, len) {
             Some(host) => Ok(host),
-            None => Err(Trap::Nil(address)),
+            None => Err(Fault::Nil(address).into()),
         }
     }
 

@@ -43,9 +43,19 @@ impl fmt::Display for StackFrame {
     }
 }
 
-/// Why an operation did not complete. All but [`Trap::Stop`] become a call into package `runtime`.
+/// Why an operation did not complete.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Trap {
+    Fault(Fault),
+    /// A feature that zhbox lacks. Package `testing` may skip the test and go on.
+    Unsupported(Box<str>),
+    /// The run ends.
+    Stop(Box<Stop>),
+}
+
+/// A mistake of the program, for which package `runtime` panics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
     /// This address is not in guest memory.
     Nil(u64),
     Divide,
@@ -66,10 +76,12 @@ pub enum Trap {
     Uncomparable(u64),
     /// The type that this word names cannot be a key.
     Unhashable(u64),
-    /// A feature that zhbox lacks. Package `testing` may skip the test and go on.
-    Unsupported(Box<str>),
-    /// The run ends.
-    Stop(Box<Stop>),
+}
+
+impl From<Fault> for Trap {
+    fn from(fault: Fault) -> Self {
+        Trap::Fault(fault)
+    }
 }
 
 impl From<Stop> for Trap {

@@ -56,6 +56,8 @@ pub struct Code {
     pub results_size: u32,
     pub traits: Traits,
     pub recover: Option<u32>,
+    /// The ticks that go on elsewhere when time is up, in order, each with that offset.
+    pub detours: Vec<(u32, u32)>,
     /// If there are any, the code starts with a `Prologue`.
     pub needs: Vec<Func>,
     pub scopes: Vec<Scope>,
@@ -76,6 +78,16 @@ pub struct Note {
 impl Code {
     pub fn at(&self, offset: usize) -> Ip {
         self.words.as_ptr().cast::<u8>().wrapping_add(offset)
+    }
+
+    pub fn offset(&self, ip: Ip) -> u32 {
+        (ip as usize - self.at(0) as usize) as u32
+    }
+
+    /// Where the instruction at `ip` goes on when time is up, if that is elsewhere.
+    pub fn detour(&self, ip: Ip) -> Option<Ip> {
+        let index = self.detours.binary_search_by_key(&self.offset(ip), |detour| detour.0).ok()?;
+        Some(self.at(self.detours[index].1 as usize))
     }
 
     /// The note on the instruction that ends at `ip` or holds it.

@@ -7,7 +7,7 @@ use zhbox_ir::mir::NIL_BOX;
 use zhbox_ir::{Module, Rule};
 
 use crate::memory::{Iface, Memory};
-use crate::{Fallible, Trap};
+use crate::{Fallible, Fault, Trap};
 
 /// How deep values may lie inside interfaces inside values, and still be compared or hashed.
 const MAX_DEPTH: u32 = 1000;
@@ -62,7 +62,7 @@ impl Types {
 
     #[inline]
     pub fn info(&self, word: u64) -> Fallible<&TypeInfo> {
-        self.infos.get((word as usize).wrapping_sub(1)).ok_or(Trap::Nil(word))
+        self.infos.get((word as usize).wrapping_sub(1)).ok_or(Fault::Nil(word).into())
     }
 
     fn add_parts(&mut self, module: &Module, id: TypeId, offset: u64, parts: &mut Vec<(u64, Part)>) {
@@ -163,7 +163,7 @@ impl<'a> Values<'a> {
                     let mut results = (0..len).map(|index| self.equal(elem, a(index), b(index)));
                     results.find(|result| *result != Ok(true)).unwrap_or(Ok(true))?
                 }
-                Part::Uncomparable => return Err(Trap::Uncomparable(ty)),
+                Part::Uncomparable => return Err(Fault::Uncomparable(ty).into()),
             };
             if !same {
                 return Ok(false);
@@ -202,7 +202,7 @@ impl<'a> Values<'a> {
                     let element = self.elements(at, elem, backed)?;
                     (0..len).try_fold(state, |state, index| self.hash(elem, element(index), state))?
                 }
-                Part::Uncomparable => return Err(Trap::Unhashable(ty)),
+                Part::Uncomparable => return Err(Fault::Unhashable(ty).into()),
             };
         }
         Ok(state)

@@ -162,6 +162,8 @@ func chancap(p unsafe.Pointer) int {
 }
 
 // chargeListAdd charges a List of references for growing past the largest length that it has had.
+//
+//go:noinline
 func chargeListAdd(length int) {
 	switch {
 	case length == 0:

@@ -1,27 +1,32 @@
-//! Instructions that jump, call and return. A distance is counted from the end of its instruction.
+//! Instructions that jump, call and return.
 
 use zhbox_ir::mir::Selector;
 
 use super::data::holds;
-use super::operands::{Field, Operand, Place, Unit};
-use super::{Break, Cx, Exit, Flow, Handler, Instr, Ip, Slot, handler, length, packed};
-use crate::Machine;
+use super::operands::{Operand, Place};
+use super::units::Unit;
+use super::{Break, Cx, Exit, Flow, Handler, Instr, Ip, Slot, encoded, handler, length};
 use crate::memory::BASE;
 use crate::routine::Routine;
 use crate::shim::Shim;
 use crate::stack::{Link, Record};
+use crate::{Fault, Machine};
 
-packed! {
-    pub struct Jump(pub i32);
+encoded! {
+/// The instruction that a jump leads to.
+#[repr(packed(4))]
+pub struct Label(pub Ip);
+
+    pub struct Jump(pub Label);
 
     pub struct Branch<B, const COND: usize, const NUM: usize> {
         pub a: Slot,
-        pub b: B,
-        pub distance: i32,
+        pub b: B, pub to: Label,
     }
 
-    /// Followed by `count` distances for the values from `low` up, and one for any other.
-    pub struct JumpTable {
+    /// Followed by `count` labels for the values from `low` up, and one for any other.
+    #[repr(packed(4))]
+pub struct JumpTable {
         pub value: Slot,
         pub low: u64,
         pub count: u32,
@@ -31,15 +36,16 @@ packed! {
     pub struct JumpSearch {
         pub value: Slot,
         pub count: u32,
-        pub otherwise: i32,
+        pub otherwise: Label,
     }
 
-    pub struct Case {
-        pub value: u64,
-        pub distance: i32,
+    #[repr(packed(4))]
+pub struct Case { pub value: u64, pub to: Label,
     }
 
     pub struct Tick;
+
+pub struct Poll;
 
     /// The callee's frame starts at `window`, where the arguments are. The caller's frame counts as `weight`
     /// towards the depth.
@@ -51,7 +57,8 @@ packed! {
     }
 
     /// A known function.
-    pub struct Direct(pub *const Routine);
+    #[repr(packed(4))]
+pub struct Direct(pub *const Routine);
 
     /// A func value, which is also stored after the arguments.
     pub struct Indirect {
@@ -65,7 +72,8 @@ packed! {
         pub selector: Selector,
     }
 
-    pub struct CallNative {
+    #[repr(packed(4))]
+pub struct CallNative {
         pub shim: Shim,
         pub window: Slot,
         pub results: Slot,
@@ -79,6 +87,11 @@ packed! {
     pub struct LeaveSegment;
 
     pub struct Halt;
+}
+
+impl Label {
+    /// Stands in until the code has its place in memory.
+    pub const PENDING: Label = Label(std::ptr::null());
 }
 
 /// Where the first frame of a stack segment returns to, and where that of a stack does.
@@ -95,9 +108,11 @@ impl Instr for Jump {
 }
 
 impl<B: Operand, const COND: usize, const NUM: usize> Instr for Branch<B, COND, NUM> {
+    const RESULT: Option<usize> = None;
+
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        if unsafe { holds::<COND, NUM>(cx, self.a, self.b) } { cx.jump(self.distance) } else { Ok(()) }
+        if unsafe { holds::<COND, NUM>(cx, &self.a, &self.b) } { cx.jump(self.to) } else { Ok(()) }
     }
 }
 
@@ -106,7 +121,7 @@ impl Instr for JumpTable {
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         unsafe {
             let entry = self.value.get(cx, 8).wrapping_sub(self.low).min(self.count.into());
-            cx.jump(*cx.ip.cast::<i32>().add(entry as usize))
+            cx.jump(*cx.ip.cast::<Label>().add(entry as usize))
         }
     }
 }
@@ -117,14 +132,25 @@ impl Instr for JumpSearch {
         let cases = unsafe { std::slice::from_raw_parts(cx.ip.cast::<Case>(), self.count as usize) };
         let value = unsafe { self.value.get(cx, 8) };
         let found = cases.binary_search_by_key(&value, |case| case.value).ok().and_then(|at| cases.get(at));
-        cx.jump(found.map_or(self.otherwise, |case| case.distance))
+        cx.jump(found.map_or(self.otherwise, |case| case.to))
     }
 }
 
 impl Instr for Tick {
+    const RESULT: Option<usize> = None;
+
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         if cx.vm().clock.spend(1) { Ok(()) } else { Err(cx.retry::<Self>(Exit::Preempt)) }
+    }
+}
+
+impl Instr for Poll {
+    const RESULT: Option<usize> = None;
+
+    #[inline(always)]
+    unsafe fn run(&self, cx: &mut Cx) -> Flow {
+        if cx.vm().clock.should_poll() { Err(cx.exit(Exit::Poll)) } else { Ok(()) }
     }
 }
 
@@ -145,11 +171,11 @@ impl Callee for Indirect {
     unsafe fn routine(self, cx: &mut Cx) -> Flow<*const Routine> {
         unsafe {
             let value = self.value.get(cx, 8);
-            let number = u64::load(Field { base: self.value, bias: BASE.wrapping_neg() }.locate(cx)?);
+            let number = u64::load(cx.contain(value.wrapping_sub(BASE))?);
             self.after_args.set(cx, 8, value);
             match cx.vm().routines.numbered(number) {
                 Some(routine) => Ok(std::rc::Rc::as_ptr(routine)),
-                None => Err(cx.exit(Exit::Nil(value))),
+                None => Err(cx.fault(Fault::Nil(value))),
             }
         }
     }
@@ -171,7 +197,7 @@ impl<C: Callee> Instr for Call<C> {
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         unsafe {
             let routine = &*self.callee.routine(cx)?;
-            let (window, results) = (self.window.locate(cx)?, self.results.locate(cx)?);
+            let (window, results) = (self.window.at(cx), self.results.at(cx));
             let link = Link { ip: cx.ip, results, weight: self.weight };
             let (fp, vm) = (cx.fp, cx.vm());
             let top = vm.stack.top;

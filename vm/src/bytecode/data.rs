@@ -5,13 +5,16 @@ use std::marker::PhantomData;
 use zhbox_costmodel::Cost;
 use zhbox_ir::mir::Site;
 
-use super::operands::{Input, Operand, Place, Unit};
-use super::{Cx, Exit, Flow, Instr, Slot, packed};
+use super::operands::{Input, Operand, Place};
+use super::units::Unit;
+use super::{Cx, Exit, Flow, Instr, Slot, encoded};
+use crate::Fault;
 use crate::heap::SizeClass;
 use crate::lir::{self, Arith, Cond, Num};
+use crate::memory::NIL_PAGE;
 use crate::routine::Routine;
 
-packed! {
+encoded! {
     /// A move, a load, a store, or the passing of a result.
     pub struct Transfer<U, To, From> {
         pub to: To,
@@ -98,13 +101,15 @@ packed! {
         pub weight: u32,
     }
 
-    pub struct Charge {
+    #[repr(packed(4))]
+pub struct Charge {
         pub site: Site,
         pub cost: Cost,
     }
 
     /// Counts a call that was inlined.
-    pub struct Count(pub *const Routine);
+    #[repr(packed(4))]
+pub struct Count(pub *const Routine);
 }
 
 impl<U: Unit, To: Place, From: Input> Instr for Transfer<U, To, From> {
@@ -112,20 +117,19 @@ impl<U: Unit, To: Place, From: Input> Instr for Transfer<U, To, From> {
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         unsafe {
             let value: U = self.from.read(cx)?;
-            value.store(self.to.locate(cx)?);
+            self.to.store(cx, value)
         }
-        Ok(())
     }
 }
 
 impl Cx {
     #[inline(always)]
     fn range(&mut self, address: u64, len: u64) -> Flow<*mut u8> {
-        self.vm().memory.find(address, len).ok_or_else(|| self.exit(Exit::Nil(address)))
+        self.vm().memory.find(address, len).ok_or_else(|| self.fault(Fault::Nil(address)))
     }
 
     #[inline(always)]
-    unsafe fn string<'a>(&mut self, [data, len]: [impl Operand; 2]) -> Flow<&'a [u8]> {
+    unsafe fn string<'a>(&mut self, [data, len]: &[impl Operand; 2]) -> Flow<&'a [u8]> {
         unsafe {
             let len = len.get(self, 8);
             Ok(std::slice::from_raw_parts(self.range(data.get(self, 8), len)?, len as usize))
@@ -141,6 +145,7 @@ impl<S: Operand> Instr for CopyBlock<S> {
             let (from, to) = (cx.range(self.from.get(cx, 8), size)?, cx.range(self.to.get(cx, 8), size)?);
             if size == 8 { u64::load(from).store(to) } else { to.copy_from(from, size as usize) }
         }
+        cx.relay.forget();
         Ok(())
     }
 }
@@ -149,6 +154,7 @@ impl Instr for ClearBlock {
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         unsafe { cx.range(self.to.get(cx, 8), self.size.into())?.write_bytes(0, self.size as usize) };
+        cx.relay.forget();
         Ok(())
     }
 }
@@ -184,7 +190,7 @@ impl<B: Operand, const OP: usize, const NUM: usize> Instr for Binary<B, OP, NUM>
         unsafe {
             match op.apply(num, self.a.get(cx, left), self.b.get(cx, right)) {
                 Some(result) => self.dst.set(cx, left, result),
-                None => return Err(cx.exit(Exit::Divide)),
+                None => return Err(cx.fault(Fault::Divide)),
             }
         }
         Ok(())
@@ -192,7 +198,7 @@ impl<B: Operand, const OP: usize, const NUM: usize> Instr for Binary<B, OP, NUM>
 }
 
 #[inline(always)]
-pub(super) unsafe fn holds<const COND: usize, const NUM: usize>(cx: &Cx, a: Slot, b: impl Operand) -> bool {
+pub(super) unsafe fn holds<const COND: usize, const NUM: usize>(cx: &Cx, a: &Slot, b: &impl Operand) -> bool {
     let (cond, num, size) = const { (Cond::ALL[COND], Num::ALL[NUM], Num::ALL[NUM].size()) };
     unsafe { cond.apply(num, a.get(cx, size), b.get(cx, size)) }
 }
@@ -201,7 +207,7 @@ impl<B: Operand, const COND: usize, const NUM: usize> Instr for Compare<B, COND,
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         unsafe {
-            let result = holds::<COND, NUM>(cx, self.a, self.b);
+            let result = holds::<COND, NUM>(cx, &self.a, &self.b);
             self.dst.set(cx, 1, result.into());
         }
         Ok(())
@@ -213,7 +219,7 @@ impl<B: Operand, const COND: usize> Instr for CompareStrings<B, COND> {
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         let cond = const { Cond::ALL[COND] };
         unsafe {
-            let result = match (cx.string(self.a)?, cx.string(self.b)?) {
+            let result = match (cx.string(&self.a)?, cx.string(&self.b)?) {
                 (a, b) if cond.is_equality() && a.len() != b.len() => cond == Cond::Ne,
                 ([a, ..], [b, ..]) if a != b => cond.test(a, b),
                 (a, b) => cond.test(a.cmp(b), std::cmp::Ordering::Equal),
@@ -225,14 +231,14 @@ impl<B: Operand, const COND: usize> Instr for CompareStrings<B, COND> {
 }
 
 impl<B: Operand, C: Operand, const OP: usize> Instr for Wide<B, C, OP> {
-    const RESULT: usize = 1;
+    const RESULT: Option<usize> = Some(1);
 
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         let op = const { lir::Wide::ALL[OP] };
         unsafe {
             let [first, second] = op.apply(self.a.get(cx, 8), self.b.get(cx, 8), self.carry.get(cx, 8));
-            self.dsts[0].set(cx, 8, first);
+            first.store(self.dsts[0].at(cx));
             self.dsts[1].set(cx, 8, second);
         }
         Ok(())
@@ -252,18 +258,22 @@ impl<B: Operand> Instr for Advance<B> {
 }
 
 impl<X: Operand, Y: Operand> Instr for SliceCheck<X, Y> {
+    const RESULT: Option<usize> = None;
+
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         let (x, y) = unsafe { (self.x.get(cx, 8), self.y.get(cx, 8)) };
-        if x <= y { Ok(()) } else { Err(cx.exit(Exit::Slice { code: self.code.into(), x, y })) }
+        if x <= y { Ok(()) } else { Err(cx.fault(Fault::Slice { code: self.code.into(), x, y })) }
     }
 }
 
 impl Instr for NilCheck {
+    const RESULT: Option<usize> = None;
+
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         match unsafe { self.0.get(cx, 8) } {
-            address @ ..4096 => Err(cx.exit(Exit::Nil(address))),
+            address @ ..NIL_PAGE => Err(cx.fault(Fault::Nil(address))),
             _ => Ok(()),
         }
     }
@@ -292,6 +302,8 @@ impl Instr for Depth {
 }
 
 impl Instr for Charge {
+    const RESULT: Option<usize> = None;
+
     #[inline(always)]
     unsafe fn run(&self, cx: &mut Cx) -> Flow {
         let (ip, vm) = (cx.ip, cx.vm());
@@ -303,6 +315,8 @@ impl Instr for Charge {
 }
 
 impl Instr for Count {
+    const RESULT: Option<usize> = None;
+
     #[inline(always)]
     unsafe fn run(&self, _: &mut Cx) -> Flow {
         unsafe { (*self.0).calls.update(|calls| calls + 1) };

@@ -9,40 +9,27 @@ use std::sync::LazyLock;
 use hashbrown::HashMap;
 
 use super::runs::RUNS;
-use super::{Cx, Flow, Handler, Instr, Step, handler};
+use super::{Cx, Flow, Handler, Step, Tie};
+use crate::optimize::Handover;
 
 /// One step and then, unless it jumps, another.
 pub struct Then<A, B>(A, B);
 
 impl<A: Step, B: Step> Step for Then<A, B> {
+    const FIRST: Handler = A::FIRST;
+    const TIE: Tie = A::TIE;
+
     #[inline(always)]
-    unsafe fn step(cx: &mut Cx) -> Flow {
+    unsafe fn step(cx: &mut Cx, is_taken: bool) -> Flow {
         unsafe {
-            A::step(cx)?;
-            B::step(cx)
+            A::step(cx, matches!(B::TIE, Tie::Takes(_) | Tie::PutsBack(_)))?;
+            B::step(cx, is_taken)
         }
     }
 }
 
-/// An instruction whose operand at word `WORD` is the slot that the run has just written. Told so, the
-/// compiler keeps the value in a register. It must follow one that writes a slot, or a branch fed with it.
-pub struct Fed<I, const WORD: usize>(I);
-
-impl<I: Instr, const WORD: usize> Step for Fed<I, WORD> {
-    const PART: Part = (handler::<I>, Some(WORD));
-
-    #[inline(always)]
-    unsafe fn step(cx: &mut Cx) -> Flow {
-        // SAFETY: `fuse` chose this run because the two words are equal.
-        unsafe {
-            std::hint::assert_unchecked(*cx.ip.add(size_of::<Handler>()).cast::<u32>().add(WORD) == cx.wrote);
-            I::step(cx)
-        }
-    }
-}
-
-/// An instruction of a run: its own handler, and the word that it is [`Fed`] at.
-pub type Part = (Handler, Option<usize>);
+/// An instruction of a run: its own handler, and its tie to those before it.
+pub type Part = (Handler, Tie);
 
 /// A table of runs.
 pub enum Runs {
@@ -55,7 +42,7 @@ pub enum Runs {
 macro_rules! runs {
     (@then $last:ty) => { $last };
     (@then $first:ty, $($rest:ty),+) => { Then<$first, runs!(@then $($rest),+)> };
-    (@row ($($each:ty,)*) ()) => { Runs::One(&[$(<$each as Step>::PART),*], handler::<runs!(@then $($each),*)>) };
+    (@row ($($each:ty,)*) ()) => { Runs::One(&[$((<$each as Step>::FIRST, <$each as Step>::TIE)),*], handler::<runs!(@then $($each),*)>) };
     (@row $taken:tt ([$($choice:ty),*] $($rest:tt)*)) => { runs!(@choose $taken [$($choice),*] ($($rest)*)) };
     (@choose $taken:tt [$($choice:ty),*] $rest:tt) => { Runs::Many(&[$(runs!(@take $taken $choice, $rest)),*]) };
     (@take ($($taken:ty,)*) $choice:ty, $rest:tt) => { runs!(@row ($($taken,)* $choice,) $rest) };
@@ -69,7 +56,7 @@ pub(super) use runs;
 struct Tree(HashMap<Edge, (usize, Option<Handler>)>);
 
 /// A node and a [`Part`], with the handler as a number.
-type Edge = (usize, usize, Option<usize>);
+type Edge = (usize, usize, Tie);
 
 impl Tree {
     fn with(mut self, runs: &Runs) -> Tree {
@@ -78,9 +65,9 @@ impl Tree {
             Runs::One(parts, whole) => (parts, whole),
         };
         let mut node = 0;
-        for (index, &(handler, fed)) in parts.iter().enumerate() {
+        for (index, &(handler, tie)) in parts.iter().enumerate() {
             let fresh = self.0.len() + 1;
-            let next = self.0.entry((node, handler as usize, fed)).or_insert((fresh, None));
+            let next = self.0.entry((node, handler as usize, tie)).or_insert((fresh, None));
             next.1 = next.1.or((index + 1 == parts.len()).then_some(whole));
             node = next.0;
         }
@@ -92,12 +79,28 @@ impl Tree {
 #[derive(Clone, Copy)]
 pub struct Emitted {
     pub handler: Handler,
-    /// A bit for each word of its operands that equals the result of the instruction before.
+    /// A bit for each word of its operands that equals the latest result.
     pub fed: u8,
+    pub handover: Handover,
 }
 
-/// What a jump between handlers costs, where keeping a value in a register saves 1.
-const JUMP: i64 = 3;
+/// What a jump between handlers costs, in the unit of [`Emitted::ties`].
+const JUMP: i64 = 5;
+
+impl Emitted {
+    /// The ties that hold, each with the work that it saves.
+    fn ties(self) -> impl Iterator<Item = (Tie, i64)> {
+        let kinds = match self.handover {
+            Handover::None => 1,
+            Handover::Result => 2,
+            Handover::Update => 3,
+        };
+        let tied = move |word| {
+            [(Tie::Fed(word), 1), (Tie::Takes(word), 2), (Tie::PutsBack(word), 5)].into_iter().take(kinds)
+        };
+        (0..8).filter(move |word| self.fed >> word & 1 == 1).flat_map(tied).chain([(Tie::None, 0)])
+    }
+}
 
 /// Gives each instruction the handler that is cheapest from there to the end of the code.
 pub fn fuse(code: &[Emitted]) -> Vec<Handler> {
@@ -109,10 +112,10 @@ pub fn fuse(code: &[Emitted]) -> Vec<Handler> {
         let mut best = (costs[first + 1], Reverse(first));
         work.push((0, first, 0));
         while let Some((node, last, saved)) = work.pop() {
-            let Some(&Emitted { handler, fed }) = code.get(last) else { continue };
-            for word in (0..8).filter(|word| node != 0 && fed >> word & 1 == 1).map(Some).chain([None]) {
-                let Some(&(next, whole)) = tree.get(&(node, handler as usize, word)) else { continue };
-                let saved = saved + i64::from(word.is_some());
+            let Some(&instr) = code.get(last) else { continue };
+            for (tie, gain) in instr.ties() {
+                let Some(&(next, whole)) = tree.get(&(node, instr.handler as usize, tie)) else { continue };
+                let saved = saved + gain;
                 let cost = (costs[last + 1] - saved, Reverse(last));
                 if let Some(whole) = whole.filter(|_| cost < best) {
                     (fused[first], best) = (whole, cost);

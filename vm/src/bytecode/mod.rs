@@ -16,17 +16,20 @@ pub mod control;
 pub mod data;
 mod fuse;
 pub mod operands;
+mod relay;
 mod runs;
+pub mod units;
 
 use zhbox_costmodel::Cost;
 use zhbox_ir::mir::{Selector, Site};
 
 pub use fuse::{Emitted, fuse};
 pub use operands::{Imm, Slot};
+use relay::{Relay, Tie};
 
-use crate::Machine;
 use crate::heap::SizeClass;
 use crate::stack::Link;
+use crate::{Fault, Machine};
 
 /// The address of an instruction.
 pub type Ip = *const u8;
@@ -43,8 +46,7 @@ pub struct Cx {
     vm: *mut Machine<'static>,
     /// The start of guest memory.
     mem: *mut u8,
-    /// The slot that this handler last wrote. It costs nothing unless [`fuse::Fed`] asks for it.
-    wrote: u32,
+    relay: Relay,
 }
 
 /// Why the next instruction does not simply follow.
@@ -58,17 +60,7 @@ pub type Flow<T = ()> = Result<T, Break>;
 /// What an instruction leaves to the machine.
 #[derive(Clone, Copy)]
 pub enum Exit {
-    Nil(u64),
-    Divide,
-    Index {
-        index: u64,
-        len: u64,
-    },
-    Slice {
-        code: u64,
-        x: u64,
-        y: u64,
-    },
+    Fault(Fault),
     /// Native code failed, and left its trap in the machine.
     Trapped,
     /// The tick budget is spent. The instruction runs again afterwards, as it does after the next three.
@@ -78,6 +70,8 @@ pub enum Exit {
         ty: u64,
         selector: Selector,
     },
+    /// Code that makes no ticks has run for long.
+    Poll,
     /// The function may have to wait for initialisers.
     Prologue,
     /// A call that needs code, room or a tick. `start` is the address of the instruction.
@@ -96,8 +90,8 @@ pub enum Exit {
 
 /// An instruction's operands, and what it does.
 pub trait Instr: Copy {
-    /// Which word of the operands is the slot that it writes last, if it writes one.
-    const RESULT: usize = 0;
+    /// Which word of the operands names what it writes last, if it writes anything.
+    const RESULT: Option<usize> = Some(0);
 
     /// # Safety
     /// The registers and the operands must be as the module's invariants say.
@@ -106,21 +100,25 @@ pub trait Instr: Copy {
 
 /// What one handler does: an instruction, or a run of them.
 pub trait Step: Sized {
-    /// How a table of runs names it.
-    const PART: fuse::Part = (handler::<Self>, None);
+    /// Its first instruction's own handler, and how that is tied to what comes before.
+    const FIRST: Handler = handler::<Self>;
+    const TIE: Tie = Tie::None;
 
+    /// `is_taken` says that only the next instruction of the run reads the result.
+    ///
     /// # Safety
-    /// As for [`Instr::run`], and `cx.ip` must be the address of just these instructions.
-    unsafe fn step(cx: &mut Cx) -> Flow;
+    /// As for [`Instr::run`]. `cx.ip` must be the address of just these instructions, and their ties must hold.
+    unsafe fn step(cx: &mut Cx, is_taken: bool) -> Flow;
 }
 
 impl<I: Instr> Step for I {
     #[inline(always)]
-    unsafe fn step(cx: &mut Cx) -> Flow {
+    unsafe fn step(cx: &mut Cx, is_taken: bool) -> Flow {
         const { assert!(align_of::<I>() <= 4 && size_of::<I>().is_multiple_of(4)) };
         unsafe {
             let operands = &*cx.ip.add(size_of::<Handler>()).cast::<I>();
             cx.ip = cx.ip.add(length::<I>());
+            cx.relay.is_taken = is_taken;
             operands.run(cx)
         }
     }
@@ -133,9 +131,9 @@ pub const fn length<I>() -> usize {
 
 /// The [`Handler`] of a step.
 pub unsafe fn handler<S: Step>(ip: Ip, fp: *mut u8, vm: *mut Machine<'static>, mem: *mut u8) -> bool {
-    let mut cx = Cx { ip, fp, vm, mem, wrote: 0 };
+    let mut cx = Cx { ip, fp, vm, mem, relay: Relay::default() };
     unsafe {
-        match S::step(&mut cx) {
+        match S::step(&mut cx, false) {
             Ok(()) => cx.dispatch(),
             Err(Break::Jump) => {
                 // Keeps the two ways apart, so that each has its own branch prediction.
@@ -188,9 +186,16 @@ impl Cx {
     #[inline(always)]
     fn exit(&mut self, exit: Exit) -> Break {
         std::hint::cold_path();
+        // SAFETY: a fed operand is a slot of this frame.
+        unsafe { self.relay.spill(self.fp) };
         self.save();
         self.vm().exit = exit;
         Break::Exit
+    }
+
+    #[inline(always)]
+    fn fault(&mut self, fault: Fault) -> Break {
+        self.exit(Exit::Fault(fault))
     }
 
     /// Exits so that the running instruction, an `I`, runs again.
@@ -201,18 +206,18 @@ impl Cx {
     }
 
     #[inline(always)]
-    fn jump(&mut self, distance: i32) -> Flow {
-        self.ip = self.ip.wrapping_offset(distance as isize);
+    fn jump(&mut self, to: control::Label) -> Flow {
+        self.ip = to.0;
         Err(Break::Jump)
     }
 }
 
-/// Declares instructions and operand forms, packed as they lie in the code.
-macro_rules! packed {
+/// Declares instructions and operand forms, as they lie in the code: aligned to 4 bytes, with no padding.
+macro_rules! encoded {
     ($($item:item)*) => {$(
         #[derive(Clone, Copy)]
-        #[repr(C, packed(4))]
+        #[repr(C)]
         $item
     )*};
 }
-use packed;
+use encoded;

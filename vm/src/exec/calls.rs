@@ -11,7 +11,7 @@ use crate::meters::Paused;
 use crate::routine::{Code, Routine, Source};
 use crate::stack::Link;
 use crate::translate::translate;
-use crate::{Fallible, Machine, Stop, Stream, Trap, lir, optimize};
+use crate::{Fallible, Fault, Machine, Stop, Stream, lir, optimize};
 
 /// A function without a loop is optimised only once it has been called this often.
 const HOT: u32 = 6;
@@ -36,6 +36,7 @@ impl Machine<'_> {
             self.stack.ip = start;
             return self.preempt();
         }
+
         let args = self.memory.address_of(window);
         let frame = self.enter(&routine, &code, link, window)?;
         // The func value, if there is one, follows the arguments.
@@ -63,7 +64,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn routine_of(&self, func_value: u64) -> Fallible<Rc<Routine>> {
-        self.routines.numbered(self.memory.read(func_value)?).cloned().ok_or(Trap::Nil(func_value))
+        self.routines.numbered(self.memory.read(func_value)?).cloned().ok_or(Fault::Nil(func_value).into())
     }
 
     fn enter_above(&mut self, routine: &Routine, code: &Code, results: u64) -> Fallible<u64> {
@@ -78,8 +79,10 @@ impl Machine<'_> {
     fn enter(&mut self, routine: &Routine, code: &Code, link: Link, window: *mut u8) -> Fallible<u64> {
         let limit = MAX_STACK.min(self.config.max_memory / 2);
         if self.stack.size() > limit {
-            let message =
-                format!("runtime: goroutine stack exceeds {limit}-byte limit\nfatal error: stack overflow\n");
+            let frames: String = self.traceback().iter().map(|frame| format!("{frame}\n")).collect();
+            let message = format!(
+                "runtime: goroutine stack exceeds {limit}-byte limit\nfatal error: stack overflow\n\n{frames}"
+            );
             self.host.write(Stream::Stderr, message.as_bytes());
             return Err(Stop::Exit(2).into());
         }

@@ -13,7 +13,7 @@ impl Machine<'_> {
             let waiting = stack.records().iter().filter(|record| record.is_frame());
             for (ip, fp) in waiting.map(|record| (record.ip, record.fp)).chain(running) {
                 let (code, frame) = (self.routines.code_at(ip), self.memory.address_of(fp));
-                for dead in code.liveness.dead_bytes((ip as usize - code.at(0) as usize) as u32) {
+                for dead in code.liveness.dead_bytes(code.offset(ip)) {
                     self.memory.clear(frame + u64::from(dead.start), dead.len() as u64)?;
                 }
             }

@@ -17,7 +17,7 @@ pub use traceback::Pcs;
 use crate::bytecode::control::{Call, Method};
 use crate::bytecode::{self, Exit, length};
 use crate::translate::Arg;
-use crate::{Fallible, Machine, Outcome, Stop, Trap};
+use crate::{Fallible, Fault, Machine, Outcome, Stop, Trap};
 
 impl Machine<'_> {
     /// Runs `entry`, which is a [`Module::entry`](zhbox_ir::Module::entry), until the program ends.
@@ -48,11 +48,18 @@ impl Machine<'_> {
 
     fn serve(&mut self, exit: Exit) -> Fallible {
         match exit {
-            Exit::Nil(address) => Err(self.missing_backing().unwrap_or(Trap::Nil(address))),
-            Exit::Index { index, len } => Err(self.missing_backing().unwrap_or(Trap::Index { index, len })),
-            Exit::Divide => Err(Trap::Divide),
-            Exit::Slice { code, x, y } => Err(Trap::Slice { code, x, y }),
+            Exit::Fault(fault @ (Fault::Nil(_) | Fault::Index { .. })) => {
+                Err(self.missing_backing().unwrap_or(fault).into())
+            }
+            Exit::Fault(fault) => Err(fault.into()),
+            Exit::Poll => self.check_limits(),
             Exit::Trapped => self.trap.take().map_or(Ok(()), Err),
+            Exit::Preempt
+                if let Some(detour) = self.routines.code_at(self.stack.ip).detour(self.stack.ip) =>
+            {
+                self.stack.ip = detour;
+                Ok(())
+            }
             Exit::Preempt => self.preempt(),
             Exit::Refill(class) => self.safepoint().and_then(|()| self.heap.refill(&mut self.memory, class)),
             Exit::FindMethod { ty, selector } => {
@@ -60,7 +67,7 @@ impl Machine<'_> {
                 if func.is_none() {
                     self.stack.ip = self.stack.ip.wrapping_add(length::<Call<Method>>());
                 }
-                self.routines.set_method(ty, selector, func.ok_or(Trap::Nil(0))?);
+                self.routines.set_method(ty, selector, func.ok_or(Fault::Nil(0))?);
                 Ok(())
             }
             Exit::Prologue => self.prologue(),
@@ -80,7 +87,7 @@ impl Machine<'_> {
     }
 
     /// The panic of an access to an array that has no backing, if that is what has just failed.
-    fn missing_backing(&self) -> Option<Trap> {
+    fn missing_backing(&self) -> Option<Fault> {
         let read = |arg| match arg {
             Arg::Slot(slot) => {
                 self.memory.read(self.memory.address_of(self.stack.fp) + u64::from(slot.0)).ok()
@@ -88,20 +95,20 @@ impl Machine<'_> {
             Arg::Imm(imm) => Some(imm.0),
         };
         let [backing, index] = self.routines.code_at(self.stack.ip).note(self.stack.ip).backed?;
-        (read(backing)? == 0).then_some(Trap::Index { index: read(index)?, len: 0 })
+        (read(backing)? == 0).then_some(Fault::Index { index: read(index)?, len: 0 })
     }
 
     /// Calls the function of package `runtime` that deals with a trap. None of them returns.
     fn raise(&mut self, trap: Trap) -> Fallible {
         let (name, args) = match trap {
-            Trap::Nil(address) => ("panicNil", vec![address]),
-            Trap::Divide => ("panicDivide", vec![]),
-            Trap::Index { index, len } => ("panicIndex", vec![index, len]),
-            Trap::Slice { code, x, y } => ("panicSlice", vec![code, x, y]),
-            Trap::NilMap => ("panicNilMap", vec![]),
-            Trap::MapChanged => ("panicMapChanged", vec![]),
-            Trap::Uncomparable(ty) => ("panicUncomparable", vec![ty]),
-            Trap::Unhashable(ty) => ("panicUnhashable", vec![ty]),
+            Trap::Fault(Fault::Nil(address)) => ("panicNil", vec![address]),
+            Trap::Fault(Fault::Divide) => ("panicDivide", vec![]),
+            Trap::Fault(Fault::Index { index, len }) => ("panicIndex", vec![index, len]),
+            Trap::Fault(Fault::Slice { code, x, y }) => ("panicSlice", vec![code, x, y]),
+            Trap::Fault(Fault::NilMap) => ("panicNilMap", vec![]),
+            Trap::Fault(Fault::MapChanged) => ("panicMapChanged", vec![]),
+            Trap::Fault(Fault::Uncomparable(ty)) => ("panicUncomparable", vec![ty]),
+            Trap::Fault(Fault::Unhashable(ty)) => ("panicUnhashable", vec![ty]),
             Trap::Unsupported(feature) => {
                 let feature = self.new_string(feature.as_bytes())?;
                 ("unsupported", vec![feature.data, feature.len])

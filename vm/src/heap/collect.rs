@@ -52,23 +52,29 @@ impl Heap {
     }
 
     fn trace(&mut self, memory: &Memory, roots: Vec<u64>, mut work: Vec<Range<u64>>) -> Fallible {
-        roots.into_iter().for_each(|root| self.mark(root, &mut work));
+        let mut latest = 0;
+        roots.into_iter().for_each(|root| self.mark(root, &mut latest, &mut work));
         while let Some(Range { start, mut end }) = work.pop() {
             if end - start > PIECE {
                 work.push(start + PIECE..end);
                 end = start + PIECE;
             }
             for &word in memory.bytes(start, end - start)?.as_chunks().0 {
-                self.mark(u64::from_ne_bytes(word), &mut work);
+                self.mark(u64::from_ne_bytes(word), &mut latest, &mut work);
             }
         }
         Ok(())
     }
 
+    /// Most addresses lie in the span of the `latest`, so the processor need not wait for the page table.
     #[inline(always)]
-    fn mark(&mut self, address: u64, work: &mut Vec<Range<u64>>) {
+    fn mark(&mut self, address: u64, latest: &mut usize, work: &mut Vec<Range<u64>>) {
         let offset = address.wrapping_sub(BASE);
-        let Some(span) = self.spans.get_mut(self.pages.owner(offset)) else { return };
+        if !self.spans[*latest].holds(offset) {
+            let Some(owner) = self.pages.owner(offset) else { return };
+            *latest = owner;
+        }
+        let span = &mut self.spans[*latest];
         let Some(object) = span.object_at(offset).filter(|&object| !span.is_marked(object)) else { return };
         span.mark(object);
         if span.has_pointers {
@@ -80,7 +86,7 @@ impl Heap {
     /// The bytes to scan in the object at this address, if there is one and it is not marked.
     fn unmarked(&self, address: u64) -> Option<Range<u64>> {
         let offset = address.wrapping_sub(BASE);
-        let span = self.spans.get(self.pages.owner(offset))?;
+        let span = &self.spans[self.pages.owner(offset)?];
         let start = BASE + span.offset_of(span.object_at(offset).filter(|&each| !span.is_marked(each))?);
         Some(start..start + if span.has_pointers { span.object_size } else { 0 })
     }

@@ -121,7 +121,8 @@ impl Heap {
             let bytes = ready.end - ready.start;
             stats.in_use -= bytes;
             stats.total_bytes -= bytes;
-            stats.total_objects -= bytes / self.spans[self.pages.owner(ready.start - BASE)].object_size;
+            stats.total_objects -=
+                self.pages.owner(ready.start - BASE).map_or(0, |span| bytes / self.spans[span].object_size);
         }
         stats
     }

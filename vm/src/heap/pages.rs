@@ -27,10 +27,10 @@ impl Pages {
         Pages { owners: Vec::new(), free: BTreeSet::new(), capacity: (bytes / PAGE) as usize }
     }
 
-    /// The span that holds the byte at this offset. It is out of range if there is none.
+    /// The span that holds the byte at this offset.
     #[inline(always)]
-    pub fn owner(&self, offset: u64) -> usize {
-        self.owners.get((offset / PAGE) as usize).copied().unwrap_or(FREE) as usize
+    pub fn owner(&self, offset: u64) -> Option<usize> {
+        self.owners.get((offset / PAGE) as usize).filter(|&&span| span != FREE).map(|&span| span as usize)
     }
 
     /// Gives a span the free run that fits best, or else new pages.

@@ -44,6 +44,11 @@ impl Span {
         Span { offset, pages, object_size, objects: 1, has_pointers, marks: smallvec![0], ..Span::default() }
     }
 
+    #[inline(always)]
+    pub fn holds(&self, offset: u64) -> bool {
+        offset.wrapping_sub(self.offset) < self.pages * PAGE
+    }
+
     /// The object that holds the byte at this offset from the start of memory.
     #[inline(always)]
     pub fn object_at(&self, offset: u64) -> Option<usize> {

@@ -10,7 +10,9 @@ impl End {
     pub fn successors(&self) -> SmallVec<[usize; 2]> {
         match self {
             End::Goto(next) => smallvec![*next],
-            End::Branch { then, otherwise, .. } => smallvec![*otherwise, *then],
+            End::Branch { then, otherwise, .. } | End::Tick { then, otherwise } => {
+                smallvec![*otherwise, *then]
+            }
             End::Switch { cases, otherwise, .. } => {
                 cases.iter().map(|case| case.1).chain([*otherwise]).collect()
             }
@@ -21,7 +23,9 @@ impl End {
     pub fn retarget(&mut self, mut to: impl FnMut(usize) -> usize) {
         match self {
             End::Goto(next) => *next = to(*next),
-            End::Branch { then, otherwise, .. } => (*then, *otherwise) = (to(*then), to(*otherwise)),
+            End::Branch { then, otherwise, .. } | End::Tick { then, otherwise } => {
+                (*then, *otherwise) = (to(*then), to(*otherwise))
+            }
             End::Switch { cases, otherwise, .. } => {
                 cases.iter_mut().for_each(|case| case.1 = to(case.1));
                 *otherwise = to(*otherwise);
@@ -65,6 +69,14 @@ impl Body {
         order
     }
 
+    /// For each block, the number of ways into it.
+    pub fn entries(&self) -> Vec<u32> {
+        let mut entries = vec![0; self.blocks.len()];
+        let jumps = self.blocks.iter().flat_map(|block| block.end.successors());
+        jumps.chain(self.recover).chain([0]).for_each(|to| entries[to] += 1);
+        entries
+    }
+
     /// For each block, the last block that jumps back to it, if any does.
     pub fn loop_ends(&self) -> Vec<Option<usize>> {
         let mut ends = vec![None; self.blocks.len()];
@@ -98,13 +110,9 @@ impl Body {
 
     /// The variables whose address is taken.
     pub fn addressed(&self) -> EntitySet<Var> {
-        let frame_of = |inst: &Inst| match &inst.op {
-            Op::Load { from: address, .. } | Op::Store { to: address, .. } | Op::Lea { of: address, .. }
-                if let Base::Frame(var) = address.base =>
-            {
-                Some(var)
-            }
-            _ => None,
+        let frame_of = |inst: &Inst| match inst.op.address()?.base {
+            Base::Frame(var) => Some(var),
+            Base::Pointer(_) => None,
         };
         let mut addressed = EntitySet::new();
         addressed.extend(self.insts().filter_map(frame_of));

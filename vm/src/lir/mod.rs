@@ -149,6 +149,8 @@ pub enum Op {
     /// Counts a call of a function that was inlined.
     Count(Func),
     Tick,
+    /// Stands for a tick where the clock stays still, so that such a loop can be stopped too.
+    Poll,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -215,6 +217,11 @@ pub enum End {
         cases: Vec<(u64, usize)>,
         otherwise: usize,
     },
+    /// A tick, if the goroutine has time for one. If not, there is none, and `otherwise` follows.
+    Tick {
+        then: usize,
+        otherwise: usize,
+    },
     Return(SmallVec<[Piece; 2]>),
     #[default]
     Unreachable,
@@ -242,6 +249,7 @@ pub struct Body {
     /// Initialisers that must have started before the function does.
     pub needs: Vec<Func>,
     pub traits: Traits,
+    pub is_optimized: bool,
 }
 
 /// What follows from a function's source alone, and so is the same with and without the optimiser.

@@ -1,6 +1,7 @@
 //! What each instruction reads and writes.
 
 use super::{Address, Base, End, Loc, Op, Target, Test, Value, Var};
+use crate::memory::NIL_PAGE;
 
 /// One operand of an instruction, with its size.
 pub enum Access<'a> {
@@ -21,6 +22,13 @@ impl Access<'_> {
 }
 
 impl Address {
+    /// Whether the address depends on a variable, or lies in it.
+    pub fn mentions(mut self, var: Var) -> bool {
+        let mut found = false;
+        self.visit(&mut |mut access| found |= access.var().is_some_and(|each| *each == var));
+        found
+    }
+
     #[inline]
     pub fn visit(&mut self, f: &mut impl FnMut(Access)) {
         match &mut self.base {
@@ -82,7 +90,7 @@ impl Op {
                 }
                 call.args.iter_mut().for_each(|(value, size)| f(Access::Read(value, *size)));
             }
-            Op::Depth { .. } | Op::Count(_) | Op::Tick => {}
+            Op::Depth { .. } | Op::Count(_) | Op::Tick | Op::Poll => {}
         }
     }
 
@@ -99,8 +107,22 @@ impl Op {
             Op::Wide { dsts, .. } => dsts.iter_mut().for_each(|dst| f(dst, 8)),
             Op::Call(call) => call.results.iter_mut().for_each(|(dst, size)| f(dst, *size)),
             Op::Store { .. } | Op::SliceCheck { .. } | Op::NilCheck(_) => {}
-            Op::CopyBytes(_) | Op::Charge(..) | Op::Count(_) | Op::Tick => {}
+            Op::CopyBytes(_) | Op::Charge(..) | Op::Count(_) | Op::Tick | Op::Poll => {}
         }
+    }
+
+    pub fn address(&self) -> Option<&Address> {
+        match self {
+            Op::Load { from: address, .. } | Op::Store { to: address, .. } | Op::Lea { of: address, .. } => {
+                Some(address)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether memory may be another after the instruction. At a tick, other goroutines may run.
+    pub fn may_write_memory(&self) -> bool {
+        matches!(self, Op::Store { .. } | Op::CopyBytes(_) | Op::Call(_) | Op::Tick)
     }
 
     /// Whether the instruction does nothing but write its result, and cannot panic.
@@ -110,7 +132,7 @@ impl Op {
             Op::Binary { op: Div | Rem, num, b, .. } => num.is_float() || matches!(b, Value::Imm(1..)),
             Op::Lea { of, .. } => of.backed.is_none() && of.index.is_none_or(|index| index.bound.is_none()),
             Op::Load { from, .. } => {
-                matches!(from.base, Base::Pointer(Value::Imm(4096..))) && from.index.is_none()
+                matches!(from.base, Base::Pointer(Value::Imm(NIL_PAGE..))) && from.index.is_none()
             }
             Op::Move { .. } | Op::Unary { .. } | Op::Binary { .. } | Op::Compare { .. } | Op::Wide { .. } => {
                 true
@@ -128,7 +150,7 @@ impl End {
             End::Branch { test, .. } => test.visit(&mut f),
             End::Switch { value, .. } => f(Access::Read(value, 8)),
             End::Return(pieces) => pieces.iter_mut().for_each(|(value, size)| f(Access::Read(value, *size))),
-            End::Goto(_) | End::Unreachable => {}
+            End::Goto(_) | End::Tick { .. } | End::Unreachable => {}
         }
     }
 }

@@ -16,7 +16,7 @@ use key::{Key, KeyKind, with_key};
 use crate::heap::Heap;
 use crate::memory::Memory;
 use crate::types::{Types, Values};
-use crate::{Fallible, Trap};
+use crate::{Fallible, Fault};
 
 /// The most entries that a size hint reserves.
 const MAX_HINT: u64 = 1 << 20;
@@ -153,7 +153,7 @@ impl Maps<'_> {
     #[inline(always)]
     pub fn insert(&mut self, map: u64, key: u64) -> Fallible<(u64, u32)> {
         if map == 0 {
-            return Err(Trap::NilMap);
+            return Err(Fault::NilMap.into());
         }
         let header: Header = self.memory.read(map)?;
         let probe = self.probe(&header, key)?;
@@ -250,7 +250,7 @@ impl Maps<'_> {
             *iter =
                 Iter { started: 1, version: header.version, first: first as u32, end: header.used, ..*iter };
         } else if !order.allows_insert && iter.version != header.version {
-            return Err(Trap::MapChanged);
+            return Err(Fault::MapChanged.into());
         }
         while iter.visited < iter.end.into() {
             let index = u64::from(iter.first) + iter.visited;

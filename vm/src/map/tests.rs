@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
+use crate::Fault;
 use crate::types::{Part, hash_word};
 
 const IN_PLACE: Order = Order { random: None, allows_insert: false };
@@ -95,7 +96,7 @@ fn a_dictionary_allows_a_deletion_during_range_but_no_new_key() {
     map.delete(2);
     assert_eq!(map.step(&mut iter, IN_PLACE), Ok(Some((3, 3))));
     map.set(4, 4);
-    assert_eq!(map.step(&mut iter, IN_PLACE), Err(Trap::MapChanged));
+    assert_eq!(map.step(&mut iter, IN_PLACE), Err(Fault::MapChanged.into()));
 }
 
 #[test]

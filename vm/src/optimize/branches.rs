@@ -43,9 +43,7 @@ fn destination(blocks: &[Block], mut to: usize) -> usize {
 
 /// Appends each block to the only one that leads to it.
 fn join(body: &mut Body) {
-    let mut entries = vec![0; body.blocks.len()];
-    let jumps = body.blocks.iter().flat_map(|block| block.end.successors());
-    jumps.chain(body.recover).chain([0]).for_each(|to| entries[to] += 1);
+    let entries = body.entries();
     let mut joined = false;
     for index in 0..body.blocks.len() {
         while let End::Goto(next) = body.blocks[index].end

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cranelift_entity::EntityRef;
 
-use crate::lir::{Access, Body, Loc, Value};
+use crate::lir::{Access, Body, Loc, Op, Value};
 
 /// A longer variable is left alone, like one whose address is taken.
 const MAX_TRACKED: u32 = 96;
@@ -89,6 +89,20 @@ impl Cells {
 
     pub fn is_tracked(&self, loc: Loc) -> bool {
         self.vars[loc.var.index()].0 != UNTRACKED
+    }
+
+    /// Whether an instruction may change what is in no cell.
+    pub fn changes_memory(&self, op: &mut Op) -> bool {
+        let mut changes = op.may_write_memory();
+        op.writes(|loc, _| changes |= !self.is_tracked(*loc));
+        changes
+    }
+
+    /// Whether an instruction mentions only variables that no store can change.
+    pub fn holds_operands(&self, op: &mut Op) -> bool {
+        let mut all = true;
+        op.visit(|mut access| all &= access.var().is_none_or(|&mut var| self.is_tracked(var.into())));
+        all
     }
 
     /// The cells that some bytes touch. There are none if the variable is not followed.

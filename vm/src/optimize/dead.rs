@@ -2,23 +2,16 @@
 //! copied to, and joins a comparison to the branch on it.
 
 use super::cells::Cells;
-use super::live::LiveOut;
-use crate::lir::{Access, Block, Body, Cond, End, Inst, Loc, Num, Op, Test, Value};
+use super::live::Liveness;
+use crate::lir::{Block, Body, Cond, End, Inst, Loc, Num, Op, Test, Value};
 
-/// Which bytes of each cell are still to be read.
-struct Liveness<'a> {
-    cells: &'a Cells,
-    at_end: LiveOut<'a>,
-    /// A bit for each byte. It holds only in the block whose number, counted from 1, is beside it.
-    live: Vec<(u32, u8)>,
-    block: u32,
-}
+/// How far before a copy its source may be computed, as in `i, j = i+1, j-1`.
+const MAX_LOOK_BACK: usize = 4;
 
 pub fn sweep(body: &mut Body, cells: &Cells) {
-    let mut liveness =
-        Liveness { cells, at_end: LiveOut::of(body, cells), live: vec![(0, 0); cells.count()], block: 0 };
-    for block in &mut body.blocks {
-        liveness.block += 1;
+    let mut liveness = Liveness::of(body, cells);
+    for (index, block) in body.blocks.iter_mut().enumerate() {
+        liveness.enter(index);
         while liveness.fuse_test(block) {}
         block.end.visit(|access| liveness.read(access));
         let mut kept = Vec::with_capacity(block.insts.len());
@@ -28,18 +21,35 @@ pub fn sweep(body: &mut Body, cells: &Cells) {
             }
             if let Op::Move { dst, src: Value::At(src), size } = inst.op
                 && liveness.is_unread(src, size)
-                && let Some(previous) = block.insts.last_mut()
-                && redirect(previous, src, dst, size, body.vars[dst.var])
+                && reachable(&mut block.insts, src, dst, cells)
+                    .any(|earlier| redirect(earlier, src, dst, size, body.vars[dst.var]))
             {
                 continue;
             }
-            inst.op.writes(|loc, size| liveness.update(*loc, size, |live, bytes| live & !bytes));
+            liveness.overwrite(&mut inst.op);
             inst.op.reads(&mut |access| liveness.read(access));
             kept.push(inst);
         }
         kept.reverse();
         block.insts = kept;
     }
+}
+
+/// The latest instructions, as far back as a copy from `from` to `to` could be made unnoticed.
+fn reachable<'a>(
+    insts: &'a mut [Inst],
+    from: Loc,
+    to: Loc,
+    cells: &Cells,
+) -> impl Iterator<Item = &'a mut Inst> {
+    let is_unseen = cells.is_tracked(to);
+    let mut is_open = true;
+    insts.iter_mut().rev().take(MAX_LOOK_BACK).map_while(move |inst| {
+        let was_open = std::mem::replace(&mut is_open, is_unseen && inst.op.is_pure());
+        inst.op
+            .visit(|mut access| is_open &= access.var().is_none_or(|var| ![from.var, to.var].contains(var)));
+        was_open.then_some(inst)
+    })
 }
 
 /// Makes an instruction that writes exactly `from` write `to`, a place in a variable of `whole` bytes.
@@ -64,41 +74,7 @@ fn is_constant_move(inst: &Inst) -> bool {
     matches!(inst.op, Op::Move { src: Value::Imm(_), .. })
 }
 
-fn mask(bytes: std::ops::Range<u32>) -> u8 {
-    ((1u32 << bytes.end) - (1 << bytes.start)) as u8
-}
-
 impl Liveness<'_> {
-    #[inline]
-    fn get(&self, cell: usize) -> u8 {
-        match self.live[cell] {
-            _ if self.cells.is_always_live(cell) => u8::MAX,
-            (block, live) if block == self.block => live,
-            _ if self.at_end.has(self.block as usize - 1, cell) => u8::MAX,
-            _ => 0,
-        }
-    }
-
-    #[inline]
-    fn update(&mut self, loc: Loc, size: u32, change: impl Fn(u8, u8) -> u8) {
-        for (cell, bytes) in self.cells.parts(loc, size) {
-            self.live[cell] = (self.block, change(self.get(cell), mask(bytes)));
-        }
-    }
-
-    #[inline]
-    fn read(&mut self, access: Access) {
-        if let Access::Read(Value::At(loc), size) = access {
-            self.update(*loc, size, |live, bytes| live | bytes);
-        }
-    }
-
-    #[inline]
-    fn is_unread(&self, loc: Loc, size: u32) -> bool {
-        self.cells.is_tracked(loc)
-            && self.cells.parts(loc, size).all(|(cell, bytes)| self.get(cell) & mask(bytes) == 0)
-    }
-
     /// Whether the instruction can go. If not, it may be left copying fewer words.
     fn is_dead(&self, op: &mut Op) -> bool {
         let mut unread = op.is_pure();

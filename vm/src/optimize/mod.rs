@@ -5,10 +5,14 @@ mod branches;
 mod cells;
 mod dead;
 mod escape;
+mod fills;
 mod fold;
+mod handover;
+mod hoist;
 mod inline;
 mod live;
 mod propagate;
+mod reuse;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +24,7 @@ use zhbox_ir::mir::Func;
 use crate::lir::{self, Body};
 use crate::{Fallible, Machine};
 use cells::Cells;
+pub use handover::{Handover, handovers};
 
 /// How many functions may be waiting for their callees to be optimised.
 const MAX_NESTING: usize = 8;
@@ -44,10 +49,12 @@ impl Optimizer {
 
 /// The optimised body of a function. `built` is its plain one, if that is at hand.
 pub fn optimized(machine: &mut Machine, func: Func, built: Option<Body>) -> Fallible<Body> {
-    match machine.optimizer.bodies.get(&func) {
-        Some(Some(body)) => Ok(Body::clone(body)),
-        _ => optimize(machine, func, built).map(Rc::unwrap_or_clone),
-    }
+    let mut body = match machine.optimizer.bodies.get(&func) {
+        Some(Some(body)) => Body::clone(body),
+        _ => Rc::unwrap_or_clone(optimize(machine, func, built)?),
+    };
+    hoist::hoist_invariants(&mut body);
+    Ok(body)
 }
 
 fn optimize(machine: &mut Machine, func: Func, built: Option<Body>) -> Fallible<Rc<Body>> {
@@ -82,6 +89,7 @@ fn improve(machine: &mut Machine, body: &mut Body) {
     }
     branches::rotate_loops(body);
     body.compact_vars();
+    body.is_optimized = true;
 }
 
 fn simplify(body: &mut Body) {
@@ -92,5 +100,6 @@ fn simplify(body: &mut Body) {
     propagate::propagate(body, &cells);
     let cells = Cells::of(body);
     dead::sweep(body, &cells);
+    fills::drop_repeats(body, &cells);
     branches::thread(body);
 }

@@ -1,15 +1,18 @@
 //! A forward sweep that replaces each operand with what it is known to be: a constant, an older copy, or
-//! an address in the frame. An access through such an address becomes a plain move.
+//! an address in the frame. An access through such an address becomes a plain move, and so does an
+//! expression whose value is still at hand.
 
 use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
 
 use super::cells::Cells;
 use super::fold;
+use super::reuse::{Expression, Holder, Recent};
 use crate::heap::EMPTY_OBJECT;
 use crate::lir::{
     Access, Address, Arith, Base, Body, Cond, End, Inst, Loc, Num, Op, Origin, Piece, Test, Value, Var,
 };
+use crate::memory::NIL_PAGE;
 
 /// How far up the dominator tree a fact is looked for.
 const MAX_CLIMB: usize = 24;
@@ -49,17 +52,28 @@ struct Propagation<'a> {
     block: usize,
     /// The latest head of a loop.
     barrier: usize,
+    /// The writes so far to all that is in no cell.
+    memory: u32,
+    recent: Recent,
     out: Vec<Inst>,
 }
 
 pub fn propagate(body: &mut Body, cells: &Cells) {
-    let loop_ends = body.loop_ends();
+    let (loop_ends, entries) = (body.loop_ends(), body.entries());
     let unknown = Cell { known: Known::Nothing, block: 0, lasting: false, not_nil: None, version: 0 };
     let (state, dominators) = (vec![unknown; cells.count()], dominators(body));
-    let mut pass =
-        Propagation { cells, vars: &body.vars, state, dominators, block: 0, barrier: 0, out: Vec::new() };
-    let mut entries = vec![0; body.blocks.len()];
-    body.blocks.iter().flat_map(|block| block.end.successors()).for_each(|to| entries[to] += 1);
+    let mut pass = Propagation {
+        cells,
+        vars: &body.vars,
+        state,
+        dominators,
+        block: 0,
+        barrier: 0,
+        memory: 0,
+        recent: Recent::default(),
+        out: Vec::new(),
+    };
+
     // The test that leads to each block, and its outcome.
     let mut guards = vec![None; body.blocks.len()];
     for (index, block) in body.blocks.iter_mut().enumerate() {
@@ -121,6 +135,9 @@ impl Propagation<'_> {
             _ => {}
         }
         op.reads(&mut |access| self.rewrite(access));
+        if let Op::Compare { test, .. } = &mut op {
+            self.decide(test);
+        }
         if let Op::Wide { op, dsts, ref args } = op
             && let Some(results) = fold::wide(op, **args)
         {
@@ -133,10 +150,64 @@ impl Propagation<'_> {
         if let Some(simpler) = self.through_frame(&mut op).or_else(|| fold::op(&mut op)) {
             return self.inst(simpler, origin);
         }
-        if !self.is_redundant(&op) {
-            self.learn(&mut op);
-            self.out.push(Inst { op, origin });
+        if self.is_redundant(&op) {
+            return;
         }
+        let computed = Expression::of(&op)
+            .map(|(expression, dst, size)| (expression, self.inputs(&expression), dst, size));
+        if let Some((expression, inputs, dst, size)) = computed
+            && let Some(src) = self.recall(&expression, inputs)
+        {
+            return self.inst(Op::Move { dst, src, size }, origin);
+        }
+        self.learn(&mut op);
+        if let Some((expression, inputs, dst, size)) = computed {
+            self.remember(expression, inputs, dst.into(), size);
+        } else if matches!(op, Op::Store { .. })
+            && self.cells.holds_operands(&mut op)
+            && let Op::Store { ref to, src, size } = op
+        {
+            let stored = Expression::loading(to, size);
+            self.remember(stored, self.inputs(&stored), src, size);
+        }
+        self.out.push(Inst { op, origin });
+    }
+
+    /// A number that grows with each write to some bytes.
+    fn writes_to(&self, value: Value, size: u32) -> u32 {
+        match value {
+            Value::Imm(_) => 0,
+            Value::At(loc) if !self.cells.is_tracked(loc) => self.memory,
+            Value::At(loc) => {
+                self.cells.range(loc, size).map(|cell| self.state[cell].version).fold(0, u32::wrapping_add)
+            }
+        }
+    }
+
+    /// The same for all that an expression reads.
+    fn inputs(&self, expression: &Expression) -> u32 {
+        let (mut address, mut total) = match *expression {
+            Expression::Unary(_, a) => return self.writes_to(a, 8),
+            Expression::Binary(.., a, b) => return self.writes_to(a, 8).wrapping_add(self.writes_to(b, 8)),
+            Expression::Lea(address) => (address, 0),
+            Expression::Load(address, _) => (address, self.memory),
+        };
+        address.visit(&mut |access| {
+            if let Access::Read(value, size) = access {
+                total = total.wrapping_add(self.writes_to(*value, size))
+            }
+        });
+        total
+    }
+
+    fn recall(&self, expression: &Expression, inputs: u32) -> Option<Value> {
+        let Holder { value, size, version, block } = self.recent.find(expression, inputs)?;
+        (self.writes_to(value, size) == version && self.reaches(block)).then_some(value)
+    }
+
+    fn remember(&mut self, expression: Expression, inputs: u32, value: Value, size: u32) {
+        let holder = Holder { value, size, version: self.writes_to(value, size), block: self.block };
+        self.recent.add(expression, inputs, holder);
     }
 
     /// Learns from the outcome of a test against zero.
@@ -150,14 +221,24 @@ impl Propagation<'_> {
         }
     }
 
-    /// Makes a test against zero constant if its operand is known not to be.
+    /// Makes a test against zero, or against a spelling of nil, constant if its operand is known to be more.
     fn decide(&self, test: &mut Test) {
-        if let Test { cond: Cond::Eq | Cond::Ne, num, a: Value::At(loc), b: Value::Imm(0) } = *test
-            && let Some(cell) = self.cells.single(loc, 1).filter(|_| loc.offset.is_multiple_of(8))
-            && (num == Num::U64 && self.is_not_nil(test.a)
-                || num == Num::U8 && matches!(self.known(cell), Known::True))
-        {
-            test.a = Value::Imm(1);
+        match *test {
+            Test { num: Num::U64, a, b: Value::Imm(..NIL_PAGE), .. }
+                if a.var().is_some() && self.is_not_nil(a) =>
+            {
+                test.a = Value::Imm(NIL_PAGE)
+            }
+            Test { cond: Cond::Eq | Cond::Ne, num: Num::U8, a: Value::At(loc), b: Value::Imm(0) }
+                if loc.offset.is_multiple_of(8)
+                    && self
+                        .cells
+                        .single(loc, 1)
+                        .is_some_and(|cell| matches!(self.known(cell), Known::True)) =>
+            {
+                test.a = Value::Imm(1)
+            }
+            _ => {}
         }
     }
 
@@ -305,11 +386,13 @@ impl Propagation<'_> {
 
     fn learn(&mut self, op: &mut Op) {
         if let Op::Load { from: address, .. } | Op::Store { to: address, .. } = op
-            && let Address { base: Base::Pointer(Value::At(pointer)), index: None, offset: ..4096, .. } =
-                **address
+            && let Address {
+                base: Base::Pointer(Value::At(pointer)), index: None, offset: ..NIL_PAGE, ..
+            } = **address
         {
             self.learn_not_nil(pointer);
         }
+        self.memory += u32::from(self.cells.changes_memory(op));
         op.writes(|loc, size| {
             for cell in self.cells.range(*loc, size) {
                 let cell = &mut self.state[cell];

@@ -1,4 +1,4 @@
-//! Random functions must charge the same amounts, at the same ticks, before and after simplification.
+//! Random functions must charge the same amounts, at the same ticks, before and after optimisation.
 
 use smallvec::smallvec;
 use zhbox_frontend::Span;
@@ -11,6 +11,10 @@ use crate::types::hash_word;
 const VARS: u32 = 5;
 const WORDS: u32 = 2;
 const BLOCKS: usize = 8;
+
+/// Where the few words of the heap are. Every fourth tick changes one, as another goroutine might.
+const HEAP: u64 = 4096;
+const HEAP_WORDS: usize = 3;
 
 struct Dice(u64);
 
@@ -42,10 +46,22 @@ impl Dice {
         }
     }
 
+    /// A word of the heap, which a variable may choose.
+    fn in_heap(&mut self, body: &mut Body, ops: &mut Vec<Op>) -> Box<Address> {
+        let mut address = Address::new(Base::Pointer(Value::Imm(HEAP)), 8 * self.roll(HEAP_WORDS - 1) as u64);
+        if self.roll(2) == 0 {
+            let dst = body.add_var(8);
+            ops.push(Op::Binary { op: Arith::And, num: Num::U64, dst, a: self.value(8), b: Value::Imm(1) });
+            address.index = Some(Index { value: dst.into(), stride: 8, bound: None });
+        }
+        Box::new(address)
+    }
+
     fn ops(&mut self, body: &mut Body) -> Vec<Op> {
         let size = [1, 4, 8, 8, 8, 16][self.roll(6)];
         let (dst, src) = (self.loc(size), self.value(size));
-        match self.roll(12) {
+        let mut ops = Vec::new();
+        let last = match self.roll(17) {
             0..4 => vec![Op::Move { dst, src, size }],
             4..7 => {
                 let op = [Arith::Add, Arith::Sub, Arith::Mul, Arith::Xor][self.roll(4)];
@@ -62,8 +78,11 @@ impl Dice {
                 let copies = [(temporary, src), (dst, self.value(size)), (self.loc(size), temporary.into())];
                 copies.map(|(dst, src)| Op::Move { dst, src, size }).into()
             }
+            10..14 => vec![Op::Load { from: self.in_heap(body, &mut ops), dst: self.loc(8), size: 8 }],
+            14 => vec![Op::Store { to: self.in_heap(body, &mut ops), src: self.value(8), size: 8 }],
             _ => vec![Op::Charge(Site::from_u32(0), self.value(8))],
-        }
+        };
+        [ops, last].concat()
     }
 
     fn body(&mut self) -> Body {
@@ -71,7 +90,10 @@ impl Dice {
         body.params = (0..VARS).map(|_| body.add_var(8 * WORDS).var).collect();
         for index in 0..BLOCKS {
             let mut ops: Vec<_> = (0..self.roll(6)).flat_map(|_| self.ops(&mut body)).collect();
-            let [then, otherwise] = [1 + self.roll(BLOCKS - 1), (index + 1 + self.roll(2)).min(BLOCKS - 1)];
+            let [then, otherwise] = [
+                [index.max(1), 1 + self.roll(BLOCKS - 1)][self.roll(2)],
+                (index + 1 + self.roll(2)).min(BLOCKS - 1),
+            ];
             ops.extend((then <= index).then_some(Op::Tick));
             let end = match self.roll(4) {
                 _ if index == BLOCKS - 1 => End::Return(smallvec![(self.value(8), 8)]),
@@ -100,10 +122,12 @@ impl Bytes {
     fn get(&self, value: Value, size: u32) -> u128 {
         match value {
             Value::Imm(bits) => bits.into(),
-            Value::At(loc) => self.0[address(loc)..][..size as usize]
-                .iter()
-                .rfold(0, |all, &byte| all << 8 | u128::from(byte)),
+            Value::At(loc) => self.at(address(loc), size),
         }
+    }
+
+    fn at(&self, at: usize, size: u32) -> u128 {
+        self.0[at..][..size as usize].iter().rfold(0, |all, &byte| all << 8 | u128::from(byte))
     }
 
     fn word(&self, value: Value, size: u32) -> u64 {
@@ -120,6 +144,7 @@ impl Bytes {
 
     fn resolve(&self, at: &Address) -> usize {
         at.offset as usize
+            + at.index.map_or(0, |index| self.word(index.value, 8) * index.stride) as usize
             + match at.base {
                 Base::Frame(var) => address(var.into()),
                 Base::Pointer(pointer) => self.word(pointer, 8) as usize,
@@ -127,16 +152,26 @@ impl Bytes {
     }
 }
 
+fn is_due(events: &[Option<u64>]) -> bool {
+    events.iter().filter(|event| event.is_none()).count() % 4 == 3
+}
+
 /// The charges and the result, with `None` for each of the first few ticks.
 fn trace(body: &Body) -> Vec<Option<u64>> {
-    let mut bytes =
-        Bytes((0..16 * body.vars.len() as u64).map(|at| (hash_word(7, at) % 3 / 2) as u8).collect());
+    let mut bytes = Bytes(
+        (0..HEAP + 8 * HEAP_WORDS as u64)
+            .map(|at| u8::from(at < 16 * u64::from(VARS) && hash_word(7, at) % 3 == 2))
+            .collect(),
+    );
     let (mut events, mut block) = (Vec::new(), 0);
     loop {
         for inst in &body.blocks[block].insts {
             match inst.op {
                 Op::Move { dst, src, size } => bytes.set(address(dst), size, bytes.get(src, size)),
                 Op::Store { ref to, src, size } => bytes.set(bytes.resolve(to), size, bytes.get(src, size)),
+                Op::Load { dst, ref from, size } => {
+                    bytes.set(address(dst), size, bytes.at(bytes.resolve(from), size))
+                }
                 Op::Lea { dst, ref of } => bytes.set(address(dst), 8, bytes.resolve(of) as u128),
                 Op::Compare { dst, test } => bytes.set(address(dst), 1, bytes.holds(test).into()),
                 Op::Binary { op, num, dst, a, b } => bytes.set(
@@ -146,13 +181,23 @@ fn trace(body: &Body) -> Vec<Option<u64>> {
                 ),
                 Op::Charge(_, amount) => events.push(Some(bytes.word(amount, 8))),
                 Op::Tick if events.len() > 40 => return events,
-                Op::Tick => events.push(None),
+                Op::Tick => {
+                    if is_due(&events) {
+                        bytes.0[HEAP as usize + events.len() % HEAP_WORDS * 8] += 1;
+                    }
+                    events.push(None)
+                }
                 ref other => unreachable!("{other:?}"),
             }
         }
         block = match body.blocks[block].end {
             End::Goto(next) => next,
             End::Branch { test, then, otherwise } => [otherwise, then][usize::from(bytes.holds(test))],
+            End::Tick { otherwise, .. } if is_due(&events) || events.len() > 40 => otherwise,
+            End::Tick { then, .. } => {
+                events.push(None);
+                then
+            }
             End::Return(ref pieces) => return [events, vec![Some(bytes.word(pieces[0].0, 8))]].concat(),
             ref other => unreachable!("{other:?}"),
         };
@@ -160,8 +205,8 @@ fn trace(body: &Body) -> Vec<Option<u64>> {
 }
 
 #[test]
-fn simplifying_keeps_every_charge_tick_and_result() {
-    let (mut before, mut after) = (0, 0);
+fn optimising_keeps_every_charge_tick_and_result() {
+    let (mut before, mut after, mut hoisted) = (0, 0, 0);
     for seed in 0..20_000 {
         let plain = Dice(seed).body();
         let mut simple = plain.clone();
@@ -169,8 +214,11 @@ fn simplifying_keeps_every_charge_tick_and_result() {
         after += simple.weight();
         before += plain.weight();
         branches::rotate_loops(&mut simple);
+        hoist::hoist_invariants(&mut simple);
+        hoisted += usize::from(simple.blocks.iter().any(|block| matches!(block.end, End::Tick { .. })));
         simple.compact_vars();
         assert_eq!(trace(&plain), trace(&simple), "seed {seed}\n{:?}\n{:?}", plain.blocks, simple.blocks);
     }
     assert!(after < before * 3 / 4, "{after} of {before} instructions are left");
+    assert!(hoisted > 1000, "only {hoisted} bodies had something hoisted");
 }

@@ -2,9 +2,13 @@
 
 use crate::bytecode::{Emitted, Handler, Instr, fuse, handler};
 use crate::lir::Origin;
+use crate::optimize::Handover;
 use crate::routine::Note;
 
 use super::Arg;
+
+/// The length of a handler or a label.
+const ADDRESS_WORDS: usize = size_of::<usize>() / 4;
 
 #[derive(Default)]
 pub struct Assembler {
@@ -12,12 +16,14 @@ pub struct Assembler {
     /// Each instruction's place among the words, and its handler.
     starts: Vec<usize>,
     code: Vec<Emitted>,
-    /// The [result](Instr::RESULT) of the latest.
+    /// The latest [result](Instr::RESULT).
     result: Option<u32>,
     /// The offset of each block.
     labels: Vec<u32>,
-    /// The word that holds a distance, the offset that it is counted from, and the block that it leads to.
-    jumps: Vec<(usize, u32, usize)>,
+    /// The first word of each label, and the block that it leads to.
+    jumps: Vec<(usize, usize)>,
+    /// The offset of each tick that leads elsewhere when time is up, and that block.
+    detours: Vec<(u32, usize)>,
     notes: Vec<Note>,
 }
 
@@ -51,14 +57,24 @@ impl Assembler {
     }
 
     #[inline(never)]
-    fn push(&mut self, handler: Handler, result: usize, operands: &[u8]) {
+    fn push(&mut self, handler: Handler, result: Option<usize>, operands: &[u8]) {
         self.starts.push(self.words.len());
-        self.words.extend([0; size_of::<Handler>() / 4]);
+        self.words.extend([0; ADDRESS_WORDS]);
         self.data(operands);
         let words = &self.words[self.words.len() - operands.len() / 4..];
         let fed = words.iter().take(8).rfold(0, |fed, &word| fed << 1 | u8::from(Some(word) == self.result));
-        self.result = words.get(result).copied();
-        self.code.push(Emitted { handler, fed });
+        self.result = result.map_or(self.result, |word| words.get(word).copied());
+        self.code.push(Emitted { handler, fed, handover: Handover::None });
+    }
+
+    /// The number of instructions so far.
+    pub fn count(&self) -> usize {
+        self.code.len()
+    }
+
+    /// Says what the latest instruction gets from those before it.
+    pub fn hand_over(&mut self, handover: Handover) {
+        self.code.last_mut().into_iter().for_each(|last| last.handover = handover);
     }
 
     /// Appends bytes that are no instruction.
@@ -66,9 +82,25 @@ impl Assembler {
         self.words.extend(bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)));
     }
 
-    /// Makes the last word the distance from the offset `from` to a block.
-    pub fn leads_to(&mut self, block: usize, from: u32) {
-        self.jumps.push((self.words.len() - 1, from, block));
+    /// Makes the label that was written last lead to a block.
+    pub fn leads_to(&mut self, block: usize) {
+        self.jumps.push((self.words.len() - ADDRESS_WORDS, block));
+    }
+
+    /// Appends a label that is part of no instruction.
+    pub fn label_of(&mut self, block: usize) {
+        self.words.extend([0; ADDRESS_WORDS]);
+        self.leads_to(block);
+    }
+
+    /// Makes the tick that comes next lead to a block when time is up.
+    pub fn detour(&mut self, block: usize) {
+        self.detours.push((self.offset(), block));
+    }
+
+    /// Each such tick's offset, in order, with that of its block.
+    pub fn detours(&self) -> Vec<(u32, u32)> {
+        self.detours.iter().map(|&(tick, block)| (tick, self.labels[block])).collect()
     }
 
     /// Says where the instructions since the last note come from.
@@ -83,14 +115,15 @@ impl Assembler {
         }
     }
 
-    pub fn finish(mut self) -> (Box<[u32]>, Vec<Note>) {
-        for (word, from, block) in self.jumps {
-            self.words[word] = self.labels[block].wrapping_sub(from);
+    pub fn finish(self) -> (Box<[u32]>, Vec<Note>) {
+        let mut words = self.words.into_boxed_slice();
+        let start = words.as_ptr().expose_provenance();
+        let labels = self.jumps.into_iter().map(|(word, block)| (word, start + self.labels[block] as usize));
+        let handlers =
+            self.starts.into_iter().zip(fuse(&self.code).into_iter().map(|handler| handler as usize));
+        for (word, address) in labels.chain(handlers) {
+            words[word..][..ADDRESS_WORDS].copy_from_slice(bytemuck::cast_slice(&[address]));
         }
-        for (start, handler) in self.starts.into_iter().zip(fuse(&self.code)) {
-            let bytes = bytemuck::cast_slice_mut::<u32, u8>(&mut self.words[start..]);
-            bytes[..size_of::<Handler>()].copy_from_slice(&(handler as usize).to_ne_bytes());
-        }
-        (self.words.into(), self.notes)
+        (words, self.notes)
     }
 }

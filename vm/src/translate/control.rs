@@ -2,10 +2,12 @@
 
 use super::{Arg, Translator, either, select};
 use crate::bytecode::control::{
-    self, Branch, CallNative, Callee, Direct, Halt, Indirect, Jump, JumpSearch, JumpTable, Method, Return,
+    self, Branch, CallNative, Callee, Direct, Halt, Indirect, Jump, JumpSearch, JumpTable, Label, Method,
+    Return, Tick,
 };
 use crate::bytecode::{Imm, Slot};
 use crate::lir::{Call, End, Piece, Target, Test, Value, padded, placed};
+use crate::optimize::Handover;
 use crate::routine::Source;
 
 /// A switch gets a table if that has at most this many entries for each case, or is short anyway.
@@ -64,23 +66,31 @@ impl Translator<'_, '_> {
     }
 
     /// Ends block `this`, whose code is followed by that of block `next`.
-    pub(super) fn end(&mut self, end: &End, this: usize, next: Option<usize>) {
+    pub(super) fn end(&mut self, end: &End, this: usize, next: Option<usize>, handover: Option<Handover>) {
         match *end {
             End::Goto(to) => self.jump(to, next),
             End::Branch { test, then, otherwise } => match test.cond.negated(test.num) {
                 // A loop goes round in one instruction.
                 Some(cond) if Some(then) == next || otherwise <= this && then > this => {
                     self.branch(Test { cond, ..test }, otherwise);
+                    self.close(handover);
                     self.jump(then, next);
                 }
                 _ => {
                     self.branch(test, then);
+                    self.close(handover);
                     self.jump(otherwise, next);
                 }
             },
             End::Switch { value, ref cases, otherwise } => self.switch(value, cases.clone(), otherwise),
+            End::Tick { then, otherwise } => {
+                self.asm.detour(otherwise);
+                self.asm.emit(Tick);
+                self.jump(then, next);
+            }
             End::Return(ref pieces) => {
                 self.each_run(pieces, Self::give);
+                self.close(handover);
                 self.asm.emit(Return);
             }
             End::Unreachable => self.asm.emit(Halt),
@@ -89,17 +99,18 @@ impl Translator<'_, '_> {
 
     fn jump(&mut self, to: usize, next: Option<usize>) {
         if Some(to) != next {
-            self.asm.emit(Jump(0));
-            self.asm.leads_to(to, self.asm.offset());
+            self.asm.emit(Jump(Label::PENDING));
+            self.asm.leads_to(to);
         }
     }
 
     fn branch(&mut self, test: Test, to: usize) {
         let (cond, a, b) = self.test(test);
-        either!(b, |b: B| self
-            .asm
-            .emit_as(select::test::<B>(cond, test.num, true), Branch::<B, 0, 0> { a, b, distance: 0 }));
-        self.asm.leads_to(to, self.asm.offset());
+        either!(b, |b: B| self.asm.emit_as(
+            select::test::<B>(cond, test.num, true),
+            Branch::<B, 0, 0> { a, b, to: Label::PENDING }
+        ));
+        self.asm.leads_to(to);
     }
 
     fn switch(&mut self, value: Value, mut cases: Vec<(u64, usize)>, otherwise: usize) {
@@ -110,19 +121,13 @@ impl Translator<'_, '_> {
             let mut table = vec![otherwise; (high - low) as usize + 2];
             cases.into_iter().for_each(|(case, block)| table[(case - low) as usize] = block);
             self.asm.emit(JumpTable { value, low, count: table.len() as u32 - 1 });
-            let from = self.asm.offset();
-            for block in table {
-                self.asm.data(&[0; 4]);
-                self.asm.leads_to(block, from);
-            }
+            table.into_iter().for_each(|block| self.asm.label_of(block));
         } else {
-            self.asm.emit(JumpSearch { value, count: cases.len() as u32, otherwise: 0 });
-            let from = self.asm.offset();
-            self.asm.leads_to(otherwise, from);
+            self.asm.emit(JumpSearch { value, count: cases.len() as u32, otherwise: Label::PENDING });
+            self.asm.leads_to(otherwise);
             for (case, block) in cases {
                 self.asm.data(&case.to_ne_bytes());
-                self.asm.data(&[0; 4]);
-                self.asm.leads_to(block, from);
+                self.asm.label_of(block);
             }
         }
     }

@@ -5,7 +5,9 @@ use std::marker::PhantomData;
 use super::select::{self, UNITS};
 use super::{Arg, Translator, either};
 use crate::bytecode::data::{ClearBlock, CopyBlock, Lea, NilCheck, Transfer};
-use crate::bytecode::operands::{Element, Field, Input, Out, Place, Row, Static};
+use crate::bytecode::operands::{
+    Apart, Element, Field, Header, Input, Out, Place, Row, Static, Strided, Whole,
+};
 use crate::bytecode::{Imm, Slot};
 use crate::lir::{Address, Base, Index, Loc, Value};
 use crate::memory::{BASE, SLACK};
@@ -18,22 +20,22 @@ const MAX_UNROLLED: u32 = 96;
 enum Form {
     Static(Static),
     Field(Field),
-    Slice(Element<Slot, Slot>),
-    Array(Element<Slot, Imm>),
-    Table(Element<Imm, Imm>),
+    Slice(Element<Header, Whole>),
+    SlicePart(Element<Header, Strided>),
+    SliceAt(Element<Header, Strided, Imm>),
+    Array(Element<Apart<Slot, Imm>, Whole>),
+    ArrayPart(Element<Apart<Slot, Imm>, Strided>),
+    Scattered(Element<Apart<Slot, Slot>, Strided>),
+    Table(Element<Apart<Imm, Imm>, Strided>),
     Row(Row),
 }
 
 macro_rules! with_form {
     ($form:expr, |$place:ident| $body:expr) => {
-        match $form {
-            Form::Static($place) => $body,
-            Form::Field($place) => $body,
-            Form::Slice($place) => $body,
-            Form::Array($place) => $body,
-            Form::Table($place) => $body,
-            Form::Row($place) => $body,
-        }
+        with_form!($form, $place, $body, Static Field Slice SlicePart SliceAt Array ArrayPart Scattered Table Row)
+    };
+    ($form:expr, $place:ident, $body:expr, $($variant:ident)*) => {
+        match $form { $(Form::$variant($place) => $body,)* }
     };
 }
 
@@ -83,8 +85,7 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn load(&mut self, dst: Loc, from: &Address, size: u32) {
-        let mut overlaps = self.frame.is_pinned(dst.var);
-        from.clone().visit(&mut |mut access| overlaps |= access.var().is_some_and(|var| *var == dst.var));
+        let overlaps = self.frame.is_pinned(dst.var) || from.mentions(dst.var);
         if UNITS.contains(&size) || size <= MAX_UNROLLED && !overlaps {
             for (at, unit) in units(size) {
                 let to = self.slot(dst.plus(at));
@@ -156,7 +157,7 @@ impl Translator<'_, '_> {
     /// check at run time only if they pass it here.
     fn form(&mut self, address: &Address, at: u32, size: u32) -> Form {
         let offset = address.offset.wrapping_add(at.into());
-        let bias = offset.wrapping_sub(BASE);
+        let bias = Imm(offset.wrapping_sub(BASE));
         let base = match (address.base, address.index) {
             (Base::Pointer(Value::Imm(base)), None)
                 if let Some(host) =
@@ -169,11 +170,9 @@ impl Translator<'_, '_> {
                 Some(Index { value, stride, bound: Some(Value::Imm(len)) }),
             ) => {
                 return Form::Table(Element {
-                    base: Imm(base),
+                    of: Apart { base: Imm(base), len: Imm(len) },
                     index: self.in_slot(value),
-                    len: Imm(len),
-                    stride,
-                    bias,
+                    spacing: Strided { stride: Imm(stride), bias },
                 });
             }
             (Base::Pointer(pointer), _) => self.in_slot(pointer),
@@ -193,13 +192,30 @@ impl Translator<'_, '_> {
             }
             (Base::Frame(var), _) => self.address(self.slot(var.into())),
         };
-        let Some(Index { value, stride, bound }) = address.index else {
-            return Form::Field(Field { base, bias });
-        };
-        let index = self.in_slot(value);
-        match self.arg(bound.unwrap_or(Value::Imm(u64::MAX))) {
-            Arg::Slot(len) => Form::Slice(Element { base, index, len, stride, bias }),
-            Arg::Imm(len) => Form::Array(Element { base, index, len, stride, bias }),
+        match address.index {
+            Some(index) => {
+                self.element(base, index, bias, size > 0 && (offset, index.stride) == (0, size.into()))
+            }
+            None => Form::Field(Field { base, bias }),
+        }
+    }
+
+    fn element(&mut self, base: Slot, index: Index, bias: Imm, is_whole: bool) -> Form {
+        let spacing = Strided { stride: Imm(index.stride), bias };
+        let len = self.arg(index.bound.unwrap_or(Value::Imm(u64::MAX)));
+        let header = matches!(len, Arg::Slot(len) if len.0 == base.0 + 8).then_some(Header(base));
+        if let (Some(of), Value::Imm(index)) = (header, index.value) {
+            return Form::SliceAt(Element { of, index: Imm(index), spacing });
+        }
+        let index = self.in_slot(index.value);
+        match (header, len) {
+            (Some(of), _) if is_whole => Form::Slice(Element { of, index, spacing: Whole }),
+            (Some(of), _) => Form::SlicePart(Element { of, index, spacing }),
+            (_, Arg::Imm(len)) if is_whole => {
+                Form::Array(Element { of: Apart { base, len }, index, spacing: Whole })
+            }
+            (_, Arg::Imm(len)) => Form::ArrayPart(Element { of: Apart { base, len }, index, spacing }),
+            (_, Arg::Slot(len)) => Form::Scattered(Element { of: Apart { base, len }, index, spacing }),
         }
     }
 }

@@ -7,7 +7,7 @@ mod liveness;
 mod memory;
 mod select;
 
-use crate::bytecode::control::{CallNative, Prologue, Tick};
+use crate::bytecode::control::{CallNative, Poll, Prologue, Tick};
 use crate::bytecode::data::{
     self, Advance, Binary, Charge, Compare, CompareStrings, CopyBlock, Count, Depth, New, NilCheck,
     SliceCheck,
@@ -16,6 +16,7 @@ use crate::bytecode::operands::Operand;
 use crate::bytecode::{Imm, Slot};
 use crate::heap::{MAX_SMALL, SizeClass};
 use crate::lir::{Body, Cond, Inst, Loc, Op, Origin, Test, Value, Wide};
+use crate::optimize::{Handover, handovers};
 use crate::routine::{Code, Source};
 use crate::shim::Shim;
 use crate::{Fallible, Machine, natives};
@@ -50,16 +51,30 @@ struct Translator<'a, 'm> {
     /// The end of the slots that the current instruction has borrowed, and of the whole frame.
     scratch: u32,
     size: u32,
+    /// The instructions of the code when the latest of the body was done, and how many of the body in a row
+    /// have each made just one.
+    closed: usize,
+    streak: usize,
 }
 
 /// Makes the code of the routine with this number.
 pub fn translate(machine: &mut Machine, mut body: Body, routine: u64) -> Fallible<Code> {
+    let handovers = if body.is_optimized { handovers(&mut body) } else { Vec::new() };
     body.needs.retain(|&need| !machine.started.contains(need));
     let frame = Frame::of(&mut body);
     let span = body.scopes[0].func.map_or(zhbox_frontend::Span::NONE, |func| machine.module.info(func).span);
     let (origin, size) = (Origin { span, scope: 0 }, frame.end);
-    let mut translator =
-        Translator { machine, body: &body, frame, asm: Assembler::default(), origin, scratch: size, size };
+    let mut translator = Translator {
+        machine,
+        body: &body,
+        frame,
+        asm: Assembler::default(),
+        origin,
+        scratch: size,
+        size,
+        closed: 0,
+        streak: 0,
+    };
     if !body.needs.is_empty() {
         translator.asm.emit(Prologue);
     }
@@ -67,20 +82,24 @@ pub fn translate(machine: &mut Machine, mut body: Body, routine: u64) -> Fallibl
     for (position, &index) in order.iter().enumerate() {
         let block = &body.blocks[index];
         translator.asm.start_block(index);
+        translator.closed = translator.asm.count();
+        let mut handovers = handovers.get(index).into_iter().flatten().copied();
         for (inst, number) in
             block.insts.iter().zip(translator.frame.block_ends[index] - block.insts.len() as u32..)
         {
             let start = translator.asm.offset();
             translator.inst(inst)?;
+            translator.close(handovers.next());
             calls.extend(matches!(inst.op, Op::Call(_)).then(|| (start..translator.asm.offset(), number)));
         }
         translator.scratch = translator.frame.end;
-        translator.end(&block.end, index, order.get(position + 1).copied());
+        translator.end(&block.end, index, order.get(position + 1).copied(), handovers.next());
     }
     let Translator { mut asm, size, frame, .. } = translator;
     let liveness = Liveness { tenancies: frame.tenancies, calls, window: frame.window };
     asm.note(origin, None);
     let recover = body.recover.map(|block| asm.label(block));
+    let detours = asm.detours();
     let (words, notes) = asm.finish();
     let (params_size, Body { results_size, traits, needs, scopes, .. }) = (body.params_size(), body);
     Ok(Code {
@@ -90,6 +109,7 @@ pub fn translate(machine: &mut Machine, mut body: Body, routine: u64) -> Fallibl
         results_size,
         traits,
         recover,
+        detours,
         needs,
         scopes,
         notes,
@@ -158,9 +178,21 @@ impl Translator<'_, '_> {
                 self.asm.emit(Count(&raw const *routine));
             }
             Op::Tick => self.asm.emit(Tick),
+            Op::Poll => self.asm.emit(Poll),
         }
         self.asm.note(self.origin, None);
         Ok(())
+    }
+
+    /// Ends an instruction of the body. A handover holds in the code only where that mirrors the body.
+    fn close(&mut self, handover: Option<Handover>) {
+        let made = self.asm.count() - std::mem::replace(&mut self.closed, self.asm.count());
+        self.streak = if made == 1 { self.streak + 1 } else { 0 };
+        match (handover, self.streak) {
+            (Some(Handover::Update), 3..) => self.asm.hand_over(Handover::Update),
+            (Some(Handover::Update | Handover::Result), 2..) => self.asm.hand_over(Handover::Result),
+            _ => {}
+        }
     }
 
     fn slot(&self, loc: Loc) -> Slot {

@@ -3,7 +3,8 @@
 
 use crate::bytecode::control::Branch;
 use crate::bytecode::data::{self, Binary, Compare, CompareStrings, Transfer};
-use crate::bytecode::operands::{Four, Input, Operand, Place, Three, Two};
+use crate::bytecode::operands::{Input, Operand, Place};
+use crate::bytecode::units::{Four, Three, Two};
 use crate::bytecode::{Handler, handler};
 use crate::lir::arith::unary_operators;
 use crate::lir::{Arith, Cond, Num, Unary};

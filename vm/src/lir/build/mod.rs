@@ -160,7 +160,7 @@ impl Builder<'_, '_> {
                     }
                 }
             }
-            mir::Op::Tick if self.hand_owned => {}
+            mir::Op::Tick if self.hand_owned => self.emit(Op::Poll),
             mir::Op::Tick => self.emit(Op::Tick),
         }
         Ok(())

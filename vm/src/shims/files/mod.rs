@@ -6,6 +6,7 @@
 #[cfg_attr(windows, path = "windows_host.rs")]
 #[cfg_attr(unix, path = "unix_host.rs")]
 mod host;
+mod input;
 mod linux;
 
 use std::fs::{self, File, FileTimes};
@@ -100,11 +101,15 @@ fn close(machine: &mut Machine, handle: i64) -> Fallible {
 }
 
 fn read(machine: &mut Machine, handle: i64, buffer: Slice, offset: i64) -> Fallible<(u64, Errno)> {
-    let buffer = machine.memory.bytes_mut(buffer.data, buffer.len)?;
-    Ok(errno_and(match handle {
-        STANDARD_INPUT => io::stdin().read(buffer).map(|count| count as u64),
-        _ => machine.shims.files.transfer(handle, offset, |mut file| file.read(buffer)),
-    }))
+    loop {
+        let buffer = machine.memory.bytes_mut(buffer.data, buffer.len)?;
+        if handle != STANDARD_INPUT {
+            return Ok(errno_and(machine.shims.files.transfer(handle, offset, |mut file| file.read(buffer))));
+        } else if let Some(read) = input::try_read(buffer) {
+            return Ok(errno_and(read.map(|count| count as u64)));
+        }
+        machine.check_limits()?;
+    }
 }
 
 fn write(machine: &mut Machine, handle: i64, data: Slice, offset: i64) -> Fallible<(u64, Errno)> {
