@@ -83,7 +83,10 @@ impl Shell {
             command.args(["-ec", &format!("{caps}; exec \"$@\""), "sh"]).arg(program);
         }
         command.args(words).envs(self.variables.clone()).current_dir(&self.dir).stdin(Stdio::piped());
-        let output = command.output().unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // Its input stays open and silent, as a terminal's does.
+        let _input = child.stdin.take();
+        let output = child.wait_with_output().unwrap();
         self.previous = std::mem::take(&mut self.streams[0].0);
         self.streams =
             [output.stdout, output.stderr].map(|bytes| (String::from_utf8_lossy(&bytes).into(), 0));

@@ -63,9 +63,25 @@ func SetCgoTraceback(version int, traceback, context, symbolizer unsafe.Pointer)
 // unsupported is called for whatever zhbox cannot run. It does not return.
 func unsupported(feature string) {
 	if owner := current.owner; owner != nil && owner.Abandon(feature) {
+		lacked = feature
 		Goexit()
 	}
 	zhbox.Unsupported(feature)
+}
+
+// lacked is the latest feature for want of which a goroutine was ended.
+var lacked string
+
+// abandonWaiter gives up on an owner that waits for a lock, which such a goroutine may have held.
+func abandonWaiter() bool {
+	for gp := newest; gp != nil; gp = gp.older {
+		if owner := gp.owner; owner != nil && hasPrefix(gp.state, "sync.") && !owner.Abandoned() {
+			if owner.Abandon(lacked) && owner.Abandoned() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // An owner answers for a goroutine and for those that it starts. Tests are owners.

@@ -180,7 +180,14 @@ func waitsOnNothing() bool {
 	return false
 }
 
+// deadlock returns only if it has found a way on.
 func deadlock() {
+	if lacked != "" {
+		if !abandonWaiter() {
+			zhbox.Unsupported(lacked)
+		}
+		return
+	}
 	status := 2
 	if !zhbox.Rule("fix-deadlock") && !waitsOnNothing() {
 		printstring("zhbox: all goroutines are asleep, and the converted program would hang\n")
