@@ -46,6 +46,7 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Joins what the catalogue and the data file say of `rule`.
     pub fn of(rule: Rule) -> Entry {
         let names = |rules: &[Rule]| rules.iter().map(|rule| rule.name()).collect();
         Entry {

@@ -58,14 +58,17 @@ impl Session {
         Ok(session)
     }
 
+    /// What the session was opened with.
     pub fn options(&self) -> &Options {
         &self.options
     }
 
+    /// The Go whose standard library is read.
     pub fn toolchain(&self) -> &Toolchain {
         &self.toolchain
     }
 
+    /// The module that holds the targets or the current folder, if one does.
     pub fn main_module(&self) -> Option<&Module> {
         self.main_module.as_ref()
     }
@@ -75,6 +78,7 @@ impl Session {
         &self.targets
     }
 
+    /// What finds and reads packages, with or without the replacements.
     pub fn loader(&self, source: Source) -> &Loader {
         match source {
             Source::Real => &self.real,

@@ -66,6 +66,7 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The rules to blame. Only a difference has any.
     pub fn causes(&self) -> &[Rule] {
         if let Kind::Differs(causes) = self { causes } else { &[] }
     }
@@ -95,6 +96,7 @@ pub struct Report {
 }
 
 impl Finding {
+    /// What `diff` would say of the program. One that C# would refuse diverges.
     pub fn verdict(&self) -> Verdict {
         match &self.kind {
             Kind::Fault => Verdict::Fault,
@@ -138,6 +140,7 @@ struct Screened {
 }
 
 impl Fuzzer<'_> {
+    /// Checks every program, and shrinks one for each kind of finding.
     pub fn run(&self) -> Result<Report, Error> {
         let (mut report, mut examples) = (Report::default(), Examples::new());
         for round in chunks(0..self.count, ROUND) {
