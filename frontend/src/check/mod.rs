@@ -1,7 +1,7 @@
 //! The type checker. One [`Checker`] checks one unit: a package-level declaration, an initialiser or a body.
 //!
 //! Declarations are resolved on demand: a checker that needs another's result asks the [`Program`], which
-//! starts a new checker through [`resolve`]. An erroneous expression yields an invalid operand, about which
+//! starts a new checker through [`resolve()`]. An erroneous expression yields an invalid operand, about which
 //! nothing more is said.
 
 /// Reports an error with a formatted message, and evaluates to the default of whatever type is wanted:
