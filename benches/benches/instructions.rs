@@ -52,6 +52,7 @@ fn lowering((session, program): (Session, Checked)) {
 #[bench::nbody("2026-08", "nbody/main.go")]
 #[bench::permutations("2026-08", "permutations/main.go")]
 #[bench::pipeline("2026-08", "pipeline/main.go")]
+#[bench::rows("2026-08", "rows/main.go")]
 #[bench::sieve("2026-08", "sieve/main.go")]
 #[bench::text("2026-08", "text/main.go")]
 fn execution((session, program): (Session, Checked)) {

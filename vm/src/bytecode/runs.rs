@@ -136,6 +136,7 @@ pub const RUNS: Runs = runs! {
     [Put, Put<u8>, Store, Move, Add, Add<Imm>, AddF] [Add<Imm>] [Tick] [Seen<IfLt>, Seen<IfLe>, Seen<IfLt<Imm>>];
     [Put, Put<u8, Imm>] [Add] [Tick] [Seen<IfLt>, Seen<IfLe>];
     [Get] [Left<Add>, Left<AddF>, Left<SubF>] [PlacedBack] [Add<Imm>] [Tick] [Seen<IfLt>, Seen<IfLt<Imm>>];
+    [Get, Item] [Left<MulF>] [Get] [Left<AddF>, Left<SubF>] [PlacedBack] [Add<Imm>] [Tick] [Seen<IfLt>];
     [Get, Item] [Left<MulF>] [Left<AddF>] [Add<Imm>] [Tick] [Seen<IfLt>, Seen<IfLt<Imm>>];
 
     // Calls and returns.
@@ -153,6 +154,8 @@ pub const RUNS: Runs = runs! {
     [New] [Seen<Store>, Seen<Store<u64, Imm>>, Charge];
     [New] [Seen<Store>, Seen<Store<u64, Imm>>] [Store];
     [Charge] [New, Charge, Move, Set];
+    [Charge] [Charge] [New, Set];
+    [Set] [IfLe, IfAtMost, IfAtMost<Imm>] [Lea<Part>];
     [Check] [Check, Sub, Move, Add<Imm>];
     [Add<Imm>] [Check];
     [Sub, Add<Imm>, Mul<Imm>] [Advance<Slot>, Advance<Imm>];
@@ -165,6 +168,7 @@ pub const RUNS: Runs = runs! {
     [Add, Add<Imm>] [AsIndex<Get<u8>>] [Seen<IfEq8<Imm>>, Seen<IfNe8<Imm>>, Seen<IfEq8>, Seen<IfNe8>];
     [Load<Two>] [Followed<Get<u8>>] [Tested<IfEq8<Imm>>, Tested<IfNe8<Imm>>];
     [Extend8] [Tested<JumpTable>];
+    [Load<u8>, Get<u8>] [Left<Extend8>] [Tested<JumpTable>];
     [And, And<Imm>, Or, Xor, Xor<Imm>, Shl<Imm>, Shr<Imm>, Rotate<Imm>, Extend8, Extend32]
         [Left<Add>, Left<And>, Left<Or>, Left<Xor>, Left<And<Imm>>, Left<Shl<Imm>>, Left<Mul<Imm>>, AsIndex, Stored];
     [And] [And] [Left<Or>];

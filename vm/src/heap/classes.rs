@@ -6,18 +6,18 @@ use super::pages::PAGE;
 pub const MAX_SMALL: u64 = 32 << 10;
 
 /// The number of [`SizeClass`]es.
-pub const COUNT: usize = 2 * 49;
+pub const COUNT: usize = 2 * 80;
 
 /// An object size, and whether the objects may hold pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SizeClass(u32);
 
 impl SizeClass {
-    /// The class for 1 to [`MAX_SMALL`] bytes. Sizes step by 8 up to 128, and then by a quarter.
+    /// The class for 1 to [`MAX_SMALL`] bytes. Sizes step by 8 up to 128, and then by an eighth.
     #[inline]
     pub fn of(size: u64, has_pointers: bool) -> SizeClass {
         let last = size as u32 - 1;
-        let rank = if last < 128 { last / 8 } else { 4 * last.ilog2() - 16 + (last >> (last.ilog2() - 2)) };
+        let rank = if last < 128 { last / 8 } else { 8 * last.ilog2() - 48 + (last >> (last.ilog2() - 3)) };
         SizeClass(2 * rank + u32::from(has_pointers))
     }
 
@@ -30,7 +30,7 @@ impl SizeClass {
     #[inline]
     pub fn size(self) -> u64 {
         let rank = u64::from(self.0 / 2);
-        if rank < 16 { 8 * (rank + 1) } else { (rank % 4 + 5) << (rank / 4 + 1) }
+        if rank < 16 { 8 * (rank + 1) } else { (rank % 8 + 9) << (rank / 8 + 2) }
     }
 
     pub fn has_pointers(self) -> bool {
@@ -52,7 +52,7 @@ mod tests {
         for size in 1..=MAX_SMALL {
             let class = SizeClass::of(size, true);
             assert!(class.index() < COUNT);
-            assert!((size..size + (size / 4).max(8)).contains(&class.size()), "{size}");
+            assert!((size..size + (size / 8).max(8)).contains(&class.size()), "{size}");
         }
     }
 }

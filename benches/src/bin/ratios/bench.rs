@@ -75,7 +75,10 @@ impl Bench {
 
     pub fn once(&self, command: &mut Command) -> Fallible<Usage> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.file(name));
-        command.current_dir(&self.scratch).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
+        if command.get_current_dir().is_none() {
+            command.current_dir(&self.scratch);
+        }
+        command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let start = Instant::now();
         let used = command.spawn().and_then(|mut child| child.wait4());
         let wall = start.elapsed().as_secs_f64();

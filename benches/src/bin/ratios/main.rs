@@ -33,6 +33,8 @@ enum Section {
     Programs,
     /// The nistec bill, the front end and hello world, beside Go's own tools
     Latency,
+    /// The tests of some standard packages, beside the compiled tests
+    Libraries,
     /// Each command on a small and a large input
     Commands,
     /// Inputs of ten times the size
@@ -55,6 +57,7 @@ fn run(args: Args) -> Fallible<()> {
         match section {
             Section::Programs => sections::programs(&bench, args.yaegi_seconds),
             Section::Latency => sections::latency(&bench),
+            Section::Libraries => sections::libraries(&bench),
             Section::Commands => sections::commands(&bench),
             Section::Scaling => sections::scaling(&bench),
         }?;

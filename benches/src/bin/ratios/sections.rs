@@ -12,6 +12,12 @@ use crate::bench::{Bench, Fallible, Usage};
 const TIMED_OUT: i32 = 124;
 const NOT_FOUND: i32 = 127;
 
+/// Converted code may fail a test, and tests that need sockets are skipped, which `test` reports with 125.
+const TEST_STATUSES: [i32; 3] = [0, 1, 125];
+
+/// The size of the objects of `inputs/heap`.
+const NODE_BYTES: usize = 16;
+
 /// Writes a program of a given size.
 type Generator<'a> = &'a dyn Fn(usize) -> String;
 
@@ -92,13 +98,33 @@ pub fn latency(bench: &Bench) -> Fallible<()> {
     row("Hello world", bench.zhbox("run").arg(&hello), 0, "warm `go run`", bench.go("run").arg(&hello))
 }
 
+pub fn libraries(bench: &Bench) -> Fallible<()> {
+    heading(
+        "CPU time of `test -short` as a multiple of the compiled tests'",
+        &["Package", "Go", "`go`", "`2026-08`"],
+    );
+    for package in ["compress/flate", "encoding/json", "math/big", "regexp"] {
+        let mut compiled = bench.compiled("test -c", package.as_ref())?;
+        let go = bench
+            .best(compiled.arg("-test.short").current_dir(bench.goroot.join("src").join(package)), &[0])?
+            .cpu;
+        let ratio = |rules: &str| -> Fallible<f64> {
+            Ok(bench
+                .best(&mut bench.zhbox(&format!("test {package} -short --rules {rules}")), &TEST_STATUSES)?
+                .cpu
+                / go)
+        };
+        println!("| {package} | {go:.2} s | {:.1} | {:.1} |", ratio("go")?, ratio("2026-08")?);
+    }
+    Ok(())
+}
+
 pub fn commands(bench: &Bench) -> Fallible<()> {
     heading("Each command on a small and a large input", &["Command", "Wall", "CPU", "Memory"]);
     fs::copy(input("hello/main.go"), bench.file("hello.go"))?;
     fs::copy(programs_dir().join("cache/main.go"), bench.file("cache.go"))?;
     for line in fs::read_to_string(input("commands.txt"))?.lines() {
-        // Tests that need sockets are skipped, which `test` reports with 125.
-        let statuses: &[i32] = if line.starts_with("test") { &[0, 1, 125] } else { &[0, 1] };
+        let statuses: &[i32] = if line.starts_with("test") { &TEST_STATUSES } else { &[0, 1] };
         let Usage { wall, cpu, megabytes, .. } = bench.best(&mut bench.zhbox(line), statuses)?;
         println!("| `{line}` | {wall:.2} s | {cpu:.2} s | {megabytes:.0} MB |");
     }
@@ -118,16 +144,24 @@ pub fn scaling(bench: &Bench) -> Fallible<()> {
         ("Goroutines", 10_000, &sized("goroutines")?),
         ("Steps", 10_000_000, &sized("steps")?),
     ];
+    let at = |program: Generator, size| {
+        fs::write(bench.file("sized.go"), program(size))?;
+        bench.best(&mut bench.zhbox("cost sized.go"), &[0])
+    };
     for (name, size, program) in shapes {
-        let at = |size| {
-            fs::write(bench.file("sized.go"), program(size))?;
-            bench.best(&mut bench.zhbox("cost sized.go"), &[0])
-        };
-        let (small, large) = (at(size)?, at(10 * size)?);
+        let (small, large) = (at(program, size)?, at(program, 10 * size)?);
         let time = format!("{:.2} to {:.2} s | {:.1}", small.cpu, large.cpu, large.cpu / small.cpu);
         let (less, more) = (small.megabytes, large.megabytes);
         println!("| {name} | {size} | {time} | {less:.0} to {more:.0} MB | {:.1} |", more / less);
     }
+    // The peak depends on when the last collection falls, so several sizes are tried.
+    let (heap, mut worst) = (sized("heap")?, 0.0);
+    let empty = at(&heap, 1)?.megabytes;
+    for objects in (4..=8).map(|millions| millions * 1_000_000) {
+        worst =
+            f64::max(worst, (at(&heap, objects)?.megabytes - empty) * 1e6 / (objects * NODE_BYTES) as f64);
+    }
+    println!("\nWith 4 to 8 million live objects, the heap is at most {worst:.1} times their size.");
     Ok(())
 }
 
