@@ -2,7 +2,6 @@
 
 mod args;
 mod commands;
-mod host;
 mod report;
 mod status;
 

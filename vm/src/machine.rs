@@ -69,7 +69,7 @@ impl<'m> Machine<'m> {
     /// Fails if the address space for [`Config::max_memory`] cannot be reserved.
     pub fn new(module: Module<'m>, config: Config, host: &'m mut dyn Host) -> std::io::Result<Self> {
         let mut memory = Memory::reserve(Heap::reservation(config.max_memory))?;
-        let mut heap = Heap::new(&memory, config.max_memory);
+        let mut heap = Heap::new(config.max_memory);
         let stack =
             Stack::new(&mut memory, &mut heap, MAIN_SEGMENT).map_err(|_| std::io::ErrorKind::OutOfMemory)?;
         Ok(Machine {

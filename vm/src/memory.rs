@@ -1,10 +1,12 @@
-//! Guest memory: one reserved mapping, of which only the pages in use cost anything.
+//! Guest memory: one reserved mapping, which becomes usable as the heap grows into it.
 //!
 //! A guest address is an offset plus [`BASE`], so one unsigned comparison finds both a nil pointer
 //! and a wild one. Every access made for the guest passes that comparison.
 
+use std::io;
+
 use bytemuck::{Pod, Zeroable};
-use memmap2::{MmapOptions, MmapRaw};
+use zhbox_host::memory::Reservation;
 
 use crate::outcome::{Fallible, Fault};
 
@@ -17,8 +19,11 @@ pub(crate) const NIL_PAGE: u64 = 4096;
 /// Mapped bytes past the end, so that an access this long need only check where it starts.
 pub(crate) const SLACK: u64 = 64 << 10;
 
-/// The last bytes of memory are never allocated, and stand for any array that has no backing yet.
+/// The first bytes of memory are never allocated, and stand for any array that has no backing yet.
 pub(crate) const ZEROS: u64 = 16 << 20;
+
+/// Memory grows by multiples of this.
+const STEP: u64 = 4 << 20;
 
 /// A Go string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -47,23 +52,36 @@ pub struct Iface {
 
 /// All the memory that the guest can name.
 pub struct Memory {
-    mapping: MmapRaw,
+    mapping: Reservation,
+    /// The bytes that are usable, which never shrink, and the most that can be. [`SLACK`] follows both.
     size: u64,
+    capacity: u64,
 }
 
 impl Memory {
-    pub(crate) fn reserve(size: u64) -> std::io::Result<Memory> {
-        let mapping = MmapOptions::new().len((size + SLACK) as usize).no_reserve_swap().map_anon()?;
-        // Only a hint: a growing heap then takes far fewer page faults.
-        #[cfg(target_os = "linux")]
-        mapping.advise(memmap2::Advice::HugePage).ok();
-        Ok(Memory { mapping: mapping.into(), size })
+    pub(crate) fn reserve(capacity: u64) -> io::Result<Memory> {
+        let mut memory =
+            Memory { mapping: Reservation::new((capacity + SLACK) as usize)?, size: 0, capacity };
+        memory.grow_to(ZEROS)?;
+        Ok(memory)
+    }
+
+    /// Makes at least so many bytes usable.
+    pub(crate) fn grow_to(&mut self, bytes: u64) -> io::Result<()> {
+        if bytes > self.capacity {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        } else if bytes > self.size {
+            let size = bytes.next_multiple_of(STEP).min(self.capacity);
+            self.mapping.commit((size + SLACK) as usize)?;
+            self.size = size;
+        }
+        Ok(())
     }
 
     /// The host's address of the byte at [`BASE`].
     #[inline(always)]
     pub(crate) fn start(&self) -> *mut u8 {
-        self.mapping.as_mut_ptr()
+        self.mapping.start()
     }
 
     #[inline(always)]
@@ -73,7 +91,7 @@ impl Memory {
 
     /// The address of [`ZEROS`] zero bytes.
     pub(crate) fn zeros(&self) -> u64 {
-        BASE + self.size - ZEROS
+        BASE
     }
 
     /// The guest's address of a byte in the mapping.

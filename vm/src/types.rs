@@ -51,7 +51,7 @@ impl Types {
             return word;
         }
         let mut parts = Vec::new();
-        self.add_parts(module, id, 0, &mut parts);
+        self.add_parts(module, id, None, &mut parts);
         if parts.iter().any(|&(_, part)| part == Part::Uncomparable) {
             parts = vec![(0, Part::Uncomparable)];
         }
@@ -65,14 +65,29 @@ impl Types {
         self.infos.get((word as usize).wrapping_sub(1)).ok_or(Fault::Nil(word).into())
     }
 
-    fn add_parts(&mut self, module: &Module, id: TypeId, offset: u64, parts: &mut Vec<(u64, Part)>) {
+    /// A struct inside another is described once, by its own word, so that no list outgrows the source.
+    fn elements(&mut self, module: &Module, elem: TypeId, len: u64, backed: bool) -> Part {
+        let elem = self.word(module, elem);
+        let info = &self.infos[elem as usize - 1];
+        match info.parts[..] {
+            [(_, Part::Uncomparable)] => Part::Uncomparable,
+            _ if !backed && (info.is_plain() || info.layout.size == 0 || len == 0) => {
+                Part::Bytes(info.layout.size.saturating_mul(len))
+            }
+            _ => Part::Array { elem, len, backed },
+        }
+    }
+
+    /// Adds the parts of a whole value, or of its field at an offset.
+    fn add_parts(&mut self, module: &Module, id: TypeId, field: Option<u64>, parts: &mut Vec<(u64, Part)>) {
+        let offset = field.unwrap_or(0);
         let layout = module.layouts.of(id);
         let float = |size| if size == 4 { Part::Float32 } else { Part::Float64 };
         let part = match (layout.class, module.program.under(id)) {
-            (Class::Struct, _) => {
+            (Class::Struct, _) if field.is_none() => {
                 for (field, at) in module.program.fields(id).iter().zip(&*module.layouts.offsets(id)) {
                     if field.name.as_str() != "_" {
-                        self.add_parts(module, field.ty, offset.saturating_add(*at), parts);
+                        self.add_parts(module, field.ty, Some(*at), parts);
                     } else if !module.program.comparable(field.ty) && module.rules.has(Rule::FixUncomparable)
                     {
                         parts.push((offset, Part::Uncomparable));
@@ -80,15 +95,9 @@ impl Types {
                 }
                 return;
             }
-            (Class::Array { elem, len } | Class::Backed { elem, len }, _) => {
-                let backed = matches!(layout.class, Class::Backed { .. });
-                let elem = self.word(module, elem);
-                match self.infos[elem as usize - 1].parts[..] {
-                    [(_, Part::Uncomparable)] => Part::Uncomparable,
-                    _ if !backed && self.infos[elem as usize - 1].is_plain() => Part::Bytes(layout.size),
-                    _ => Part::Array { elem, len, backed },
-                }
-            }
+            (Class::Struct, _) => self.elements(module, id, 1, false),
+            (Class::Array { elem, len }, _) => self.elements(module, elem, len, false),
+            (Class::Backed { elem, len }, _) => self.elements(module, elem, len, true),
             (_, Type::Slice(_) | Type::Map { .. } | Type::Func(_))
                 if module.rules.has(Rule::FixUncomparable) =>
             {

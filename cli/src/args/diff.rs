@@ -10,7 +10,7 @@ use super::shared::{BuildFlags, MachineFlags, WorkloadFlags, output_file};
 
 /// Real Go runs only programs that are built for this host.
 fn for_this_host(goos: Arg) -> Arg {
-    goos.default_value(if cfg!(windows) { "windows" } else { "linux" })
+    goos.default_value(zhbox_host::SHARED_GOOS)
 }
 
 #[derive(Debug, Args)]

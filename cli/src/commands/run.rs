@@ -7,7 +7,7 @@ use crate::report::guest::{self, Relay};
 use crate::status::Outcome;
 
 pub fn run(args: &RunArgs) -> Outcome {
-    crate::host::put_off_huge_pages();
+    zhbox_host::memory::put_off_huge_pages();
     let session = super::open(&args.build, Preset::Go, &args.targets)?;
     let config = super::machine(&args.machine, args.args.clone());
     let mut relay = Relay::new(&config);

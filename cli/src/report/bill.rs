@@ -243,11 +243,6 @@ fn at_least(is_lower_bound: bool, cost: Cost, runs: u64) -> [String; 2] {
     [objects, if is_lower_bound { format!("≥ {bytes}") } else { bytes }]
 }
 
-/// What a site makes, as in `box int`. A kind that has only one object is not said twice.
-pub fn object_name(Site { kind, object, .. }: &Site) -> String {
-    if kind.to_string() == *object { object.clone() } else { format!("{kind} {object}") }
-}
-
 /// A function's name with only the last element of its import path.
 pub fn short_function(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)

@@ -4,7 +4,7 @@ use zhbox_costmodel::Cost;
 use zhbox_costmodel::bill::Site;
 use zhbox_driver::{Link, Measured, RootCause};
 
-use super::bill::{add_remainder, object_name, per_run};
+use super::bill::{add_remainder, per_run};
 use super::source::Sources;
 use super::table::Table;
 
@@ -60,7 +60,7 @@ pub fn table(measured: &Measured, top: usize, sources: &Sources) -> Table {
     let (meter, roots) = (Meter::of(measured), measured.by_root_cause());
     let mut table = Table::new(&["objects", "bytes", "share"], &["root cause", "why"]);
     for RootCause { line, cost, site, link } in roots.iter().take(top) {
-        let why = link.map_or_else(|| format!("makes {}", object_name(site)), |it| it.message.clone());
+        let why = link.map_or_else(|| format!("makes {}", site.object_name()), |it| it.message.clone());
         let rest = [format!("{}%", meter.percent(*cost)), sources.place(line), why];
         table.row(per_run(*cost, measured.runs).into_iter().chain(rest));
     }

@@ -9,7 +9,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use zhbox_costmodel::Cost;
 use zhbox_driver::{Measured, Session};
 
-use super::bill::{self, Detail, object_name, per_run, short_function};
+use super::bill::{self, Detail, per_run, short_function};
 use super::causes;
 use super::source::Sources;
 use super::table::Table;
@@ -107,7 +107,7 @@ fn flame_graph(Measured { bill, runs, .. }: &Measured, unit: &str, meter: fn(Cos
     let folded = bill.group_by(|charge| {
         let callers =
             bill.stack(charge).rev().map(|frame| short_function(&bill.functions[frame.function].name));
-        let object = object_name(&charge.site);
+        let object = charge.site.object_name();
         callers.chain([&*object]).map(|name| printable(name).replace(';', ",")).collect::<Vec<_>>().join(";")
     });
     let lines: Vec<String> =
@@ -147,7 +147,7 @@ fn annotations<'m>(
     let mut files: BTreeMap<_, BTreeMap<u32, Annotation>> = BTreeMap::new();
     for (location, tally) in bill.by_line() {
         let sites = &sites[&(&*location.file, location.line)];
-        let objects = sites.iter().map(|site| object_name(site)).collect();
+        let objects = sites.iter().map(|site| site.object_name()).collect();
         let chains = causes::chains(measured, sites).into_iter();
         let chains = chains.map(|chain| causes::sentences(chain, sources)).collect();
         let annotation = Annotation { cost: tally.cost, objects, chains };

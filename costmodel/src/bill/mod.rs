@@ -69,6 +69,14 @@ pub struct Site {
     pub object: String,
 }
 
+impl Site {
+    /// What it makes, as in `box int`. A kind that has only one object is not said twice.
+    pub fn object_name(&self) -> String {
+        let Site { kind, object, .. } = self;
+        if kind.to_string() == *object { object.clone() } else { format!("{kind} {object}") }
+    }
+}
+
 /// How often something was allocated, and what that cost in all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {

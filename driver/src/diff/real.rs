@@ -129,8 +129,7 @@ impl Real {
     ) -> Result<(Vec<u8>, Ending), Error> {
         let config = &subject.runnable.config;
         let mut command = Command::new(self.executable());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::arg0(&mut command, &config.args[0]);
+        zhbox_host::set_program_name(&mut command, &config.args[0]);
         let variables = config.env.iter().chain(&choice).filter_map(|entry| entry.split_once('='));
         command
             .args(&config.args[1..])

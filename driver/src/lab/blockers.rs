@@ -93,7 +93,7 @@ impl Explainer<'_> {
                         Some(step.reason.cause),
                         step.sentence,
                     ),
-                    None => (site.location.clone(), None, format!("{} {}", site.kind, site.object)),
+                    None => (site.location.clone(), None, site.object_name()),
                 };
                 *groups.entry(key).or_default() += reading.over(runs, tally.cost);
             }

@@ -20,7 +20,7 @@ use span::Span;
 use crate::memory::{BASE, Memory, ZEROS};
 use crate::{Fallible, Stop, Trap};
 
-/// The address of every object that has no bytes. Its page is never freed.
+/// The address of every object that has no bytes. It keeps the span of the [`ZEROS`].
 pub const EMPTY_OBJECT: u64 = BASE;
 
 /// The fewest bytes that are allocated between two collections.
@@ -60,20 +60,20 @@ impl Heap {
         limit.saturating_mul(2).min(1 << 44).next_multiple_of(PAGE) + 2 * MIN_BUDGET + ZEROS
     }
 
-    pub fn new(memory: &Memory, limit: u64) -> Heap {
+    pub fn new(limit: u64) -> Heap {
         let mut heap = Heap {
             ready: std::array::from_fn(|_| 0..0),
             unswept: std::array::from_fn(|_| Vec::new()),
-            spans: vec![Span::large(0, PAGE, false)],
+            spans: vec![Span::reserved(ZEROS / PAGE)],
             unused_spans: Vec::new(),
-            pages: Pages::new(memory.size() - ZEROS),
+            pages: Pages::new(Heap::reservation(limit)),
             budget: MIN_BUDGET as i64,
             limit,
             stats: Stats::default(),
             kept: vec![EMPTY_OBJECT],
             watchers: Watchers::default(),
         };
-        heap.pages.take(1, 0);
+        heap.pages.take(ZEROS / PAGE, 0);
         heap
     }
 
@@ -167,6 +167,7 @@ impl Heap {
             self.spans.len() - 1
         });
         let run = self.pages.take(pages, index).ok_or_else(|| self.exhausted())?;
+        memory.grow_to(run.offset + pages * PAGE).map_err(|_| self.exhausted())?;
         memory.clear(BASE + run.offset, run.dirty)?;
         self.spans[index] = span(run.offset);
         Ok(index)

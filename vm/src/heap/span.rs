@@ -49,6 +49,11 @@ impl Span {
         offset.wrapping_sub(self.offset) < self.pages * PAGE
     }
 
+    /// The first pages of memory, as one object without bytes.
+    pub fn reserved(pages: u64) -> Span {
+        Span { pages, ..Span::large(0, 0, false) }
+    }
+
     /// The object that holds the byte at this offset from the start of memory.
     #[inline(always)]
     pub fn object_at(&self, offset: u64) -> Option<usize> {

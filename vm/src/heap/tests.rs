@@ -2,7 +2,7 @@ use super::*;
 
 fn heap(limit: u64) -> (Memory, Heap) {
     let memory = Memory::reserve(Heap::reservation(limit)).unwrap();
-    let heap = Heap::new(&memory, limit);
+    let heap = Heap::new(limit);
     (memory, heap)
 }
 

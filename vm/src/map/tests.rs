@@ -18,7 +18,7 @@ struct Fixture {
 impl Fixture {
     fn new(key: Part) -> Fixture {
         let mut memory = Memory::reserve(Heap::reservation(64 << 20)).unwrap();
-        let mut heap = Heap::new(&memory, 64 << 20);
+        let mut heap = Heap::new(64 << 20);
         let (types, key) = (Types::of_one_word(key), heap.allocate(&mut memory, 8, false).unwrap());
         let map = Maps { memory: &mut memory, heap: &mut heap, types: &types }.create(1, 1, 0).unwrap();
         Fixture { memory, heap, types, map, key }

@@ -17,6 +17,9 @@ use crate::memory::NIL_PAGE;
 /// How far up the dominator tree a fact is looked for.
 const MAX_CLIMB: usize = 24;
 
+/// How far two ways into a block are followed back. Beyond that, only the entry is taken to dominate it.
+const MAX_MEETING: usize = 128;
+
 #[derive(Clone, Copy)]
 enum Known {
     Nothing,
@@ -107,10 +110,13 @@ fn dominators(body: &Body) -> Vec<usize> {
         }
         for next in block.end.successors().into_iter().filter(|&next| next > index) {
             let (mut a, mut b) = (index, dominators[next].min(index));
-            while a != b {
+            for _ in 0..MAX_MEETING {
+                if a == b {
+                    break;
+                }
                 (a, b) = (dominators[a.max(b)], a.min(b));
             }
-            dominators[next] = a;
+            dominators[next] = if a == b { a } else { 0 };
         }
     }
     dominators

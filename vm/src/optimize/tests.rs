@@ -85,6 +85,35 @@ impl Dice {
         [ops, last].concat()
     }
 
+    /// A body that fills words of the heap on first use, and now and then does something else.
+    fn fills(&mut self) -> Body {
+        let mut body = Body::default();
+        body.params = (0..VARS).map(|_| body.add_var(8 * WORDS).var).collect();
+        let charge = |amount| Op::Charge(Site::from_u32(0), amount);
+        let mut ops = Vec::new();
+        for head in (0..4 * BLOCKS).step_by(2) {
+            if self.roll(3) == 0 {
+                ops.extend(self.ops(&mut body));
+            }
+            let (word, dst, made) = (self.in_heap(&mut body, &mut ops), body.add_var(8), body.add_var(8));
+            ops.push(Op::Load { dst, from: word.clone(), size: 8 });
+            let test = Test { cond: Cond::Eq, num: Num::U64, a: dst.into(), b: Value::Imm(0) };
+            let detour = vec![
+                charge(Value::Imm(0)),
+                Op::New { dst: made, size: 8, count: Value::Imm(1), has_pointers: false },
+                Op::Move { dst, src: made.into(), size: 8 },
+                Op::Store { to: word, src: made.into(), size: 8 },
+            ];
+            body.blocks.extend([
+                block(ops, End::Branch { test, then: head + 1, otherwise: head + 2 }),
+                block(detour, End::Goto(head + 2)),
+            ]);
+            ops = vec![charge(dst.into())];
+        }
+        body.blocks.push(block(ops, End::Return(smallvec![(Value::Imm(0), 8)])));
+        body
+    }
+
     fn body(&mut self) -> Body {
         let mut body = Body::default();
         body.params = (0..VARS).map(|_| body.add_var(8 * WORDS).var).collect();
@@ -100,15 +129,16 @@ impl Dice {
                 0 => End::Goto(otherwise),
                 _ => End::Branch { test: self.test(), then, otherwise },
             };
-            let insts = ops
-                .into_iter()
-                .map(|op| Inst { op, origin: Origin { span: Span::NONE, scope: 0 } })
-                .collect();
-            body.blocks.push(Block { insts, end });
+            body.blocks.push(block(ops, end));
         }
         body.sort_blocks();
         body
     }
+}
+
+fn block(ops: Vec<Op>, end: End) -> Block {
+    let origin = Origin { span: Span::NONE, scope: 0 };
+    Block { insts: ops.into_iter().map(|op| Inst { op, origin }).collect(), end }
 }
 
 /// The variables of a running body, 16 bytes apart. An address is an index here.
@@ -179,6 +209,7 @@ fn trace(body: &Body) -> Vec<Option<u64>> {
                     8,
                     op.apply(num, bytes.word(a, 8), bytes.word(b, 8)).unwrap().into(),
                 ),
+                Op::New { dst, .. } => bytes.set(address(dst), 8, 1 + events.len() as u128),
                 Op::Charge(_, amount) => events.push(Some(bytes.word(amount, 8))),
                 Op::Tick if events.len() > 40 => return events,
                 Op::Tick => {
@@ -221,4 +252,17 @@ fn optimising_keeps_every_charge_tick_and_result() {
     }
     assert!(after < before * 3 / 4, "{after} of {before} instructions are left");
     assert!(hoisted > 1000, "only {hoisted} bodies had something hoisted");
+}
+
+#[test]
+fn a_word_is_filled_as_often_with_fewer_tests() {
+    let (mut before, mut after) = (0, 0);
+    for seed in 0..2_000 {
+        let plain = Dice(seed).fills();
+        let mut simple = plain.clone();
+        (0..2).for_each(|_| simplify(&mut simple));
+        (before, after) = (before + plain.blocks.len(), after + simple.blocks.len());
+        assert_eq!(trace(&plain), trace(&simple), "seed {seed}");
+    }
+    assert!(after < before * 3 / 4, "{after} of {before} blocks are left");
 }

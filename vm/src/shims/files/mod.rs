@@ -3,21 +3,19 @@
 //! The guest keeps its own descriptors and working directory. Here, paths are absolute, an open file
 //! is a handle, and flags and errors have the numbers of Linux on amd64.
 
-#[cfg_attr(windows, path = "windows_host.rs")]
-#[cfg_attr(unix, path = "unix_host.rs")]
-mod host;
 mod input;
-mod linux;
 
 use std::fs::{self, File, FileTimes};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::time::{Duration, UNIX_EPOCH};
 
+use zhbox_host::files as host;
+use zhbox_host::linux::{self, Errno, errno, errno_and};
+
 use crate::memory::{Slice, Str};
 use crate::shim::shims;
 use crate::{Fallible, Machine};
-use linux::{Errno, errno, errno_and};
 
 shims! {
     pub(super) fn find;

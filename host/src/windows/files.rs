@@ -9,7 +9,7 @@ use std::os::windows::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::linux::{self, Stat};
+use crate::linux::{self, Stat};
 
 const FILE_APPEND_DATA: u32 = 0x4;
 const FILE_WRITE_ATTRIBUTES: u32 = 0x100;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::OFlags;
 
-use super::linux::{self, Stat};
+use crate::linux::{self, Stat};
 
 pub use std::os::unix::fs::symlink;
 
