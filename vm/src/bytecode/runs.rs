@@ -90,6 +90,7 @@ pub const RUNS: Runs = runs! {
     [Get] [Get] [Put] [Put];
     [Get<u64, Scattered>] [Get<u64, Scattered>] [Put<u64, Slot, Scattered>] [Put<u64, Slot, Scattered>];
     [Get] [Get] [IfLt, IfLe];
+    [Item, Inner] [Item, Inner, Get, Load, Add<Imm>];
     [Sub] [Get, Put, Load, Add, Add<Imm>, Sub, Mul<Imm>, Store, IfLt];
     [Store<u64, Imm>, Global, Lea<Slot>, Load<Two>, Load<Three>, Count] [Load, Store, Store<u64, Imm>, Move, Set, Add<Imm>];
     [Load, Set] [Store<u64, Imm>, Lea<Slot>, Global, IfGe<Imm>, IfLt<Imm>, IfLe<Imm>, IfAtMost<Imm>, IfEq, IfNe];
@@ -108,7 +109,8 @@ pub const RUNS: Runs = runs! {
 
     // From one address to the next.
     [Load, Get, Item, Global] [Followed, Followed<Load<Two>>, Followed<Item>];
-    [Global] [Followed<Item>] [Followed<Item>];
+    [Global, Item] [Followed<Item>] [Followed<Item>, Left<Add>, Left<Mul>, Left<AddF>, Left<MulF>];
+    [Item] [Item] [Followed<Item>];
     [Lea<Rows>] [Followed<Item>];
     [NilCheck] [Lea<Rows>] [Followed<Item>];
     [Load<Two>, Inner, Global<Two>]
@@ -180,6 +182,7 @@ pub const RUNS: Runs = runs! {
     // Floating point.
     [Load, Get, Item, AddF, SubF, MulF, MulF<Imm>]
         [Left<AddF>, Left<SubF>, Right<SubF>, Left<MulF>, Left<MulF<Imm>>, Right<DivF>];
+    [MulF] [Left<AddF>] [Add<Imm>] [Tick] [Seen<IfLt>, Seen<IfLt<Imm>>];
     [AddF, SubF, MulF] [Stored, Placed, Load, Get, MulF];
     [Load, Get, Item, MulF] [Left<MulF>] [Left<AddF>, Right<SubF>, Left<MulF>];
     [MulF] [MulF] [Left<AddF>];

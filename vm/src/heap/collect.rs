@@ -47,7 +47,8 @@ impl Heap {
         self.sweep();
         let live = self.stats.in_use;
         let room = self.limit.checked_sub(live).ok_or_else(|| self.exhausted())?;
-        self.budget = live.min(room / 2).max(MIN_BUDGET) as i64;
+        // The heap peaks at two and a half times what is live.
+self.budget = (live + live / 2).min(room / 2).max(MIN_BUDGET) as i64;
         Ok(())
     }
 
