@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::*;
 use crate::ast::visit::Node;
-use crate::ast::{Decl, ValueSpec};
+use crate::ast::{Decl, UnaryOp, ValueSpec};
 use crate::limits::MAX_DECLARATION_DEPTH;
 use crate::object::Site;
 
@@ -129,10 +129,39 @@ impl<'a> Checker<'a> {
         else {
             return;
         };
+        let package = program.package(self.package);
+        if package.is_std
+            && !package.is_root
+            && let Some(ty) = self.literal_type(program.init_expr(init))
+        {
+            return program.set_type(var, ty);
+        }
         self.func_lits = FuncLits::Skip;
         self.initializer(init);
         if self.func_lits == FuncLits::Skip {
             _ = program.initializer(init).checked.set((std::mem::take(&mut self.info), Vec::new()));
+        }
+    }
+
+    /// The type that a composite literal states, or a pointer to it. So the standard library's tables are
+    /// checked only if they are used.
+    fn literal_type(&mut self, value: &'a Expr) -> Option<TypeId> {
+        match &value.kind {
+            ExprKind::Unary { op: UnaryOp::Addr, operand } => {
+                self.literal_type(operand).map(|ty| self.program.pointer_to(ty))
+            }
+            ExprKind::Composite { ty: Some(ty), elements } => match &ty.kind {
+                ExprKind::ArrayType { len: None, .. }
+                    if elements.iter().any(|element| element.key.is_some()) =>
+                {
+                    None
+                }
+                ExprKind::ArrayType { len: None, elem } => {
+                    Some(self.program.array_of(elements.len() as u64, self.var_type(elem)))
+                }
+                _ => Some(self.ty(ty)),
+            },
+            _ => None,
         }
     }
 

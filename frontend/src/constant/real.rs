@@ -60,12 +60,15 @@ impl Real {
     /// `mantissa × 10^exponent`
     pub(super) fn decimal(mantissa: BigInt, exponent: i64) -> Real {
         let magnitude = exponent.unsigned_abs();
-        let power = if magnitude < 1000 {
-            BigInt::from(10).pow(magnitude as u32).into()
-        } else {
-            let half = Real::decimal(BigInt::one(), (magnitude / 2) as i64);
-            half.mul(&half).mul(&Real::decimal(BigInt::one(), (magnitude % 2) as i64))
-        };
+        if magnitude < 1000 {
+            let power = BigInt::from(10).pow(magnitude as u32);
+            return Real::new(
+                if exponent < 0 { BigRational::new(mantissa, power) } else { (mantissa * power).into() },
+                0,
+            );
+        }
+        let half = Real::decimal(BigInt::one(), (magnitude / 2) as i64);
+        let power = half.mul(&half).mul(&Real::decimal(BigInt::one(), (magnitude % 2) as i64));
         if exponent < 0 { Real::from(mantissa).div(&power) } else { Real::from(mantissa).mul(&power) }
     }
 

@@ -48,7 +48,7 @@ impl Heap {
         let live = self.stats.in_use;
         let room = self.limit.checked_sub(live).ok_or_else(|| self.exhausted())?;
         // The heap peaks at two and a half times what is live.
-self.budget = (live + live / 2).min(room / 2).max(MIN_BUDGET) as i64;
+        self.budget = (live + live / 2).min(room / 2).max(MIN_BUDGET) as i64;
         Ok(())
     }
 
