@@ -12,7 +12,7 @@ use crate::bench::{Bench, Fallible, Usage};
 const TIMED_OUT: i32 = 124;
 const NOT_FOUND: i32 = 127;
 
-/// Converted code may fail a test, and tests that need sockets are skipped, which `test` reports with 125.
+/// Tests of allocations fail when converted, and some without assembly. zhbox skips those that need sockets.
 const TEST_STATUSES: [i32; 3] = [0, 1, 125];
 
 /// The size of the objects of `inputs/heap`.
@@ -106,7 +106,10 @@ pub fn libraries(bench: &Bench) -> Fallible<()> {
     for package in ["compress/flate", "encoding/json", "math/big", "regexp"] {
         let mut compiled = bench.compiled("test -c", package.as_ref())?;
         let go = bench
-            .best(compiled.arg("-test.short").current_dir(bench.goroot.join("src").join(package)), &[0])?
+            .best(
+                compiled.arg("-test.short").current_dir(bench.goroot.join("src").join(package)),
+                &TEST_STATUSES,
+            )?
             .cpu;
         let ratio = |rules: &str| -> Fallible<f64> {
             Ok(bench
