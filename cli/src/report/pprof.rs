@@ -141,7 +141,11 @@ impl Builder {
             ];
             let labels = tags.map(|(key, value)| Label { key: self.string(key), value: self.string(value) });
             self.profile.samples.push(Sample {
-                locations: charge.stack.iter().map(|&frame| first_location + frame as u64).collect(),
+                locations: bill
+                    .frame_indices(charge)
+                    .into_iter()
+                    .map(|frame| first_location + frame as u64)
+                    .collect(),
                 values: vec![charge.tally.cost.counted, charge.tally.cost.bytes],
                 labels: labels.into(),
             });

@@ -7,29 +7,53 @@ use zhbox_frontend::{Program, Span};
 use zhbox_ir::Module;
 use zhbox_ir::mir::{Func, FuncKind, Object};
 
+use super::ledger::Place;
+use super::stacks::Tree;
 use super::{Bill, Charge, Frame, Function, Ledger, Location, Site, Tally};
 use crate::{Kind, Pricer};
 
-type Stack = Vec<(Func, Option<Span>)>;
+/// A stack in a [`Tree`]. It has no frames of hand-owned code and glue, unless it has no others.
+#[derive(Clone, Copy, Default)]
+struct Shown {
+    id: Option<usize>,
+    is_visible: bool,
+}
 
 impl Ledger {
     /// The bill for all that has been recorded.
     pub fn bill(&self, module: &Module, pricer: &mut Pricer) -> Bill {
         let mut charged: Vec<_> = self.charges.iter().filter(|(_, tally)| tally.times > 0).collect();
         charged.sort_unstable_by_key(|&(&key, _)| key);
-        let stacks: Vec<Stack> = (charged.iter())
-            .map(|&(&(context, site), _)| self.stack(context, module.site(site).func, module.site(site).span))
-            .map(|stack| visible(module, stack))
-            .collect();
-        let mut tables = Tables::new(module, self, &stacks);
+        let deed =
+            |&(&(context, site), _): &(&(_, _), _)| (context, module.site(site).func, module.site(site).span);
+        let mut places = Tree::new();
+        let ends = self.stacks(&Vec::from_iter(charged.iter().map(deed)), |outer: Shown, place| {
+            outer.with(module, &mut places, place)
+        });
+        let ends: Vec<usize> = ends.iter().map(|end| end.id.expect("a stack has its site's frame")).collect();
+        let needed = places.needed(&ends);
+        let seen = places
+            .stacks
+            .iter()
+            .zip(&needed)
+            .filter_map(|(&(_, place), &is_needed)| is_needed.then_some(place));
+        let mut tables = Tables::new(module, self, seen.collect());
 
-        let mut charges: BTreeMap<(Site, Vec<usize>), Tally> = BTreeMap::new();
-        for (&(&(_, site), &tally), stack) in charged.iter().zip(&stacks) {
-            let data = module.site(site);
-            let span = stack[0].1;
-            let stack: Vec<usize> = stack.iter().map(|frame| tables.frame_index[frame]).collect();
+        let (mut merged, mut ids) = (Tree::new(), Vec::<Option<usize>>::new());
+        for (&(caller, place), is_needed) in places.stacks.iter().zip(needed) {
+            ids.push(
+                is_needed
+                    .then(|| merged.push(caller.and_then(|caller| ids[caller]), tables.frame_index[&place])),
+            );
+        }
+        let (stacks, positions) = merged.sorted();
+
+        let mut charges: BTreeMap<(Site, usize), Tally> = BTreeMap::new();
+        for (&(&(_, site), &tally), end) in charged.iter().zip(ends) {
+            let (data, (_, (_, span))) = (module.site(site), places.stacks[end]);
+            let stack = positions[ids[end].expect("an end is needed")];
             for (kind, tally) in by_kind(pricer, &data.object, tally) {
-                let Frame { function, location } = &tables.frames[stack[0]];
+                let Frame { function, location } = &tables.frames[stacks[stack].frame];
                 let site = Site {
                     location: location.clone(),
                     function: tables.functions[*function].name.clone(),
@@ -38,7 +62,7 @@ impl Ledger {
                 };
                 tables.subjects.extend(data.subject.map(|subject| (site.clone(), subject)));
                 tables.spans.extend(span.map(|span| (site.clone(), span)));
-                *charges.entry((site, stack.clone())).or_default() += tally;
+                *charges.entry((site, stack)).or_default() += tally;
             }
         }
         let Tables { functions, frames, subjects, spans, .. } = tables;
@@ -49,7 +73,7 @@ impl Ledger {
             stack,
             tally,
         };
-        Bill { functions, frames, charges: charges.into_iter().map(charge).collect() }
+        Bill { functions, frames, stacks, charges: charges.into_iter().map(charge).collect() }
     }
 }
 
@@ -57,14 +81,13 @@ impl Ledger {
 struct Tables {
     functions: Vec<Function>,
     frames: Vec<Frame>,
-    frame_index: HashMap<(Func, Option<Span>), usize>,
+    frame_index: HashMap<Place, usize>,
     subjects: HashMap<Site, zhbox_frontend::ObjectId>,
     spans: HashMap<Site, Span>,
 }
 
 impl Tables {
-    fn new(module: &Module, ledger: &Ledger, stacks: &[Stack]) -> Tables {
-        let seen: BTreeSet<(Func, Option<Span>)> = stacks.iter().flatten().copied().collect();
+    fn new(module: &Module, ledger: &Ledger, seen: BTreeSet<Place>) -> Tables {
         let called = ledger.calls.iter().filter(|&(&func, &calls)| calls > 0 && is_visible(module, func));
         let identity = |func: Func| {
             (module.info(func).name.clone(), Location::of(module.program, module.info(func).span))
@@ -79,7 +102,7 @@ impl Tables {
         let functions: Vec<Function> =
             calls.into_iter().map(|((name, location), calls)| Function { name, location, calls }).collect();
 
-        let frame = |&(func, span): &(Func, Option<Span>)| {
+        let frame = |&(func, span): &Place| {
             let (name, declared) = identity(func);
             let function =
                 functions.partition_point(|other| (&other.name, &other.location) < (&name, &declared));
@@ -98,12 +121,14 @@ fn is_visible(module: &Module, func: Func) -> bool {
     !info.hand_owned && matches!(info.kind, FuncKind::Source | FuncKind::LoopBody)
 }
 
-/// Drops the frames of hand-owned code and glue, unless the stack has no others.
-fn visible(module: &Module, mut stack: Stack) -> Stack {
-    if stack.iter().any(|&(func, _)| is_visible(module, func)) {
-        stack.retain(|&(func, _)| is_visible(module, func));
+impl Shown {
+    fn with(self, module: &Module, tree: &mut Tree<Place>, place: Place) -> Shown {
+        let is_visible = is_visible(module, place.0);
+        if self.is_visible && !is_visible {
+            return self;
+        }
+        Shown { id: Some(tree.push(self.id.filter(|_| self.is_visible == is_visible), place)), is_visible }
     }
-    stack
 }
 
 impl Location {

@@ -1,6 +1,8 @@
 //! What a running program records: charges in a calling-context tree, and each function's calls.
 
-use hashbrown::HashMap;
+use std::collections::BTreeSet;
+
+use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::Span;
 use zhbox_ir::mir::{Func, Site};
 
@@ -28,6 +30,9 @@ struct Call {
     is_recursive: bool,
 }
 
+/// A function, and where it is. A frame whose line was folded away has none.
+pub(super) type Place = (Func, Option<Span>);
+
 /// Charges by site and call stack.
 ///
 /// A run of recursive calls keeps only its last. So a stack has at most two frames for each function,
@@ -37,6 +42,8 @@ pub struct Ledger {
     /// The last call of each context but the root.
     tree: Vec<Call>,
     contexts: HashMap<Call, Context>,
+    /// The functions that are in some context.
+    callees: HashSet<Func>,
     /// The answers of [`Ledger::enter`].
     entered: HashMap<(Context, Span, Func), Context>,
     pub(super) charges: HashMap<(Context, Site), Tally>,
@@ -50,7 +57,8 @@ impl Ledger {
             return known;
         }
         let last = self.last_call(context);
-        let is_recursive = self.calls_of(context).any(|call| call.callee == callee);
+        let is_recursive =
+            !self.callees.insert(callee) && self.calls_of(context).any(|call| call.callee == callee);
         let parent =
             last.filter(|last| last.is_recursive && is_recursive).map_or(context, |last| last.parent);
         let call = Call { parent, caller: last.map(|last| last.callee), span, callee, is_recursive };
@@ -79,17 +87,34 @@ impl Ledger {
         self.calls.clear();
     }
 
-    /// The stack of something that `func` does at `span` in `context`, innermost first. A frame whose line
-    /// was folded away has none.
-    pub(super) fn stack(&self, context: Context, func: Func, span: Span) -> Vec<(Func, Option<Span>)> {
-        let mut frames = vec![(func, Some(span))];
-        for call in self.calls_of(context) {
-            if frames.last().is_some_and(|&(func, _)| func != call.callee) {
-                frames.push((call.callee, None));
+    /// The stack of each thing that a function does in a context, at a span. `push` adds an inner frame to a
+    /// stack, and is called once for the frames that stacks share.
+    pub(super) fn stacks<S: Copy + Default>(
+        &self,
+        deeds: &[(Context, Func, Span)],
+        mut push: impl FnMut(S, Place) -> S,
+    ) -> Vec<S> {
+        let mut needed = BTreeSet::new();
+        for &(mut context, ..) in deeds {
+            while let Some(call) = self.last_call(context).filter(|_| needed.insert(context)) {
+                context = call.parent;
             }
-            frames.extend(call.caller.map(|caller| (caller, Some(call.span))));
         }
-        frames
+        // The frames outside the callee of each context.
+        let mut outer = HashMap::<Context, S>::new();
+        let mut stack = |outer: &HashMap<Context, S>, context, func, span| {
+            let mut stack = outer.get(&context).copied().unwrap_or_default();
+            if let Some(call) = self.last_call(context).filter(|call| call.callee != func) {
+                stack = push(stack, (call.callee, None));
+            }
+            push(stack, (func, Some(span)))
+        };
+        for context in needed {
+            if let Some(Call { parent, caller: Some(caller), span, .. }) = self.last_call(context) {
+                outer.insert(context, stack(&outer, parent, caller, span));
+            }
+        }
+        deeds.iter().map(|&(context, func, span)| stack(&outer, context, func, span)).collect()
     }
 
     fn last_call(&self, context: Context) -> Option<Call> {
@@ -112,8 +137,9 @@ mod tests {
             func = Func::from_u32(callee);
             context = ledger.enter(context, Span::NONE, func);
         }
-        let stack = ledger.stack(context, func, Span::NONE);
-        (stack.iter().rev().map(|(func, _)| func.as_u32()).collect(), ledger.tree.len())
+        let mut stack = Vec::new();
+        ledger.stacks(&[(context, func, Span::NONE)], |(), (func, _)| stack.push(func.as_u32()));
+        (stack, ledger.tree.len())
     }
 
     #[test]

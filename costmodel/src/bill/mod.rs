@@ -5,9 +5,10 @@
 
 mod close;
 mod ledger;
+mod stacks;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::AddAssign;
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub struct Bill {
     pub functions: Vec<Function>,
     /// The frames that stacks are made of.
     pub frames: Vec<Frame>,
+    /// Each is followed by those that it calls.
+    pub stacks: Vec<Stack>,
     /// One for each site and stack, in source order.
     pub charges: Vec<Charge>,
 }
@@ -85,13 +88,22 @@ pub struct Tally {
     pub cost: Cost,
 }
 
+/// A call stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stack {
+    /// The innermost frame, as an index into [`Bill::frames`].
+    pub frame: usize,
+    /// The rest, as an index into [`Bill::stacks`].
+    pub caller: Option<usize>,
+}
+
 /// What one site cost under one stack.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Charge {
     #[serde(flatten)]
     pub site: Site,
-    /// Indices into [`Bill::frames`], innermost first. The first is the site's own.
-    pub stack: Vec<usize>,
+    /// An index into [`Bill::stacks`]. The innermost frame is the site's own.
+    pub stack: usize,
     #[serde(flatten)]
     pub tally: Tally,
     /// The variable or function whose verdict in the plan calls for the object, if one does.
@@ -167,13 +179,25 @@ impl Bill {
     pub fn by_function(&self) -> Vec<FunctionCost<'_>> {
         let free = |function| FunctionCost { function, own: Cost::ZERO, inclusive: Cost::ZERO };
         let mut costs: Vec<FunctionCost> = self.functions.iter().map(free).collect();
+        let function = |stack: usize| self.frames[self.stacks[stack].frame].function;
+        let mut totals = vec![Cost::ZERO; self.stacks.len()];
         for charge in &self.charges {
-            let mut running = self.stack(charge).map(|frame| frame.function).peekable();
-            if let Some(&innermost) = running.peek() {
-                costs[innermost].own += charge.tally.cost;
+            costs[function(charge.stack)].own += charge.tally.cost;
+            totals[charge.stack] += charge.tally.cost;
+        }
+        // The stacks that a stack calls lie before its end.
+        let mut ends = Vec::from_iter(1..=self.stacks.len());
+        for (index, stack) in self.stacks.iter().enumerate().rev() {
+            if let Some(caller) = stack.caller {
+                (totals[caller], ends[caller]) =
+                    (totals[caller] + totals[index], ends[caller].max(ends[index]));
             }
-            for function in running.collect::<BTreeSet<_>>() {
-                costs[function].inclusive += charge.tally.cost;
+        }
+        let mut running_until = vec![0; costs.len()];
+        for index in 0..self.stacks.len() {
+            if running_until[function(index)] <= index {
+                running_until[function(index)] = ends[index];
+                costs[function(index)].inclusive += totals[index];
             }
         }
         costs.sort_by_key(|cost| Reverse(cost.inclusive));
@@ -181,8 +205,14 @@ impl Bill {
     }
 
     /// The frames of a charge, innermost first.
-    pub fn stack<'b>(&'b self, charge: &'b Charge) -> impl DoubleEndedIterator<Item = &'b Frame> {
-        charge.stack.iter().map(|&frame| &self.frames[frame])
+    pub fn stack<'b>(&'b self, charge: &Charge) -> impl DoubleEndedIterator<Item = &'b Frame> {
+        self.frame_indices(charge).into_iter().map(|frame| &self.frames[frame])
+    }
+
+    /// The same, as indices into [`Bill::frames`].
+    pub fn frame_indices(&self, charge: &Charge) -> Vec<usize> {
+        let stacks = std::iter::successors(Some(charge.stack), |&stack| self.stacks[stack].caller);
+        stacks.map(|stack| self.stacks[stack].frame).collect()
     }
 }
 
@@ -229,20 +259,22 @@ mod tests {
             .map(|(name, line, calls)| Function { name: name.into(), location: at(line, 1), calls });
         let frames = [(0, 2, 1), (1, 6, 1), (1, 7, 1), (1, 7, 9)]
             .map(|(function, line, column)| Frame { function, location: at(line, column) });
-        let charge = |kind, stack: &[usize], times, cost| {
-            let Frame { function, location } = frames[stack[0]].clone();
+        let stacks = [(0, None), (1, Some(0)), (2, Some(1)), (3, Some(1)), (2, Some(0))]
+            .map(|(frame, caller)| Stack { frame, caller });
+        let charge = |kind, stack: usize, times, cost| {
+            let Frame { function, location } = frames[stacks[stack].frame].clone();
             let site =
                 Site { location, function: functions[function].name.clone(), kind, object: "int".into() };
-            Charge { site, stack: stack.to_vec(), tally: Tally { times, cost }, subject: None, span: None }
+            Charge { site, stack, tally: Tally { times, cost }, subject: None, span: None }
         };
         let charges = vec![
-            charge(Kind::Opaque, &[0], 1, Cost::ZERO),
-            charge(Kind::Delegate, &[0], 1, cost(0, 64)),
-            charge(Kind::Box, &[2, 0], 1, cost(1, 112)),
-            charge(Kind::Box, &[2, 1, 0], 3, cost(3, 336)),
-            charge(Kind::Boxing, &[3, 1, 0], 2, cost(0, 48)),
+            charge(Kind::Opaque, 0, 1, Cost::ZERO),
+            charge(Kind::Delegate, 0, 1, cost(0, 64)),
+            charge(Kind::Box, 4, 1, cost(1, 112)),
+            charge(Kind::Box, 2, 3, cost(3, 336)),
+            charge(Kind::Boxing, 3, 2, cost(0, 48)),
         ];
-        Bill { functions: functions.into(), frames: frames.into(), charges }
+        Bill { functions: functions.into(), frames: frames.into(), stacks: stacks.into(), charges }
     }
 
     #[test]

@@ -12,7 +12,6 @@ mod hoist;
 mod inline;
 mod live;
 mod propagate;
-mod reuse;
 #[cfg(test)]
 mod tests;
 

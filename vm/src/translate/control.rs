@@ -82,7 +82,10 @@ impl Translator<'_, '_> {
                     self.jump(otherwise, next);
                 }
             },
-            End::Switch { value, ref cases, otherwise } => self.switch(value, cases.clone(), otherwise),
+            End::Switch { value, ref cases, otherwise } => {
+                self.switch(value, cases.clone(), otherwise);
+                self.close(handover);
+            }
             End::Tick { then, otherwise } => {
                 self.asm.detour(otherwise);
                 self.asm.emit(Tick);

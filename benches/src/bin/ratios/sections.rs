@@ -169,11 +169,12 @@ pub fn scaling(bench: &Bench) -> Fallible<()> {
 }
 
 fn many_functions(count: usize) -> String {
-    let function =
-        |n| format!("func f{n}(p *int) int {{\n\tx := *p + {n}\n\treturn f{}(&x) % 7\n}}\n", n + 1);
+    let function = |n| {
+        format!("func f{n}(p *int) int {{\n\tx := *p + {n}\n\tkept = &x\n\treturn f{}(&x) % 7\n}}\n", n + 1)
+    };
     let functions: String = (0..count).map(function).collect();
     format!(
-        "package main\n{functions}func f{count}(p *int) int {{ return *p }}\nfunc main() {{ println(f0(new(int))) }}\n"
+        "package main\nvar kept *int\n{functions}func f{count}(p *int) int {{ return *p }}\nfunc main() {{ println(f0(new(int))) }}\n"
     )
 }
 

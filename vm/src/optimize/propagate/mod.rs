@@ -2,23 +2,24 @@
 //! an address in the frame. An access through such an address becomes a plain move, and so does an
 //! expression whose value is still at hand.
 
+mod dominators;
+mod reuse;
+
 use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
 
 use super::cells::Cells;
 use super::fold;
-use super::reuse::{Expression, Holder, Recent};
 use crate::heap::EMPTY_OBJECT;
 use crate::lir::{
     Access, Address, Arith, Base, Body, Cond, End, Inst, Loc, Num, Op, Origin, Piece, Test, Value, Var,
 };
 use crate::memory::NIL_PAGE;
+use dominators::dominators;
+use reuse::Recent;
 
 /// How far up the dominator tree a fact is looked for.
 const MAX_CLIMB: usize = 24;
-
-/// How far two ways into a block are followed back. Beyond that, only the entry is taken to dominate it.
-const MAX_MEETING: usize = 128;
 
 #[derive(Clone, Copy)]
 enum Known {
@@ -50,7 +51,6 @@ struct Propagation<'a> {
     cells: &'a Cells,
     vars: &'a PrimaryMap<Var, u32>,
     state: Vec<Cell>,
-    /// The immediate dominator of each block, by forward jumps alone.
     dominators: Vec<usize>,
     block: usize,
     /// The latest head of a loop.
@@ -102,26 +102,6 @@ pub fn propagate(body: &mut Body, cells: &Cells) {
     }
 }
 
-fn dominators(body: &Body) -> Vec<usize> {
-    let mut dominators = vec![usize::MAX; body.blocks.len()];
-    for (index, block) in body.blocks.iter().enumerate() {
-        if dominators[index] == usize::MAX {
-            dominators[index] = 0;
-        }
-        for next in block.end.successors().into_iter().filter(|&next| next > index) {
-            let (mut a, mut b) = (index, dominators[next].min(index));
-            for _ in 0..MAX_MEETING {
-                if a == b {
-                    break;
-                }
-                (a, b) = (dominators[a.max(b)], a.min(b));
-            }
-            dominators[next] = if a == b { a } else { 0 };
-        }
-    }
-    dominators
-}
-
 impl Propagation<'_> {
     fn inst(&mut self, mut op: Op, origin: Origin) {
         match &mut op {
@@ -159,61 +139,11 @@ impl Propagation<'_> {
         if self.is_redundant(&op) {
             return;
         }
-        let computed = Expression::of(&op)
-            .map(|(expression, dst, size)| (expression, self.inputs(&expression), dst, size));
-        if let Some((expression, inputs, dst, size)) = computed
-            && let Some(src) = self.recall(&expression, inputs)
-        {
-            return self.inst(Op::Move { dst, src, size }, origin);
+        if let Some(copy) = self.reuse(&op) {
+            return self.inst(copy, origin);
         }
-        self.learn(&mut op);
-        if let Some((expression, inputs, dst, size)) = computed {
-            self.remember(expression, inputs, dst.into(), size);
-        } else if matches!(op, Op::Store { .. })
-            && self.cells.holds_operands(&mut op)
-            && let Op::Store { ref to, src, size } = op
-        {
-            let stored = Expression::loading(to, size);
-            self.remember(stored, self.inputs(&stored), src, size);
-        }
+        self.remembering(&mut op, Self::learn);
         self.out.push(Inst { op, origin });
-    }
-
-    /// A number that grows with each write to some bytes.
-    fn writes_to(&self, value: Value, size: u32) -> u32 {
-        match value {
-            Value::Imm(_) => 0,
-            Value::At(loc) if !self.cells.is_tracked(loc) => self.memory,
-            Value::At(loc) => {
-                self.cells.range(loc, size).map(|cell| self.state[cell].version).fold(0, u32::wrapping_add)
-            }
-        }
-    }
-
-    /// The same for all that an expression reads.
-    fn inputs(&self, expression: &Expression) -> u32 {
-        let (mut address, mut total) = match *expression {
-            Expression::Unary(_, a) => return self.writes_to(a, 8),
-            Expression::Binary(.., a, b) => return self.writes_to(a, 8).wrapping_add(self.writes_to(b, 8)),
-            Expression::Lea(address) => (address, 0),
-            Expression::Load(address, _) => (address, self.memory),
-        };
-        address.visit(&mut |access| {
-            if let Access::Read(value, size) = access {
-                total = total.wrapping_add(self.writes_to(*value, size))
-            }
-        });
-        total
-    }
-
-    fn recall(&self, expression: &Expression, inputs: u32) -> Option<Value> {
-        let Holder { value, size, version, block } = self.recent.find(expression, inputs)?;
-        (self.writes_to(value, size) == version && self.reaches(block)).then_some(value)
-    }
-
-    fn remember(&mut self, expression: Expression, inputs: u32, value: Value, size: u32) {
-        let holder = Holder { value, size, version: self.writes_to(value, size), block: self.block };
-        self.recent.add(expression, inputs, holder);
     }
 
     /// Learns from the outcome of a test against zero.
