@@ -58,7 +58,6 @@ shims! {
     "Collect" => Machine::collect_exactly,
     "HeapStats" => heap_stats,
     "Watch" => watch,
-    "Unwatch" => unwatch,
     "NextDead" => |m: M| Ok(m.heap.watchers.dead.pop_front().unwrap_or_default()),
     "MakeWeak" => make_weak,
     "Strengthen" => strengthen,
@@ -104,11 +103,6 @@ fn heap_stats(machine: M) -> Fallible<(u64, u64, u64, u64, u64)> {
 
 fn watch(machine: M, object: u64, token: u64) -> Fallible {
     machine.heap.watchers.watched.insert(object, token);
-    Ok(())
-}
-
-fn unwatch(machine: M, object: u64) -> Fallible {
-    machine.heap.watchers.watched.remove(&object);
     Ok(())
 }
 

@@ -50,9 +50,9 @@ func formatFloat(f float64) string {
 	switch {
 	case f != f:
 		return "NaN"
-	case f > 0 && f/2 == f:
+	case f > 0 && isInf(f):
 		return "+Inf"
-	case f < 0 && f/2 == f:
+	case isInf(f):
 		return "-Inf"
 	}
 	return formatFinite(f)

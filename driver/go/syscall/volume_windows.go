@@ -161,12 +161,6 @@ func fileCall(name string, a []uintptr) (uintptr, Errno) {
 		} else {
 			return uintptr(found.attributes()), 0
 		}
-	case "NtQueryInformationFile":
-		const fileModeInformation, synchronous = 16, 0x20
-		if a[4] == fileModeInformation {
-			*(*uint32)(unsafe.Pointer(a[2])) = synchronous
-			return 0, 0
-		}
 	case "GetFileType":
 		if a[0] <= streams {
 			return FILE_TYPE_CHAR, 0

@@ -56,7 +56,6 @@ func Seed() uint64
 func Collect()
 func HeapStats() (live, total, objects, freed, cycles uint64)
 func Watch(p unsafe.Pointer, token unsafe.Pointer)
-func Unwatch(p unsafe.Pointer)
 func NextDead() (p, token unsafe.Pointer)
 func MakeWeak(p unsafe.Pointer) int
 func Strengthen(handle int) unsafe.Pointer
