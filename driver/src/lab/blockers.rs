@@ -12,6 +12,7 @@ use zhbox_ir::{Rule, RuleSet};
 
 use super::Lab;
 use super::trial::Reading;
+use crate::causes::{BOXES, follows_from_a_verdict};
 
 /// Why some rules saved nothing.
 #[derive(Debug, Serialize)]
@@ -85,8 +86,7 @@ impl Explainer<'_> {
             let planner = &self.0[reading.program];
             for charge in reading.measured.bill.charges.iter().filter(|charge| is_chosen(charge)) {
                 let Charge { ref site, span, subject, tally, .. } = *charge;
-                // A site that merely lies inside an address, such as the backing in `&T{…}`, is not its doing.
-                let span = span.filter(|_| subject.is_some() || BOXES.contains(&site.kind));
+                let span = span.filter(|_| follows_from_a_verdict(charge));
                 let key = match span.and_then(|span| planner.root_cause(span, subject)) {
                     Some(step) => (
                         Location::of(planner.program(), step.reason.span),
@@ -121,8 +121,6 @@ fn alone(rules: &[Rule]) -> String {
         if users.is_empty() { String::new() } else { format!("; it is there for {}", users.join(", ")) };
     format!("it removes no object by itself{rest}")
 }
-
-const BOXES: &[Kind] = &[Kind::Box, Kind::Slot, Kind::FieldRef, Kind::ElementRef];
 
 /// The kinds of object that a rule can remove or shrink.
 fn aims_at(rule: Rule) -> &'static [Kind] {

@@ -94,6 +94,11 @@ impl Program {
         &self.packages[package.index()].source
     }
 
+    /// A package's path in tracebacks and reflection, which for a command is `main`.
+    pub fn runtime_path(&self, package: PackageId) -> &str {
+        if self.package_name(package) == Symbol::MAIN { "main" } else { &self.package(package).path }
+    }
+
     /// The name in the package clause, or the last element of the path if there are no files.
     pub fn package_name(&self, package: PackageId) -> Symbol {
         match self.package_files(package).first() {

@@ -218,7 +218,7 @@ impl<'p> Module<'p> {
         let var = self.links.variable(program, var);
         let global = *self.by_object.entry(var).or_insert_with(|| {
             let object = program.object(var);
-            let package = object.package.map_or("", |package| names::symbol_prefix(program, package));
+            let package = object.package.map_or("", |package| program.runtime_path(package));
             self.globals
                 .push(GlobalData { name: format!("{package}.{}", object.name), ty: program.object_type(var) })
         });

@@ -1,6 +1,6 @@
 //! What each function is called and where it comes from, as gc's tracebacks have it.
 
-use zhbox_frontend::{FuncId, PackageId, Program, Span, Symbol};
+use zhbox_frontend::{FuncId, Program, Span, Symbol};
 
 use super::{Module, Origin};
 use crate::lower;
@@ -10,7 +10,7 @@ impl Module<'_> {
     pub(super) fn describe(&self, origin: &Origin) -> FuncInfo {
         let program = self.program;
         let glue = |name: String, span| FuncInfo { name, span, kind: FuncKind::Wrapper, hand_owned: true };
-        let init_name = |package| format!("{}.init", symbol_prefix(program, package));
+        let init_name = |package| format!("{}.init", program.runtime_path(package));
         match *origin {
             Origin::Declared(func, ref type_args) => {
                 let body = program.replacement_of(func).unwrap_or(func);
@@ -50,15 +50,10 @@ impl Module<'_> {
     }
 }
 
-/// What gc puts before the names of a package's members.
-pub(super) fn symbol_prefix(program: &Program, package: PackageId) -> &str {
-    if program.package_name(package) == Symbol::MAIN { "main" } else { &program.package(package).path }
-}
-
 /// A function's name as gc's tracebacks give it.
 fn symbol_name(program: &Program, func: FuncId, is_instance: bool) -> String {
     let data = program.func(func);
-    let package = symbol_prefix(program, data.package);
+    let package = program.runtime_path(data.package);
     let (name, dots) = (data.name, if is_instance { "[...]" } else { "" });
     let Some(receiver) = program.func_header(func).receiver else {
         return match program.init_funcs(data.package).iter().position(|&init| init == func) {

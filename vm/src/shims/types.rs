@@ -36,7 +36,6 @@ shims! {
 /// Answers that are asked for often, and take a walk over a type to find.
 #[derive(Default)]
 pub(super) struct Answers {
-    holds_array: HashMap<TypeId, bool>,
     assignable: HashMap<(TypeId, TypeId), bool>,
 }
 
@@ -125,16 +124,7 @@ fn element_bytes(machine: &mut Machine, word: u64) -> Fallible<u64> {
 }
 
 fn holds_array(machine: &mut Machine, word: u64) -> Fallible<bool> {
-    fn holds(program: &Program, ty: TypeId, known: &mut HashMap<TypeId, bool>) -> bool {
-        known.get(&ty).copied().unwrap_or_else(|| {
-            let answer = matches!(program.under(ty), Type::Array { .. })
-                || program.fields(ty).iter().any(|field| holds(program, field.ty, known));
-            known.insert(ty, answer);
-            answer
-        })
-    }
-    let (program, ty) = program_and_type(machine, word)?;
-    Ok(holds(program, ty, &mut machine.shims.types.holds_array))
+    program_and_type(machine, word).map(|(program, ty)| program.nesting(ty).has_arrays)
 }
 
 fn string_of(machine: &mut Machine, word: u64) -> Fallible<Str> {
@@ -144,10 +134,7 @@ fn string_of(machine: &mut Machine, word: u64) -> Fallible<Str> {
 
 fn package_path(machine: &mut Machine, package: Option<PackageId>) -> Fallible<Str> {
     let program = machine.module.program;
-    let path = package.map_or("", |package| match program.package_name(package) {
-        Symbol::MAIN => "main",
-        _ => &program.package(package).path,
-    });
+    let path = package.map_or("", |package| program.runtime_path(package));
     machine.new_string(path.as_bytes())
 }
 
