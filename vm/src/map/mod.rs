@@ -4,6 +4,7 @@
 //! the first to be reused. So walking the array gives `Dictionary`'s order, and is safe from any change
 //! made on the way. The table really doubles; the capacity that `Dictionary` would have is only tracked.
 
+mod holes;
 mod key;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod tests;
 use bytemuck::{Pod, Zeroable};
 use zhbox_costmodel::growth::{dictionary_capacity, dictionary_grown};
 
+use holes::Holes;
 use key::{Key, KeyKind, with_key};
 
 use crate::heap::Heap;
@@ -26,7 +28,7 @@ const MAX_HINT: u64 = 1 << 20;
 #[repr(C)]
 struct Header {
     len: u64,
-    /// Two [`Link::next`] for each entry of capacity.
+    /// Two [`Link::next`] for each entry of capacity, and then the [`Holes`].
     buckets: u64,
     /// Each is a [`Link`], a key and a value.
     entries: u64,
@@ -90,6 +92,14 @@ impl Header {
     #[inline(always)]
     fn bucket(&self, hash: u32) -> u64 {
         self.buckets.wrapping_add(4 * u64::from(hash & self.capacity.wrapping_mul(2).wrapping_sub(1)))
+    }
+
+    fn buckets_size(&self) -> u64 {
+        8 * u64::from(self.capacity)
+    }
+
+    fn holes(&self) -> Holes {
+        Holes { start: self.buckets.wrapping_add(self.buckets_size()), bits: self.capacity.into() }
     }
 
     #[inline(always)]
@@ -183,6 +193,7 @@ impl Maps<'_> {
         let mut number = header.free;
         if number != 0 {
             header.free = self.memory.read::<Link>(header.entry(number))?.next;
+            header.holes().set(self.memory, (number - 1).into(), false)?;
         } else {
             if header.used >= header.capacity {
                 let capacity = header.capacity.checked_mul(4).ok_or_else(|| self.heap.exhausted())? / 2;
@@ -214,6 +225,7 @@ impl Maps<'_> {
         self.memory.write(from, self.memory.read::<Link>(entry)?.next)?;
         self.memory.clear(entry, header.stride.into())?;
         self.memory.write(entry, Link { hash: 0, next: header.free })?;
+        header.holes().set(self.memory, (found - 1).into(), true)?;
         header.free = found;
         header.len = header.len.wrapping_sub(1);
         self.memory.write(map, header)
@@ -224,7 +236,13 @@ impl Maps<'_> {
             return Ok(());
         }
         let header: Header = self.memory.read(map)?;
-        self.memory.clear(header.buckets, 8 * u64::from(header.capacity))?;
+        // Entry by entry, since a map that was once large keeps its buckets.
+        for number in 1..=header.used {
+            match self.memory.read::<Link>(header.entry(number))?.hash {
+                0 => header.holes().set(self.memory, (number - 1).into(), false)?,
+                hash => self.memory.write(header.bucket(hash), 0u32)?,
+            }
+        }
         self.memory.clear(header.entries, u64::from(header.used) * u64::from(header.stride))?;
         self.memory.write(map, Header { len: 0, used: 0, free: 0, ..header })
     }
@@ -234,7 +252,7 @@ impl Maps<'_> {
             return Ok(0);
         }
         let mut header: Header = self.memory.read(map)?;
-        let capacity = header.capacity;
+        let capacity = header.used.checked_next_power_of_two().ok_or_else(|| self.heap.exhausted())?;
         self.resize(&mut header, capacity)?;
         self.place(header)
     }
@@ -252,12 +270,20 @@ impl Maps<'_> {
         } else if !order.allows_insert && iter.version != header.version {
             return Err(Fault::MapChanged.into());
         }
-        while iter.visited < iter.end.into() {
+        let end = u64::from(iter.end);
+        while iter.visited < end {
             let index = u64::from(iter.first) + iter.visited;
-            let entry = header.entry(index.checked_sub(iter.end.into()).unwrap_or(index) as u32 + 1);
-            iter.visited += 1;
-            if self.memory.read::<Link>(entry)?.hash != 0 {
-                (iter.key, iter.value) = (entry + KEY, header.value_of(entry));
+            let index = index.checked_sub(end).unwrap_or(index);
+            let entry = header.entry((index as u32).wrapping_add(1));
+            if index >= header.used.into() {
+                // The map was cleared on the way.
+                iter.visited += end.saturating_sub(index).max(1);
+            } else if self.memory.read::<Link>(entry)?.hash == 0 {
+                iter.visited +=
+                    header.holes().skip(self.memory, index)?.min(end).saturating_sub(index).max(1);
+            } else {
+                (iter.key, iter.value, iter.visited) =
+                    (entry + KEY, header.value_of(entry), iter.visited + 1);
                 return Ok(true);
             }
         }
@@ -304,14 +330,15 @@ impl Maps<'_> {
     fn resize(&mut self, header: &mut Header, capacity: u32) -> Fallible {
         let (old, stride) = (header.entries, u64::from(header.stride));
         header.capacity = capacity;
-        header.buckets = self.heap.allocate(self.memory, 8 * u64::from(capacity), false)?;
+        let size = header.buckets_size() + Holes::size(capacity.into());
+        header.buckets = self.heap.allocate(self.memory, size, false)?;
         header.entries =
             self.heap.allocate(self.memory, stride * u64::from(capacity), header.has_pointers != 0)?;
         self.memory.copy(header.entries, old, stride * u64::from(header.used))?;
         for number in 1..=header.used {
-            let Link { hash, .. } = self.memory.read(header.entry(number))?;
-            if hash != 0 {
-                self.link(header, number, hash)?;
+            match self.memory.read::<Link>(header.entry(number))?.hash {
+                0 => header.holes().set(self.memory, (number - 1).into(), true)?,
+                hash => self.link(header, number, hash)?,
             }
         }
         Ok(())

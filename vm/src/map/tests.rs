@@ -108,3 +108,62 @@ fn the_two_zeros_are_one_key_and_each_nan_is_its_own() {
     }
     assert_eq!(map.entries(IN_PLACE), [(minus_zero, 2), (nan, 3), (nan, 4)]);
 }
+
+/// A map of the keys below `len`, each its own value.
+fn counting(len: u64) -> Fixture {
+    let mut map = Fixture::new(Part::Bytes(8));
+    (0..len).for_each(|key| _ = map.set(key, key));
+    map
+}
+
+#[test]
+fn range_never_looks_at_the_inside_of_a_run_of_deleted_entries() {
+    const LEN: u64 = 200_000;
+    let mut map = counting(LEN);
+    let header: Header = map.memory.read(map.map).unwrap();
+    for key in 0..LEN {
+        assert_eq!(map.step(&mut Iter::default(), IN_PLACE), Ok(Some((key, key))));
+        map.delete(key);
+        // A walk that read this entry would take it for a live one.
+        if key > 0 {
+            map.memory.write(header.entry(key as u32 + 1), 1u32).unwrap();
+        }
+    }
+    assert_eq!(map.entries(IN_PLACE), []);
+}
+
+#[test]
+fn range_finds_every_entry_among_holes_of_any_length() {
+    const LEN: u64 = 10_000;
+    let (mut map, kept) = (counting(LEN), [0, 63, 64, 130, 4095, 8192, LEN - 2]);
+    (0..LEN).filter(|key| !kept.contains(key)).for_each(|key| map.delete(key));
+    let keys = |map: &mut Fixture, random| {
+        Vec::from_iter(map.entries(Order { random, allows_insert: true }).into_iter().map(|entry| entry.0))
+    };
+    assert_eq!(keys(&mut map, None), kept);
+    assert_eq!(keys(&mut map, Some(5000)), [8192, LEN - 2, 0, 63, 64, 130, 4095]);
+    map.map = map.with(0, |maps, map, _| maps.duplicate(map));
+    assert_eq!(keys(&mut map, None), kept);
+    (LEN..2 * LEN - 7).for_each(|key| _ = map.set(key, 0));
+    assert_eq!(keys(&mut map, None).len() as u64, LEN);
+}
+
+#[test]
+fn a_map_that_was_once_large_is_cleared_and_cloned_at_the_cost_of_what_it_holds() {
+    let mut map = counting(10_000);
+    (100..9000).for_each(|key| map.delete(key));
+    map.with(0, |maps, map, _| maps.clear(map));
+    let header: Header = map.memory.read(map.map).unwrap();
+    let table = map.memory.bytes(header.buckets, header.buckets_size() + Holes::size(header.capacity.into()));
+    assert!(table.unwrap().iter().all(|&byte| byte == 0));
+
+    map.set(1, 1);
+    let before = map.heap.stats().total_bytes;
+    map.with(0, |maps, map, _| maps.duplicate(map));
+    assert!(map.heap.stats().total_bytes - before < 256);
+
+    let unused = header.bucket(hash_word(0, 1) as u32 + 1);
+    map.memory.write(unused, u32::MAX).unwrap();
+    map.with(0, |maps, map, _| maps.clear(map));
+    assert_eq!(map.memory.read(unused), Ok(u32::MAX));
+}
