@@ -162,7 +162,7 @@ impl Budget {
     /// Replaces the file at `path` by one rename, so that no reader sees half of it.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
         let text = toml::to_string(self).map_err(|error| invalid(path, &error.to_string()))?;
-        files::replace(path, &format!("{PREAMBLE}{text}")).map_err(|error| invalid(path, &error.to_string()))
+        files::write(path, format!("{PREAMBLE}{text}")).map_err(|error| invalid(path, &error.to_string()))
     }
 }
 

@@ -9,7 +9,7 @@ pub mod census;
 mod cost;
 pub mod diff;
 mod error;
-mod files;
+pub mod files;
 pub mod fuzz;
 mod godebug;
 mod harness;

@@ -23,8 +23,15 @@ pub struct Billing<'a> {
 
 impl<'a> Billing<'a> {
     /// Reads the budget now, so that a fault in it shows before a long run and not after.
-    pub fn new(session: &'a Session, flags: &'a BillFlags) -> Result<Self, Error> {
-        let wants_files = [&flags.pprof, &flags.html, &flags.budget].iter().any(|path| path.is_some());
+    pub fn new(
+        session: &'a Session,
+        flags: &'a BillFlags,
+        rules: &[String],
+        arguments: &[String],
+    ) -> Result<Self, Error> {
+        let outputs = [("--budget", &flags.budget), ("--pprof", &flags.pprof), ("--html", &flags.html)];
+        report::check_files(&outputs, rules, arguments, || session.embedded_files())?;
+        let wants_files = outputs.iter().any(|(_, path)| path.is_some());
         if wants_files && session.options().rules.is_go() {
             return Err(Error::Usage(
                 "the preset `go` makes no bills for --pprof, --html or --budget".to_owned(),

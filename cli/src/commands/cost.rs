@@ -12,7 +12,7 @@ use crate::status::{Failure, Outcome, Status};
 
 pub fn run(args: &CostArgs) -> Outcome {
     let session = super::open(&args.build, Preset::August2026, &args.targets)?;
-    let mut billing = Billing::new(&session, &args.bill)?;
+    let mut billing = Billing::new(&session, &args.bill, &args.build.rules, &args.args)?;
     let (calls, exit) = measure(&session, args)?;
     let (mut status, mut all) = (Status::Fine, Vec::new());
     if let Some(exit) = exit.filter(|exit| *exit != Stop::Exit(0)) {

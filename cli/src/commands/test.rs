@@ -19,7 +19,7 @@ use crate::status::{Failure, Outcome, Status};
 
 pub fn run(args: &TestArgs) -> Outcome {
     let session = super::open(&args.build, Preset::August2026, &args.packages)?;
-    let billing = Billing::new(&session, &args.bill)?;
+    let billing = Billing::new(&session, &args.bill, &args.build.rules, &args.args)?;
     let config = super::machine(&args.machine, test_arguments(args));
     let jobs = args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
     let (package, measured) = Default::default();

@@ -34,9 +34,24 @@ pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
 }
 
+/// Refuses `outputs`, each with its flag, if one would destroy another, a source, a file of `rules`, a file that
+/// the program's `arguments` name, or one of the `other_inputs`.
+pub fn check_files(
+    outputs: &[(&str, &Option<PathBuf>)],
+    rules: &[String],
+    arguments: &[String],
+    other_inputs: impl FnOnce() -> Vec<PathBuf>,
+) -> Result<(), Error> {
+    let outputs: Vec<_> = outputs.iter().filter_map(|(flag, path)| Some((*flag, path.as_deref()?))).collect();
+    let rules_files = rules.iter().flat_map(|text| text.match_indices(',').map(|(end, _)| &text[..end]));
+    let values = arguments.iter().filter_map(|argument| Some(argument.split_once('=')?.1));
+    let named = rules.iter().chain(arguments).map(String::as_str).chain(rules_files).chain(values);
+    zhbox_driver::files::check_outputs(&outputs, || named.map(PathBuf::from).chain(other_inputs()).collect())
+}
+
 /// Writes a file that the user asked for.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-    std::fs::write(path, contents).map_err(|error| unwritable(path, error))
+    zhbox_driver::files::write(path, contents).map_err(|error| unwritable(path, error))
 }
 
 pub fn unwritable(path: &Path, error: io::Error) -> Error {

@@ -27,6 +27,7 @@ var options struct {
 	count, parallel                     int
 	procs                               procCounts
 	shuffle                             shuffling
+	answers                             dictation
 }
 
 // verbosity is the value of -test.v.
@@ -74,6 +75,7 @@ func Init() {
 	flag.IntVar(&options.parallel, "test.parallel", 1, "run at most `n` tests at once")
 	flag.Var(&options.procs, "test.cpu", "run the tests under each GOMAXPROCS in the `list`")
 	flag.Var(&options.shuffle, "test.shuffle", "shuffle the tests: off, on or a `seed`")
+	flag.Var(&options.answers, "test.answers", "what AllocsPerRun returns, as a `list` of tests and numbers")
 	flag.String("test.timeout", "0s", "no effect: the host keeps real time")
 }
 

@@ -110,6 +110,10 @@ impl Host for Listener<'_> {
     fn measured(&mut self, Measurement { label: name, runs, bill, .. }: Measurement) {
         let calls = self.allocs_calls.entry(name.clone()).or_default();
         *calls += 1;
+        // It was cut short.
+        if runs == 0 {
+            return;
+        }
         let measured = Measured {
             package: self.package.to_owned(),
             name,
