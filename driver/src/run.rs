@@ -6,7 +6,7 @@ use zhbox_costmodel::Bill;
 use zhbox_frontend::PackageId;
 use zhbox_frontend::loader::Request;
 use zhbox_ir::plan::Planner;
-use zhbox_vm::{Config, Event, Host, Machine, Measurement, Outcome, Stream};
+use zhbox_vm::{Config, Event, Host, Machine, Measurement, Outcome, Stream, World};
 
 use crate::harness::RESULT_EVENT;
 use crate::{Checked, Error, Session, Source, godebug, lower};
@@ -104,7 +104,10 @@ impl Session {
     ) -> Result<Runnable, Error> {
         let program = self.program(Source::Replaced, request)?;
         let main = request.main.and_then(|(path, _)| program.package_by_path(path));
-        let config = self.configured(&program, config, name, dir);
+        let mut config = self.configured(&program, config, name, dir);
+        if request.with_tests {
+            config.world = World::of(name);
+        }
         Ok(Runnable { program, main: main.expect("the request has a main package"), config })
     }
 

@@ -1,6 +1,6 @@
 //! The numbers and layouts of Linux on amd64, which is what the guest sees on any host.
 
-use std::fs::FileType;
+use std::fs::File;
 use std::io::{self, ErrorKind};
 
 use bytemuck::{Pod, Zeroable};
@@ -17,7 +17,73 @@ pub const O_DIRECTORY: u64 = 0o200000;
 /// The number of an error, or 0.
 pub type Errno = u64;
 
+pub const EAGAIN: Errno = 11;
 pub const EINVAL: Errno = 22;
+
+/// The bits of a mode that give a file's type, and some of their values.
+pub const S_IFMT: u32 = 0o170000;
+pub const S_IFSOCK: u32 = 0o140000;
+pub const S_IFLNK: u32 = 0o120000;
+pub const S_IFREG: u32 = 0o100000;
+pub const S_IFDIR: u32 = 0o40000;
+
+/// A name in an open directory, as the `*at` calls take it. An empty name is the open file itself.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub base: &'a File,
+    pub name: &'a [u8],
+}
+
+impl<'a> From<&'a File> for Place<'a> {
+    fn from(base: &'a File) -> Self {
+        Place { base, name: b"" }
+    }
+}
+
+/// What becomes of one of a file's times.
+#[derive(Clone, Copy)]
+pub enum Time {
+    Keep,
+    Now,
+    At { seconds: i64, nanos: i64 },
+}
+
+impl Time {
+    /// Reads a `timespec`, in which two values of `nanos` are special.
+    pub fn new(seconds: i64, nanos: i64) -> Time {
+        const UTIME_NOW: i64 = (1 << 30) - 1;
+        const UTIME_OMIT: i64 = (1 << 30) - 2;
+        match nanos {
+            UTIME_NOW => Time::Now,
+            UTIME_OMIT => Time::Keep,
+            _ => Time::At { seconds, nanos },
+        }
+    }
+}
+
+/// A `struct flock`, without its padding.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct RangeLock {
+    pub kind: i64,
+    pub whence: i64,
+    pub start: i64,
+    pub len: i64,
+    pub process: i64,
+}
+
+/// The numbers of a `struct statfs`.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Volume {
+    pub kind: u64,
+    pub block_size: u64,
+    pub blocks: u64,
+    pub free_blocks: u64,
+    pub available_blocks: u64,
+    pub files: u64,
+    pub free_files: u64,
+}
 
 /// A `syscall.Stat_t`, up to the array that ends it.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -40,13 +106,26 @@ pub struct Stat {
     pub changed: [i64; 2],
 }
 
-/// The `DT_` number of a directory entry. One that is unknown makes Go ask for the file's status.
-pub fn entry_type(kind: FileType) -> u8 {
-    const UNKNOWN: u8 = 0xff;
-    [(kind.is_dir(), 4), (kind.is_file(), 8), (kind.is_symlink(), 10)]
-        .into_iter()
-        .find_map(|(is, number)| is.then_some(number))
-        .unwrap_or(UNKNOWN)
+/// An entry of a directory.
+pub struct Entry {
+    pub name: Vec<u8>,
+    pub inode: u64,
+    /// The type's bits of its mode. If they are 0, Go asks for the file's status.
+    pub kind: u32,
+}
+
+impl Entry {
+    /// The entry as a `linux_dirent64`, with the position of the one that follows.
+    pub fn record(&self, next: u64) -> Vec<u8> {
+        const HEADER: usize = 19;
+        const TYPE_SHIFT: u32 = 12;
+        let size = (HEADER + self.name.len() + 1).next_multiple_of(8);
+        let (length, kind) = ((size as u16).to_le_bytes(), [((self.kind & S_IFMT) >> TYPE_SHIFT) as u8]);
+        let mut record =
+            [&self.inode.to_le_bytes()[..], &next.to_le_bytes(), &length, &kind, &self.name].concat();
+        record.resize(size, 0);
+        record
+    }
 }
 
 pub fn errno(result: io::Result<()>) -> Errno {
@@ -64,6 +143,7 @@ fn number(error: &io::Error) -> Errno {
     }
     match error.kind() {
         ErrorKind::NotFound => 2,
+        ErrorKind::WouldBlock => EAGAIN,
         ErrorKind::PermissionDenied => 13,
         ErrorKind::AlreadyExists => 17,
         ErrorKind::CrossesDevices => 18,

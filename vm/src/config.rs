@@ -1,5 +1,6 @@
 //! What a run is given: its settings, and the host that receives its output.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -10,6 +11,7 @@ use std::time::Duration;
 pub struct Config {
     /// Decides scheduling, map order and randomness.
     pub seed: u64,
+    pub world: World,
     /// `os.Args`, the program's name included.
     pub args: Vec<String>,
     /// The environment, as `NAME=value`.
@@ -36,6 +38,7 @@ impl Default for Config {
     fn default() -> Self {
         Config {
             seed: 0,
+            world: World::Virtual { identity: 0 },
             args: vec!["main".into()],
             env: Vec::new(),
             directory: ".".into(),
@@ -47,6 +50,32 @@ impl Default for Config {
             goroot: PathBuf::new(),
             go_version: String::new(),
         }
+    }
+}
+
+impl Config {
+    /// These settings with the host's clock and randomness, and so with a seed that nobody chose.
+    pub fn in_host_world(self) -> Config {
+        Config { seed: RandomState::new().hash_one(()), world: World::Host, ..self }
+    }
+}
+
+/// Where a program's time, random bytes and process number come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum World {
+    Host,
+    /// They are the same in every run. Programs that run beside each other differ in `identity`, which varies the
+    /// last two, so that they choose different names for their files.
+    Virtual {
+        identity: u64,
+    },
+}
+
+impl World {
+    /// The virtual world of the program with this name.
+    pub fn of(name: &str) -> World {
+        let identity = name.bytes().fold(0, |hash, byte| crate::types::hash_word(hash, byte.into()));
+        World::Virtual { identity }
     }
 }
 

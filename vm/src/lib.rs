@@ -26,7 +26,7 @@ mod stack;
 mod translate;
 mod types;
 
-pub use config::{Config, Event, Host, Measurement, Stream};
+pub use config::{Config, Event, Host, Measurement, Stream, World};
 pub use machine::Machine;
 pub use outcome::{Outcome, StackFrame, Stop};
 

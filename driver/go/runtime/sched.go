@@ -39,15 +39,15 @@ var (
 	goroutines     int
 	lastID         int
 
-	// shuffled is whether the seed varies the order of goroutines. With seed 0 they take strict turns.
+	// shuffled is whether the seed varies the order of goroutines. With seed 0, or none, they take strict turns.
 	shuffled bool
 	// pinned is positive while ordinary code that runs must not be preempted.
 	pinned int
 )
 
 func startScheduler() {
-	randomState = zhbox.Seed()
-	shuffled = randomState != 0
+	startWorld()
+	shuffled = zhbox.Seed() != 0 && !hostWorld
 	current = new(g)
 	current.enrol()
 }
@@ -180,6 +180,16 @@ func waitsOnNothing() bool {
 	return false
 }
 
+// waitsOnIO reports whether a goroutine waits for a pipe or a socket, which to Go is no deadlock.
+func waitsOnIO() bool {
+	for gp := oldest; gp != nil; gp = gp.younger {
+		if gp.state == "IO wait" {
+			return true
+		}
+	}
+	return false
+}
+
 // deadlock returns only if it has found a way on.
 func deadlock() {
 	if lacked != "" {
@@ -189,7 +199,10 @@ func deadlock() {
 		return
 	}
 	status := 2
-	if !zhbox.Rule("fix-deadlock") && !waitsOnNothing() {
+	if waitsOnIO() {
+		printstring("zhbox: all goroutines are asleep, and nothing outside the program can reach its sockets and pipes\n")
+		status = hangStatus
+	} else if !zhbox.Rule("fix-deadlock") && !waitsOnNothing() {
 		printstring("zhbox: all goroutines are asleep, and the converted program would hang\n")
 		status = hangStatus
 	} else if oldest == nil || oldest.id != 1 {
@@ -265,16 +278,3 @@ func (c *coro) end() *g {
 	c.waiting = nil
 	return gp
 }
-
-var randomState uint64
-
-// rand is the source of all randomness: SplitMix64, started from the seed.
-func rand() uint64 {
-	randomState += 0x9e3779b97f4a7c15
-	z := randomState
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
-}
-
-func randn(n uint32) uint32 { return uint32(rand() >> 32 * uint64(n) >> 32) }

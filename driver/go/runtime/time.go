@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-// The clock is virtual. It advances with the work done, and jumps when every goroutine sleeps.
+// The virtual clock advances with the work done, and jumps when every goroutine sleeps.
 const (
 	tickNanos  = 10
 	readNanos  = 50
@@ -22,12 +22,20 @@ var haveHighResSleep = true
 var skipped int64
 
 func nanotime() int64 {
+	if hostWorld {
+		_, elapsed := hostClocks()
+		return bootNanos + elapsed
+	}
 	skipped += readNanos
 	return bootNanos + skipped + zhbox.Ticks()*tickNanos
 }
 
 //go:linkname now time.now
 func now() (sec int64, nsec int32, mono int64) {
+	if hostWorld {
+		wall, elapsed := hostClocks()
+		return wall / 1e9, int32(wall % 1e9), bootNanos + elapsed
+	}
 	mono = nanotime()
 	return bootUnix + (mono-bootNanos)/1e9, int32(mono % 1e9), mono
 }
@@ -179,7 +187,7 @@ func (c *clock) skipToNextTimer() bool {
 	if wait := max(0, c.timers[0].when-c.read()); c.stopped != 0 {
 		c.stopped += wait
 	} else {
-		skipped += wait
+		idle(wait)
 	}
 	c.fireTimers()
 	return true

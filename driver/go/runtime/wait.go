@@ -168,19 +168,19 @@ func callAllTickets(l *tickets) {
 	}
 }
 
-// ioWaiters wait for any change to any pipe, and then look again.
-var ioWaiters waitQueue
-
-// awaitIO returns after the next signalIO, or at the deadline if that is positive.
-func awaitIO(deadline int64) {
+// awaitIO returns after the next signalIO with this key, or at the deadline if that is positive.
+func awaitIO(key unsafe.Pointer, deadline int64) {
 	if deadline <= 0 {
-		ioWaiters.wait(nil, "IO wait")
+		sleepOn(key, "IO wait")
 		return
 	}
-	t := &timer{when: deadline, fire: func(any, uintptr, int64) { signalIO() }, clock: &world}
+	t := &timer{when: deadline, fire: func(any, uintptr, int64) { signalIO(key) }, clock: &world}
 	t.schedule()
-	ioWaiters.wait(nil, "IO wait")
+	sleepOn(key, "IO wait")
 	t.unschedule()
 }
 
-func signalIO() { ioWaiters.wakeAll(true) }
+func signalIO(key unsafe.Pointer) {
+	for wakeOne(key) {
+	}
+}

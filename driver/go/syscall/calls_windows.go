@@ -11,16 +11,16 @@ import (
 //go:linkname unsupported runtime.unsupported
 func unsupported(feature string)
 
-//go:linkname random runtime.rand
-func random() uint64
+//go:linkname fillRandom runtime.fillRandom
+func fillRandom(buffer []byte)
+
+//go:linkname processID runtime.processID
+func processID() int
 
 //go:linkname wallClock runtime.now
 func wallClock() (sec int64, nsec int32, mono int64)
 
-const (
-	processID = 4242
-	anyModule = 1
-)
+const anyModule = 1
 
 // The errors that this package has no names for.
 const (
@@ -87,7 +87,7 @@ func GetTimeZoneInformation(*Timezoneinformation) (rc uint32, err error) { retur
 func systemCall(name string, a []uintptr) (uintptr, Errno) {
 	switch name {
 	case "GetCurrentProcessId":
-		return processID, 0
+		return uintptr(processID()), 0
 	case "ExitProcess":
 		zhbox.Exit(int(a[0]))
 	case "GetCommandLineW":
@@ -112,9 +112,7 @@ func systemCall(name string, a []uintptr) (uintptr, Errno) {
 	case "GetFullPathNameW":
 		return putText(fullPath(textAt(a[0])), a[2], a[1]), 0
 	case "ProcessPrng", "SystemFunction036":
-		for i := range a[1] {
-			*at[byte](a[0] + i) = byte(random())
-		}
+		fillRandom(unsafe.Slice(at[byte](a[0]), a[1]))
 		return succeeded(0)
 	case "GetConsoleMode":
 		return 0, errInvalidHandle

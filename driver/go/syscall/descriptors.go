@@ -2,66 +2,111 @@
 
 package syscall
 
+// Descriptors, and the calls that take one of any kind.
+
 import (
 	"internal/zhbox"
 	"unsafe"
 )
 
+// An object is a file of the host's, a standard stream, the end of a pipe or a socket. It never waits: where it
+// would have to, it gives EAGAIN.
+type object interface {
+	read(buffer []byte) (int, Errno)
+	write(data []byte) (int, Errno)
+	// room is the most that write would take whole.
+	room() int
+	// events are the POLL events that hold now.
+	events() int
+	stat(stat *Stat_t) Errno
+	release()
+}
+
 // An openFile is what one or more descriptors refer to.
 type openFile struct {
-	handle      int
-	pipe        *pipeBuffer
-	path        string
-	flags       int
-	descriptors int
-	listed      bool
-	entries     string // those of a directory that have yet to be read
+	object     object
+	beacon     *beacon
+	flags      int
+	references int
 }
 
-var descriptors = []*openFile{
-	{handle: 0, flags: O_RDONLY, descriptors: 1},
-	{handle: 1, flags: O_WRONLY, descriptors: 1},
-	{handle: 2, flags: O_WRONLY, descriptors: 1},
+type descriptor struct {
+	file        *openFile
+	closeOnExec bool
 }
+
+var (
+	descriptors = []descriptor{standardFile(0, O_RDONLY), standardFile(1, O_WRONLY), standardFile(2, O_WRONLY)}
+	// No descriptor below firstFree is free.
+	firstFree int
+)
 
 func fileAt(fd uintptr) *openFile {
-	if fd < uintptr(len(descriptors)) {
-		return descriptors[fd]
+	if fd := int(uint32(fd)); fd < len(descriptors) {
+		return descriptors[fd].file
 	}
 	return nil
 }
 
+func (f *openFile) access() int  { return f.flags & O_ACCMODE }
+func (f *openFile) blocks() bool { return f.flags&O_NONBLOCK == 0 }
+
+// newDescriptor opens an object, or else releases it.
+func newDescriptor(o object, b *beacon, flags int) (int, Errno) {
+	f := &openFile{object: o, beacon: b, flags: flags & (O_ACCMODE | O_APPEND | O_NONBLOCK | O_SYNC), references: 1}
+	defer f.drop()
+	return f.install(0, flags&O_CLOEXEC != 0)
+}
+
 // install gives the file the first free descriptor from this one up.
-func (f *openFile) install(fd int) int {
+func (f *openFile) install(from int, closeOnExec bool) (int, Errno) {
+	fd := max(from, firstFree)
 	for fileAt(uintptr(fd)) != nil {
 		fd++
 	}
+	if uint64(fd) >= descriptorLimit.Cur {
+		return 0, EMFILE
+	}
 	for fd >= len(descriptors) {
-		descriptors = append(descriptors, nil)
+		descriptors = append(descriptors, descriptor{})
 	}
-	descriptors[fd] = f
-	f.descriptors++
-	return fd
+	if from <= firstFree {
+		firstFree = fd + 1
+	}
+	descriptors[fd] = descriptor{f, closeOnExec}
+	f.references++
+	return fd, 0
 }
 
-func (f *openFile) isStream() bool { return f.handle <= 2 }
-
-func closeDescriptor(fd uintptr) {
-	f := descriptors[fd]
-	descriptors[fd] = nil
-	switch f.descriptors--; {
-	case f.descriptors > 0:
-	case f.pipe != nil:
-		f.pipe.broken = true
-		signalIO()
-	case !f.isStream():
-		hostClose(f.handle)
+func (f *openFile) drop() {
+	if f.references--; f.references == 0 {
+		f.object.release()
 	}
 }
 
-// descriptorCall is any system call whose first argument is a descriptor.
-func descriptorCall(trap, fd, a2, a3, a4 uintptr) (int, Errno) {
-	f := fileAt(fd)
+func closeDescriptor(fd int) {
+	f := descriptors[fd].file
+	descriptors[fd], firstFree = descriptor{}, min(firstFree, fd)
+	f.drop()
+}
+
+// installPair gives descriptors to both ends of a pipe or a connection, or to neither.
+func installPair(fds []int32, open func(end int) (int, Errno)) Errno {
+	first, err := open(0)
+	if err != 0 {
+		return err
+	}
+	second, err := open(1)
+	if err != 0 {
+		closeDescriptor(first)
+		return err
+	}
+	fds[0], fds[1] = int32(first), int32(second)
+	return 0
+}
+
+func descriptorCall(trap, number, a2, a3 uintptr) (int, Errno) {
+	f, fd := fileAt(number), int(uint32(number))
 	if f == nil {
 		return 0, EBADF
 	}
@@ -70,138 +115,146 @@ func descriptorCall(trap, fd, a2, a3, a4 uintptr) (int, Errno) {
 		return f.read(bytesAt(a2, a3))
 	case SYS_WRITE:
 		return f.write(bytesAt(a2, a3))
+	case SYS_READV:
+		return scatter(itemsAt[Iovec](a2, a3), f.read)
+	case SYS_WRITEV:
+		return f.write(gather(itemsAt[Iovec](a2, a3)))
 	case SYS_CLOSE:
 		closeDescriptor(fd)
+		return 0, 0
 	case SYS_FSTAT:
-		return 0, f.stat((*Stat_t)(unsafe.Pointer(a2)))
+		return 0, f.object.stat(at[Stat_t](a2))
 	case SYS_FCNTL:
-		return f.control(int(a2), int(a3))
+		return f.control(fd, int(a2), a3)
 	case SYS_DUP:
-		return f.install(0), 0
-	case SYS_DUP2, sysDup3:
-		if a2 >= 1<<20 {
-			return 0, EBADF
-		}
-		if a2 == fd {
-			return int(fd), 0
-		}
-		if fileAt(a2) != nil {
-			closeDescriptor(a2)
-		}
-		return f.install(int(a2)), 0
+		return f.install(0, false)
 	case SYS_IOCTL:
 		return 0, ENOTTY
-	case SYS_FSYNC, SYS_FDATASYNC, SYS_FLOCK:
-	default:
-		return f.fileCall(trap, a2, a3, a4)
 	}
-	return 0, 0
-}
-
-// fileCall is one that means nothing for a pipe.
-func (f *openFile) fileCall(trap, a2, a3, a4 uintptr) (int, Errno) {
-	if f.isStream() {
-		return 0, ESPIPE
+	switch target := int(uint32(a2)); {
+	case uint64(target) >= descriptorLimit.Cur:
+		return 0, EBADF
+	case target == fd && trap == sysDup3:
+		return 0, EINVAL
+	case target == fd:
+		return fd, 0
+	case fileAt(a2) != nil:
+		closeDescriptor(target)
 	}
-	switch trap {
-	case SYS_PREAD64, SYS_PWRITE64:
-		if int(a4) < 0 {
-			return 0, EINVAL
-		}
-		if trap == SYS_PREAD64 {
-			return hostRead(f.handle, bytesAt(a2, a3), int(a4))
-		}
-		return hostWrite(f.handle, bytesAt(a2, a3), int(a4))
-	case SYS_LSEEK:
-		f.listed = false
-		return hostSeek(f.handle, int(a2), int(a3))
-	case SYS_GETDENTS64:
-		return f.list(bytesAt(a2, a3))
-	case SYS_FTRUNCATE:
-		return 0, hostTruncate(f.handle, int(a2))
-	case SYS_FCHDIR:
-		return 0, changeDirectory(f.path)
-	case SYS_FCHMOD:
-		return 0, hostChmod(f.path, uint32(a2))
-	}
-	return 0, hostChown(f.path, int32(a2), int32(a3), true)
+	return f.install(int(uint32(a2)), trap == sysDup3 && a3&O_CLOEXEC != 0)
 }
 
 func (f *openFile) read(buffer []byte) (int, Errno) {
-	switch {
-	case f.flags&O_ACCMODE == O_WRONLY:
+	if f.access() == O_WRONLY {
 		return 0, EBADF
-	case f.pipe != nil:
-		return f.pipe.read(buffer, f.flags&O_NONBLOCK == 0)
-	case f.path == "/dev/urandom" || f.path == "/dev/random":
-		fillRandom(buffer)
-		return len(buffer), 0
 	}
-	return hostRead(f.handle, buffer, -1)
+	for start := int64(0); ; {
+		if n, err := f.object.read(buffer); err != EAGAIN || !f.await(pollIn, &start) {
+			return n, err
+		}
+	}
 }
 
 func (f *openFile) write(data []byte) (int, Errno) {
-	switch {
-	case f.flags&O_ACCMODE == O_RDONLY:
+	if f.access() == O_RDONLY {
 		return 0, EBADF
-	case f.pipe != nil:
-		return f.pipe.write(data, f.flags&O_NONBLOCK == 0)
-	case f.isStream():
-		zhbox.Write(f.handle, unsafe.Pointer(unsafe.SliceData(data)), len(data))
-		return len(data), 0
 	}
-	return hostWrite(f.handle, data, -1)
+	return f.writeWith(data, true, f.object.write)
 }
 
-func (f *openFile) stat(stat *Stat_t) Errno {
-	if !f.isStream() {
-		return hostStat(f.handle, "", true, stat)
+// writeWith goes on until all is written, if the file blocks.
+func (f *openFile) writeWith(data []byte, mayWait bool, write func([]byte) (int, Errno)) (written int, err Errno) {
+	for start := int64(0); ; {
+		n, err := write(data[written:])
+		written += n
+		if err == EPIPE {
+			raise(uint32(SIGPIPE))
+		}
+		isFull := err == EAGAIN || err == 0 && written < len(data) && f.object.events()&pollOut == 0
+		if isFull && mayWait && f.await(pollOut, &start) {
+			continue
+		}
+		if written > 0 {
+			err = 0
+		}
+		return written, err
 	}
-	zhbox.Memclr(unsafe.Pointer(stat), unsafe.Offsetof(stat.X__unused))
-	stat.Mode, stat.Nlink = S_IFIFO|0o600, 1
-	return 0
 }
 
-func (f *openFile) control(command, argument int) (int, Errno) {
+func gather(parts []Iovec) (data []byte) {
+	for _, part := range parts {
+		data = append(data, unsafe.Slice(part.Base, part.Len)...)
+	}
+	return data
+}
+
+// scatter reads once, for all the parts. What read counts may be more than they hold.
+func scatter(parts []Iovec, read func([]byte) (int, Errno)) (int, Errno) {
+	if len(parts) == 1 {
+		return read(unsafe.Slice(parts[0].Base, parts[0].Len))
+	}
+	buffer := gather(parts)
+	n, err := read(buffer)
+	for _, part := range parts {
+		buffer = buffer[copy(unsafe.Slice(part.Base, part.Len), buffer):]
+	}
+	return n, err
+}
+
+const (
+	fcntlGetOpenLock  = 36
+	fcntlSetOpenLock  = 37
+	fcntlWaitOpenLock = 38
+	fcntlSetPipeSize  = 1031
+	fcntlGetPipeSize  = 1032
+)
+
+func (f *openFile) control(fd, command int, argument uintptr) (int, Errno) {
 	switch command {
 	case F_GETFL:
 		return f.flags, 0
 	case F_SETFL:
-		f.flags = f.flags&^O_NONBLOCK | argument&O_NONBLOCK
+		f.flags = f.flags&^O_NONBLOCK | int(argument)&O_NONBLOCK
+		if file, ok := f.object.(*hostFile); ok && file.kind == S_IFREG && (f.flags^int(argument))&O_APPEND != 0 {
+			unsupported("changing whether an open file appends")
+		}
+		return 0, 0
 	case F_DUPFD, F_DUPFD_CLOEXEC:
-		return f.install(argument & (1<<20 - 1)), 0
-	case F_GETFD, F_SETFD, F_SETLK, F_SETLKW:
-		// There is no other process to inherit a descriptor, or to contest a lock.
-	default:
-		return 0, EINVAL
+		if uint64(argument) < descriptorLimit.Cur {
+			return f.install(int(argument), command == F_DUPFD_CLOEXEC)
+		}
+	case F_GETFD:
+		if descriptors[fd].closeOnExec {
+			return FD_CLOEXEC, 0
+		}
+		return 0, 0
+	case F_SETFD:
+		descriptors[fd].closeOnExec = argument&FD_CLOEXEC != 0
+		return 0, 0
+	case F_GETLK, F_SETLK, F_SETLKW, fcntlGetOpenLock, fcntlSetOpenLock, fcntlWaitOpenLock:
+		if file, ok := f.object.(*hostFile); ok {
+			return 0, file.lockRange(command, at[Flock_t](argument))
+		}
+	case fcntlSetPipeSize, fcntlGetPipeSize:
+		if end, ok := f.object.(*pipeEnd); ok {
+			return end.pipe.resize(command == fcntlSetPipeSize, int(argument))
+		}
+		return 0, EBADF
 	}
-	return 0, 0
+	return 0, EINVAL
 }
 
-// list fills the buffer with linux_dirent64 records.
-func (f *openFile) list(buffer []byte) (n int, err Errno) {
-	const nameOffset = 19
-	if !f.listed {
-		if f.entries, err = hostList(f.path); err != 0 {
-			return 0, err
-		}
-		f.listed = true
-	}
-	for f.entries != "" {
-		end := 1
-		for f.entries[end] != 0 {
-			end++
-		}
-		size := (nameOffset + end + 7) &^ 7
-		if n+size > len(buffer) {
-			break
-		}
-		record := buffer[n : n+size]
-		clear(record)
-		// Readers skip an entry whose inode is 0.
-		record[0], record[16], record[17], record[18] = 1, byte(size), byte(size>>8), f.entries[0]
-		copy(record[nameOffset:], f.entries[1:end])
-		f.entries, n = f.entries[end+1:], n+size
-	}
-	return n, 0
+var lastInode uint64
+
+func newInode() uint64 {
+	lastInode++
+	return lastInode
+}
+
+// describeOwn fills in the status of what lives in the guest.
+func describeOwn(stat *Stat_t, mode uint32, inode uint64) Errno {
+	zhbox.Memclr(unsafe.Pointer(stat), unsafe.Offsetof(stat.X__unused))
+	stat.Mode, stat.Ino, stat.Nlink, stat.Blksize = mode, inode, 1, pageSize
+	stat.Uid, stat.Gid = hostUser()
+	return 0
 }

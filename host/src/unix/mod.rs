@@ -1,5 +1,6 @@
 //! Linux, macOS and the other Unix hosts.
 
+mod calls;
 pub mod files;
 pub mod memory;
 

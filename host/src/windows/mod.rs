@@ -1,6 +1,7 @@
 //! Windows.
 
 pub mod files;
+mod handles;
 pub mod memory;
 
 use std::process::Command;

@@ -8,6 +8,7 @@ mod process;
 mod text;
 mod types;
 mod values;
+mod world;
 
 use crate::shim::Shim;
 
@@ -16,12 +17,13 @@ use crate::shim::Shim;
 pub struct State {
     files: files::Files,
     patterns: process::Patterns,
+    start: world::Start,
     types: types::Answers,
 }
 
 /// The shim for the Go function of this name.
 pub fn find(name: &str) -> Option<Shim> {
-    [bytes::find, files::find, process::find, text::find, types::find, values::find]
+    [bytes::find, files::find, process::find, text::find, types::find, values::find, world::find]
         .iter()
         .find_map(|find| find(name))
 }

@@ -2,26 +2,45 @@
 
 package poll
 
-// The real poller is epoll, in gc's runtime. Only pipes can block here, and they are in the process.
+// The real poller is epoll, in gc's runtime. This one watches the files of the emulated kernel.
 
 import (
 	"syscall"
-	_ "unsafe"
+	"unsafe"
 )
 
-//go:linkname awaitIO runtime.awaitIO
-func awaitIO(deadline int64)
+// An openFile belongs to package syscall, which explains these.
+type openFile = unsafe.Pointer
 
-//go:linkname signalIO runtime.signalIO
-func signalIO()
+//go:linkname watchable syscall.watchable
+func watchable(fd uintptr) openFile
 
-//go:linkname isPipe syscall.isPipe
-func isPipe(fd uintptr) bool
+//go:linkname edges syscall.edges
+func edges(f openFile, event int) int
 
-// A watch is the state of a polled descriptor. A deadline is 0 if there is none.
+//go:linkname isReady syscall.isReady
+func isReady(f openFile, event int) bool
+
+//go:linkname awaitEdge syscall.awaitEdge
+func awaitEdge(f openFile, event int, deadline int64)
+
+//go:linkname wakeWatchers syscall.wakeWatchers
+func wakeWatchers(f openFile)
+
+//go:linkname worldTime runtime.nanotime
+func worldTime() int64
+
+// A watch is the state of a polled descriptor.
 type watch struct {
-	readDeadline, writeDeadline int64
-	closing                     bool
+	file             openFile
+	reading, writing direction
+	closing          bool
+}
+
+type direction struct {
+	event    int
+	seen     int   // the count of edges that has been acted on
+	deadline int64 // or 0
 }
 
 var (
@@ -29,14 +48,29 @@ var (
 	lastWatch uintptr
 )
 
-//go:linkname worldTime runtime.nanotime
-func worldTime() int64
-
-func (w *watch) deadline(mode int) int64 {
+func (w *watch) direction(mode int) *direction {
 	if mode == 'r' {
-		return w.readDeadline
+		return &w.reading
 	}
-	return w.writeDeadline
+	return &w.writing
+}
+
+func (w *watch) start(event int) direction {
+	d := direction{event: event, seen: edges(w.file, event)}
+	if isReady(w.file, event) {
+		d.seen--
+	}
+	return d
+}
+
+func (w *watch) problem(d *direction) int {
+	if w.closing {
+		return pollErrClosing
+	}
+	if d.deadline != 0 && d.deadline <= worldTime() {
+		return pollErrTimeout
+	}
+	return pollNoError
 }
 
 func runtime_pollServerInit()                        {}
@@ -44,49 +78,54 @@ func runtime_isPollServerDescriptor(fd uintptr) bool { return false }
 func runtime_pollClose(ctx uintptr)                  { delete(watches, ctx) }
 
 func runtime_pollOpen(fd uintptr) (uintptr, int) {
-	if !isPipe(fd) {
+	const pollIn, pollOut = 0x1, 0x4
+	file := watchable(fd)
+	if file == nil {
 		return 0, int(syscall.EPERM)
 	}
+	w := &watch{file: file}
+	w.reading, w.writing = w.start(pollIn), w.start(pollOut)
 	lastWatch++
-	watches[lastWatch] = new(watch)
+	watches[lastWatch] = w
 	return lastWatch, 0
 }
 
 func runtime_pollReset(ctx uintptr, mode int) int {
 	w := watches[ctx]
-	if w.closing {
-		return pollErrClosing
-	}
-	if deadline := w.deadline(mode); deadline != 0 && deadline <= worldTime() {
-		return pollErrTimeout
-	}
-	return pollNoError
+	d := w.direction(mode)
+	d.seen = edges(w.file, d.event)
+	return w.problem(d)
 }
 
-// runtime_pollWait may return before the descriptor is ready, as its callers try again.
 func runtime_pollWait(ctx uintptr, mode int) int {
-	if problem := runtime_pollReset(ctx, mode); problem != pollNoError {
-		return problem
+	w := watches[ctx]
+	for d := w.direction(mode); ; awaitEdge(w.file, d.event, d.deadline) {
+		if problem := w.problem(d); problem != pollNoError {
+			return problem
+		}
+		if count := edges(w.file, d.event); count != d.seen {
+			d.seen = count
+			return pollNoError
+		}
 	}
-	awaitIO(watches[ctx].deadline(mode))
-	return runtime_pollReset(ctx, mode)
 }
 
 func runtime_pollSetDeadline(ctx uintptr, wait int64, mode int) {
-	deadline := wait
+	w, deadline := watches[ctx], wait
 	if wait > 0 {
 		deadline = worldTime() + min(wait, 1<<62)
 	}
 	if mode != 'w' {
-		watches[ctx].readDeadline = deadline
+		w.reading.deadline = deadline
 	}
 	if mode != 'r' {
-		watches[ctx].writeDeadline = deadline
+		w.writing.deadline = deadline
 	}
-	signalIO()
+	wakeWatchers(w.file)
 }
 
 func runtime_pollUnblock(ctx uintptr) {
-	watches[ctx].closing = true
-	signalIO()
+	w := watches[ctx]
+	w.closing = true
+	wakeWatchers(w.file)
 }

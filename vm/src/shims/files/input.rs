@@ -6,9 +6,6 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-/// How long a run waits before it looks at its limits again.
-const PATIENCE: Duration = Duration::from_millis(20);
-
 struct Input {
     /// An empty chunk is the end of the input.
     chunks: Receiver<io::Result<Vec<u8>>>,
@@ -29,11 +26,11 @@ fn next_chunk() -> io::Result<Vec<u8>> {
     Ok(chunk)
 }
 
-/// Reads what has come, or gives up after a moment.
-pub fn try_read(buffer: &mut [u8]) -> Option<io::Result<usize>> {
+/// Reads what has come, or gives up after this long.
+pub fn try_read(buffer: &mut [u8], patience: Duration) -> Option<io::Result<usize>> {
     let mut input = INPUT.lock().unwrap_or_else(PoisonError::into_inner);
     if input.unread.is_empty() && !buffer.is_empty() {
-        match input.chunks.recv_timeout(PATIENCE).ok()? {
+        match input.chunks.recv_timeout(patience).ok()? {
             Ok(chunk) => input.unread = chunk.into(),
             Err(error) => return Some(Err(error)),
         }
