@@ -7,7 +7,7 @@ use super::{Selection, config, guarded, in_parallel, open, test_events};
 use crate::Case;
 
 /// What zhbox does not set out to support.
-const EXCUSED_FEATURES: [&str; 2] = ["processes", "sockets"];
+const EXCUSED_FEATURE: &str = "processes";
 const SECONDS: u64 = 300;
 
 pub(super) fn run(selection: &Selection) -> Result<Vec<Case>, Error> {
@@ -35,7 +35,7 @@ fn judge(selection: &Selection, path: &str) -> Result<(), String> {
         match verdict {
             Verdict::Pass => passed += 1,
             Verdict::Fail => faults.push(format!("{test} fails")),
-            Verdict::Unsupported(feature) if !EXCUSED_FEATURES.contains(&&*feature) => {
+            Verdict::Unsupported(feature) if feature != EXCUSED_FEATURE => {
                 faults.push(format!("{test} needs {feature}"))
             }
             Verdict::Skip | Verdict::Unsupported(_) => skipped += 1,

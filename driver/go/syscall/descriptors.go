@@ -118,7 +118,7 @@ func descriptorCall(trap, number, a2, a3 uintptr) (int, Errno) {
 	case SYS_READV:
 		return scatter(itemsAt[Iovec](a2, a3), f.read)
 	case SYS_WRITEV:
-		return f.write(gather(itemsAt[Iovec](a2, a3)))
+		return f.writeParts(itemsAt[Iovec](a2, a3))
 	case SYS_CLOSE:
 		closeDescriptor(fd)
 		return 0, 0
@@ -179,6 +179,26 @@ func (f *openFile) writeWith(data []byte, mayWait bool, write func([]byte) (int,
 		}
 		return written, err
 	}
+}
+
+// writeParts joins them only if they may have to stay together, as one message.
+func (f *openFile) writeParts(parts []Iovec) (written int, err Errno) {
+	total := 0
+	for _, part := range parts {
+		total += int(part.Len)
+	}
+	if s, ok := f.object.(*endpoint); total <= atomicWrite || ok && s.kind != SOCK_STREAM {
+		return f.write(gather(parts))
+	}
+	for _, part := range parts {
+		n, err := f.write(unsafe.Slice(part.Base, part.Len))
+		if written += n; written == 0 && err != 0 {
+			return 0, err
+		} else if n < int(part.Len) {
+			break
+		}
+	}
+	return written, 0
 }
 
 func gather(parts []Iovec) (data []byte) {

@@ -62,7 +62,7 @@ const (
 func (s *endpoint) room() int {
 	peer := s.peer
 	switch {
-	case peer == nil || peer.closed || s.muted:
+	case peer == nil || s.muted:
 		return unlimited
 	case s.isInternet():
 		return max(0, s.bufferSize(SO_SNDBUF)+peer.bufferSize(SO_RCVBUF)-peer.inbox.bytes)

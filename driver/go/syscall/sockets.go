@@ -68,7 +68,8 @@ func chooseProtocol(domain, kind, protocol int) (int, Errno) {
 	case AF_INET, AF_INET6:
 		switch {
 		case kind == SOCK_RAW:
-			unsupported("raw sockets")
+			// The program has no capabilities, even as root.
+			return 0, EPERM
 		case kind == SOCK_STREAM && (protocol == 0 || protocol == IPPROTO_TCP):
 			return IPPROTO_TCP, 0
 		case kind == SOCK_DGRAM && (protocol == 0 || protocol == IPPROTO_UDP):
