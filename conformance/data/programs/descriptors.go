@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+	"unsafe"
 )
 
 func must[T any](value T, err error) T {
@@ -30,7 +31,7 @@ func text(name string) string      { return string(must(os.ReadFile(name))) }
 func main() {
 	dir := must(os.MkdirTemp("", "descriptors"))
 	defer os.RemoveAll(dir)
-	for _, part := range []func(){masks, renames, workingFolders, locks, duplicates, namedPipes, mappings, copies, errs} {
+	for _, part := range []func(){masks, renames, workingFolders, locks, duplicates, namedPipes, readiness, mappings, copies, errs} {
 		check(os.Chdir(must(os.MkdirTemp(dir, ""))))
 		part()
 	}
@@ -73,6 +74,7 @@ func renames() {
 
 	check(os.WriteFile("closed", nil, 0))
 	fmt.Println("times", os.Chtimes("closed", time.Unix(5, 0), time.Unix(7, 0)), must(os.Stat("closed")).ModTime().Unix())
+	fmt.Println("futimes", syscall.Futimes(int(d.Fd()), []syscall.Timeval{{}, {Sec: 9, Usec: 1}}), must(d.Stat()).ModTime().UnixNano())
 }
 
 func workingFolders() {
@@ -137,6 +139,21 @@ func namedPipes() {
 	r.SetReadDeadline(time.Time{})
 	close(more)
 	fmt.Println("named pipe", err, len(must(io.ReadAll(r))))
+}
+
+func readiness() {
+	fds := make([]int, 2)
+	check(syscall.Pipe(fds))
+	readable := func() (int, error) {
+		var set syscall.FdSet
+		set.Bits[0] = 1 << fds[0]
+		return syscall.Select(fds[0]+1, &set, nil, nil, &syscall.Timeval{Usec: 1000})
+	}
+	before := must(readable())
+	syscall.Write(fds[1], []byte("abc"))
+	var waiting int32
+	syscall.Syscall(syscall.SYS_IOCTL, uintptr(fds[0]), syscall.TIOCINQ, uintptr(unsafe.Pointer(&waiting)))
+	fmt.Println("select", before, must(readable()), waiting)
 }
 
 func mappings() {

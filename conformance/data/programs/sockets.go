@@ -133,6 +133,12 @@ func datagrams() {
 	n, _, flags, sender, err := server.ReadMsgUDP(buffer, nil)
 	fmt.Println("  truncated", n, flags == syscall.MSG_TRUNC, sender.IP, err, cause(client.Write(make([]byte, 65508))))
 	server.WriteTo([]byte("answer"), from)
+	raw := must(server.SyscallConn())
+	raw.Control(func(fd uintptr) { syscall.SetsockoptInt(int(fd), syscall.IPPROTO_IP, syscall.IP_PKTINFO, 1) })
+	write(client)
+	control := make([]byte, 64)
+	_, n, _, _, err = server.ReadMsgUDP(buffer, control)
+	fmt.Println("  destination", control[:n], err)
 	fmt.Println("  answer", read(client), write(server), server.Close())
 	fmt.Println("  nobody there", write(client), read(client))
 }

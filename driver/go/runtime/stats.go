@@ -26,6 +26,23 @@ func ReadMemStats(m *MemStats) {
 	m.NumGC, m.NumForcedGC, m.EnableGC = uint32(cycles), forcedCollections, true
 }
 
+// The collector's settings are remembered for packages debug and metrics, and change nothing.
+var (
+	gcPercent   int32 = 100
+	memoryLimit int64 = 1<<63 - 1
+)
+
+func collectorSettings() (*int32, *int64) { return &gcPercent, &memoryLimit }
+
+func goroutineCensus() (alive, runnable, created int) {
+	for gp := runHead; gp != nil; gp = gp.next {
+		if !gp.system {
+			runnable++
+		}
+	}
+	return goroutines, runnable, lastID
+}
+
 // There are no profiles: a bill is zhbox's profile.
 
 var MemProfileRate int = 512 * 1024

@@ -30,9 +30,35 @@ func locate(pc uintptr) *location {
 	if locations == nil {
 		locations = map[uintptr]*location{}
 	}
-	found := &location{&Func{name, entry}, file, line, wrapper || hasPrefix(name, "internal/zhbox.")}
+	found := &location{&Func{name, entry}, gcPath(name, file), line, wrapper || hasPrefix(name, "internal/zhbox.")}
 	locations[pc] = found
 	return found
+}
+
+// gcPath moves a replacement's file into GOROOT, where programs expect the standard library. The functions that
+// are on the stacks of ordinary code get the name of gc's file too.
+func gcPath(function, file string) string {
+	const builtIn = "<zhbox>/"
+	if !hasPrefix(file, builtIn) {
+		return file
+	}
+	switch file = file[len(builtIn):]; {
+	case hasPrefix(function, "main."):
+		return "_testmain.go"
+	case function == "runtime.goexit":
+		file = "runtime/asm_amd64.s"
+	case function == "runtime.main":
+		file = "runtime/proc.go"
+	case function == "runtime.sigpanic":
+		file = "runtime/signal_unix.go"
+	case hasPrefix(function, "runtime.Caller"):
+		file = "runtime/extern.go"
+	case hasPrefix(function, "reflect.Value."):
+		file = "reflect/value.go"
+	case hasPrefix(function, "sync.(*Once)."):
+		file = "sync/once.go"
+	}
+	return GOROOT() + "/src/" + file
 }
 
 func hasPrefix(s, prefix string) bool { return len(s) >= len(prefix) && s[:len(prefix)] == prefix }

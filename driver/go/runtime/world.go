@@ -75,4 +75,9 @@ func idle(nanos int64) {
 		hostSleep(nanos)
 	}
 	skipped += nanos
+	idled += nanos
 }
+
+var idled int64
+
+func busyAndIdle() (busy, idle int64) { return nanotime() - bootNanos - idled, idled }

@@ -129,7 +129,7 @@ func descriptorCall(trap, number, a2, a3 uintptr) (int, Errno) {
 	case SYS_DUP:
 		return f.install(0, false)
 	case SYS_IOCTL:
-		return 0, ENOTTY
+		return 0, f.request(uint32(a2), at[int32](a3))
 	}
 	switch target := int(uint32(a2)); {
 	case uint64(target) >= descriptorLimit.Cur:
@@ -262,6 +262,31 @@ func (f *openFile) control(fd, command int, argument uintptr) (int, Errno) {
 		return 0, EBADF
 	}
 	return 0, EINVAL
+}
+
+// request is ioctl. Nothing is a terminal.
+func (f *openFile) request(number uint32, argument *int32) Errno {
+	const terminalRequests, setNonblocking = 'T', 0x5421
+	file, isHosts := f.object.(*hostFile)
+	s, isSocket := f.object.(*endpoint)
+	end, isPipe := f.object.(*pipeEnd)
+	switch {
+	case number == setNonblocking:
+		if f.flags &^= O_NONBLOCK; *argument != 0 {
+			f.flags |= O_NONBLOCK
+		}
+	case number == TIOCINQ && isPipe:
+		*argument = int32(len(end.pipe.data))
+	case number == TIOCINQ && isSocket:
+		if *argument = int32(s.inbox.bytes); !s.connects() && !s.inbox.isEmpty() {
+			*argument = int32(len(s.inbox.first.data))
+		}
+	case number == TIOCINQ || number>>8 != terminalRequests && (isSocket || isHosts && file.kind != S_IFREG):
+		unsupported("ioctl " + decimal(int(number)))
+	default:
+		return ENOTTY
+	}
+	return 0
 }
 
 var lastInode uint64

@@ -47,12 +47,14 @@ func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (int, Errno) {
 		SYS_FCHDIR, SYS_FCHMOD, SYS_FCHOWN, SYS_FSYNC, SYS_FDATASYNC, SYS_FLOCK, SYS_FSTATFS:
 		return fileCall(trap, a1, a2, a3, a4)
 	case SYS_OPENAT, SYS_NEWFSTATAT, SYS_MKDIRAT, SYS_MKNODAT, SYS_UNLINKAT, SYS_READLINKAT, SYS_FCHMODAT,
-		SYS_FCHOWNAT, SYS_FACCESSAT, SYS_UTIMENSAT, SYS_RENAMEAT, SYS_LINKAT:
+		SYS_FCHOWNAT, SYS_FACCESSAT, SYS_UTIMENSAT, SYS_FUTIMESAT, SYS_RENAMEAT, SYS_LINKAT:
 		return pathCall(trap, a1, a2, a3, a4, a5)
 	case SYS_SYMLINKAT:
 		return pathCall(trap, a2, a3, a1, 0, 0)
 	case SYS_CHDIR, SYS_TRUNCATE, SYS_STATFS:
 		return pathCall(trap, here, a1, a2, 0, 0)
+	case SYS_UTIMES:
+		return pathCall(SYS_FUTIMESAT, here, a1, a2, 0, 0)
 	case SYS_STAT:
 		return pathCall(SYS_NEWFSTATAT, here, a1, a2, 0, 0)
 	case SYS_LSTAT:
@@ -75,10 +77,11 @@ func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (int, Errno) {
 	case SYS_POLL:
 		return pollFiles(itemsAt[pollRequest](a1, a2), int64(int32(a3))*1e6)
 	case SYS_PPOLL:
-		if a3 == 0 {
-			return pollFiles(itemsAt[pollRequest](a1, a2), -1)
-		}
-		return pollFiles(itemsAt[pollRequest](a1, a2), at[Timespec](a3).Nano())
+		return pollFiles(itemsAt[pollRequest](a1, a2), timeoutAt(a3, 1))
+	case SYS_SELECT:
+		return selectFiles(int(a1), at[FdSet](a2), at[FdSet](a3), at[FdSet](a4), timeoutAt(a5, 1e3))
+	case SYS_PSELECT6:
+		return selectFiles(int(a1), at[FdSet](a2), at[FdSet](a3), at[FdSet](a4), timeoutAt(a5, 1))
 	case SYS_SOCKET:
 		return openSocket(int(a1), int(a2), int(a3))
 	case SYS_SOCKETPAIR:

@@ -179,6 +179,12 @@ func (p place) call(trap, a3, a4, a5 uintptr) (int, Errno) {
 		return 0, hostAccess(p.base, p.name, uint32(a3))
 	case SYS_UTIMENSAT:
 		return 0, p.setTimes(a3, a4&_AT_SYMLINK_NOFOLLOW == 0)
+	case SYS_FUTIMESAT:
+		if a3 == 0 {
+			return 0, p.setTimes(0, true)
+		}
+		t := itemsAt[Timeval](a3, 2)
+		return 0, hostSetTimes(p.base, p.name, []Timespec{{t[0].Sec, t[0].Usec * 1e3}, {t[1].Sec, t[1].Usec * 1e3}}, true)
 	case SYS_SYMLINKAT:
 		return 0, hostSymlink(stringAt(a3), p.base, p.name)
 	case SYS_CHDIR:

@@ -47,7 +47,14 @@ func processCall(trap, a1, a2, a3, a4 uintptr) (int, Errno) {
 	case SYS_UNAME:
 		describeSystem(at[Utsname](a1))
 	case SYS_NANOSLEEP:
-		sleep(at[Timespec](a1).Nano())
+		sleep(timeoutAt(a1, 1))
+	case SYS_CLOCK_NANOSLEEP:
+		const absolute = 1
+		var start Timespec
+		if a2&absolute != 0 {
+			readClock(a1, &start)
+		}
+		sleep(timeoutAt(a3, 1) - (start.Sec*1e9 + start.Nsec))
 	case SYS_GETTIMEOFDAY:
 		return 0, gettimeofday(at[Timeval](a1))
 	case SYS_CLOCK_GETTIME:

@@ -4,14 +4,12 @@ package syscall
 
 // What sockets send and receive.
 
-import "unsafe"
-
 // A message is a datagram, or a stretch of a stream.
 type message struct {
-	data  []byte
-	from  address
-	files []*openFile // those sent along with it
-	next  *message
+	data     []byte
+	from, to address
+	files    []*openFile // those sent along with it
+	next     *message
 }
 
 func (m *message) dropFiles() {
@@ -87,16 +85,23 @@ func (s *endpoint) madeRoom() {
 	s.senders = nil
 }
 
-func (s *endpoint) deliver(data []byte, from address, files []*openFile) {
-	for _, f := range files {
+func (s *endpoint) deliver(m message) {
+	for _, f := range m.files {
 		f.references++
 	}
-	s.inbox.push(&message{data: append([]byte(nil), data...), from: from, files: files})
+	m.data = append([]byte(nil), m.data...)
+	s.inbox.push(&m)
 	s.announce(pollIn)
 }
 
-// send goes to the socket's peer if it is given no address.
-func (s *endpoint) send(data []byte, to *address, files []*openFile) (n int, err Errno) {
+// An envelope is what a sender may say of its data. By default that goes to the socket's peer.
+type envelope struct {
+	to     *address
+	source ipAddress
+	files  []*openFile
+}
+
+func (s *endpoint) send(data []byte, e envelope) (n int, err Errno) {
 	switch {
 	case s.failure != 0 && s.isInternet():
 		err = s.takeFailure()
@@ -105,11 +110,11 @@ func (s *endpoint) send(data []byte, to *address, files []*openFile) (n int, err
 	case s.domain == AF_NETLINK:
 		s.answerRouting(data)
 	case s.kind == SOCK_STREAM:
-		return s.sendStream(data, files)
+		return s.sendStream(data, e.files)
 	case s.isInternet():
-		err = s.sendPacket(data, to)
+		err = s.sendPacket(data, e.to, e.source)
 	default:
-		err = s.sendRecord(data, to, files)
+		err = s.sendRecord(data, e.to, e.files)
 	}
 	if err != 0 {
 		return 0, err
@@ -133,13 +138,13 @@ func (s *endpoint) sendStream(data []byte, files []*openFile) (int, Errno) {
 		// The sender learns of that only from the answer.
 		s.reset()
 	default:
-		s.peer.deliver(data[:n], s.local.namedPath(), files)
+		s.peer.deliver(message{data: data[:n], from: s.local.namedPath(), files: files})
 	}
 	return n, 0
 }
 
 // sendPacket is UDP, which drops what has no room.
-func (s *endpoint) sendPacket(data []byte, named *address) Errno {
+func (s *endpoint) sendPacket(data []byte, named *address, source ipAddress) Errno {
 	if named == nil && !s.connected {
 		return EDESTADDRREQ
 	} else if named == nil {
@@ -151,13 +156,16 @@ func (s *endpoint) sendPacket(data []byte, named *address) Errno {
 	if err != 0 {
 		return err
 	}
+	if source != "" && !source.isAny() {
+		from.ip = source
+	}
 	if len(data) > maxDatagram || to.ip.isFour() && len(data) > maxDatagram-fourHeader {
 		return EMSGSIZE
 	}
 	if receiver := s.findPort(from, to); receiver == nil && s.connected {
 		s.refuse()
 	} else if receiver != nil && receiver.inbox.bytes+receiver.inbox.count*datagramOverhead <= receiver.bufferSize(SO_RCVBUF) {
-		receiver.deliver(data, from.seenBy(receiver), nil)
+		receiver.deliver(message{data: data, from: from.seenBy(receiver), to: to})
 	}
 	return 0
 }
@@ -186,7 +194,7 @@ func (s *endpoint) sendRecord(data []byte, to *address, files []*openFile) (err 
 		receiver.senders = append(without(receiver.senders, s), s)
 		return EAGAIN
 	}
-	receiver.deliver(data, s.local.namedPath(), files)
+	receiver.deliver(message{data: data, from: s.local.namedPath(), files: files})
 	return 0
 }
 
@@ -259,93 +267,21 @@ func (s *endpoint) awaitMessage(f *openFile, buffer []byte, flags int) (total in
 	}
 }
 
-func (s *endpoint) sendTo(f *openFile, data []byte, name, size uintptr, files []*openFile, flags int) (int, Errno) {
+func (s *endpoint) sendTo(f *openFile, data []byte, name, size uintptr, e envelope, flags int) (int, Errno) {
 	if flags&MSG_OOB != 0 {
 		unsupported("urgent data on a socket")
 	}
-	var to *address
 	if name != 0 && uint32(size) != 0 {
 		named, err := addressAt(name, size)
 		if err != 0 {
 			return 0, err
 		}
-		to = &named
+		e.to = &named
 	}
 	return f.writeWith(data, flags&MSG_DONTWAIT == 0, func(data []byte) (n int, err Errno) {
-		if n, err = s.send(data, to, files); n > 0 {
-			files = nil
+		if n, err = s.send(data, e); n > 0 {
+			e.files = nil
 		}
 		return n, err
 	})
-}
-
-func (s *endpoint) sendMessage(f *openFile, header *Msghdr, flags int) (int, Errno) {
-	var files []*openFile
-	for control := unsafe.Slice(header.Control, header.Controllen); len(control) >= SizeofCmsghdr; {
-		h := (*Cmsghdr)(unsafe.Pointer(&control[0]))
-		if h.Len < SizeofCmsghdr || h.Len > uint64(len(control)) {
-			return 0, EINVAL
-		}
-		if s.domain == AF_UNIX && h.Level == SOL_SOCKET && h.Type == SCM_RIGHTS {
-			for _, fd := range itemsAt[uint32](uintptr(unsafe.Pointer(h))+SizeofCmsghdr, uintptr(h.Len-SizeofCmsghdr)/fdSize) {
-				if files = append(files, fileAt(uintptr(fd))); files[len(files)-1] == nil {
-					return 0, EBADF
-				}
-			}
-		}
-		control = control[min(len(control), controlSpace(int(h.Len))):]
-	}
-	data := gather(unsafe.Slice(header.Iov, header.Iovlen))
-	return s.sendTo(f, data, uintptr(unsafe.Pointer(header.Name)), uintptr(header.Namelen), files, flags)
-}
-
-const fdSize = 4
-
-func controlSpace(length int) int { return (length + 7) &^ 7 }
-
-func (s *endpoint) receiveMessage(f *openFile, header *Msghdr, flags int) (int, Errno) {
-	var got message
-	var capacity int
-	n, err := scatter(unsafe.Slice(header.Iov, header.Iovlen), func(buffer []byte) (n int, err Errno) {
-		capacity = len(buffer)
-		n, got, err = s.awaitMessage(f, buffer, flags)
-		return n, err
-	})
-	if err != 0 {
-		return 0, err
-	}
-	got.from.store(uintptr(unsafe.Pointer(header.Name)), &header.Namelen)
-	if header.Flags = int32(flags & MSG_CMSG_CLOEXEC); len(got.data) > capacity {
-		header.Flags |= MSG_TRUNC
-	}
-	space := unsafe.Slice(header.Control, header.Controllen)
-	header.Controllen = 0
-	attach := func(kind int32, data []byte) {
-		h := Cmsghdr{Len: uint64(SizeofCmsghdr + len(data)), Level: SOL_SOCKET, Type: kind}
-		if copy(space, append(bytesOf(&h), data...)) < int(h.Len) {
-			header.Flags |= MSG_CTRUNC
-		}
-		used := min(len(space), controlSpace(int(h.Len)))
-		space, header.Controllen = space[used:], header.Controllen+uint64(used)
-	}
-	if s.domain == AF_UNIX && s.isSet(SOL_SOCKET, SO_PASSCRED) {
-		attach(SCM_CREDENTIALS, credentials())
-	}
-	var fds []byte
-	for _, file := range got.files {
-		if SizeofCmsghdr+len(fds)+fdSize > len(space) {
-			header.Flags |= MSG_CTRUNC
-		} else if fd, err := file.install(0, flags&MSG_CMSG_CLOEXEC != 0); err == 0 {
-			fds = append(fds, encodeInt(fd)...)
-		}
-	}
-	if got.dropFiles(); fds != nil {
-		attach(SCM_RIGHTS, fds)
-	}
-	return n, 0
-}
-
-func credentials() []byte {
-	uid, gid := hostUser()
-	return bytesOf(&Ucred{int32(processID()), uid, gid})
 }

@@ -10,6 +10,7 @@ type option struct{ level, name int }
 
 const (
 	soReusePort = 15
+	hopLimit    = 64
 	// abortiveLinger is the Linger with which closing resets the connection.
 	abortiveLinger = "\x01\x00\x00\x00\x00\x00\x00\x00"
 
@@ -118,7 +119,7 @@ func (s *endpoint) option(o option) (string, Errno) {
 	case option{SOL_SOCKET, SO_SNDBUF}, option{SOL_SOCKET, SO_RCVBUF}:
 		number = s.bufferSize(o.name)
 	case option{SOL_SOCKET, SO_PEERCRED}:
-		return string(credentials()), 0
+		return credentials(), 0
 	case option{SOL_SOCKET, SO_LINGER}:
 		return string(make([]byte, SizeofLinger)), 0
 	case option{SOL_SOCKET, SO_RCVTIMEO}, option{SOL_SOCKET, SO_SNDTIMEO}:
@@ -130,7 +131,7 @@ func (s *endpoint) option(o option) (string, Errno) {
 	case option{IPPROTO_TCP, TCP_KEEPCNT}:
 		number = 9
 	case option{IPPROTO_IP, IP_TTL}, option{IPPROTO_IPV6, IPV6_UNICAST_HOPS}:
-		number = 64
+		number = hopLimit
 	}
 	return encodeInt(number), 0
 }

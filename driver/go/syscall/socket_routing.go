@@ -22,7 +22,7 @@ func (s *endpoint) answerRouting(data []byte) {
 			body = append(body, part...)
 		}
 		header := NlMsghdr{uint32(NLMSG_HDRLEN + len(body)), kind, NLM_F_MULTI, request.Seq, uint32(s.local.port)}
-		s.deliver(append(bytesOf(&header), body...), s.unspecified(), nil)
+		s.deliver(message{data: append(bytesOf(&header), body...), from: s.unspecified()})
 	}
 	switch request.Type {
 	case RTM_GETLINK:

@@ -157,7 +157,7 @@ func socketCall(trap, fd, a2, a3, a4, a5, a6 uintptr) (int, Errno) {
 	case SYS_SETSOCKOPT:
 		return 0, s.setOption(option{int(a2), int(a3)}, string(bytesAt(a4, uintptr(uint32(a5)))))
 	case SYS_SENDTO:
-		return s.sendTo(f, bytesAt(a2, a3), a5, a6, nil, int(a4))
+		return s.sendTo(f, bytesAt(a2, a3), a5, a6, envelope{}, int(a4))
 	case SYS_SENDMSG:
 		return s.sendMessage(f, at[Msghdr](a2), int(a3))
 	case SYS_RECVMSG:
@@ -180,7 +180,7 @@ func (s *endpoint) read(buffer []byte) (int, Errno) {
 	return n, err
 }
 
-func (s *endpoint) write(data []byte) (int, Errno) { return s.send(data, nil, nil) }
+func (s *endpoint) write(data []byte) (int, Errno) { return s.send(data, envelope{}) }
 func (s *endpoint) stat(stat *Stat_t) Errno        { return describeOwn(stat, S_IFSOCK|0o777, s.inode) }
 
 func (s *endpoint) events() (events int) {

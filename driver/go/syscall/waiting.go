@@ -137,3 +137,37 @@ func pollFiles(requests []pollRequest, timeout int64) (ready int, err Errno) {
 		pauseOn(&anyBeacon, outside, deadline)
 	}
 }
+
+// timeoutAt reads seconds and a fraction in units of so many nanoseconds. It is negative if there is none.
+func timeoutAt(address uintptr, unit int64) int64 {
+	if address == 0 {
+		return -1
+	}
+	return at[Timespec](address).Sec*1e9 + at[Timespec](address).Nsec*unit
+}
+
+// selectFiles has no urgent data to report.
+func selectFiles(limit int, reading, writing, urgent *FdSet, timeout int64) (ready int, err Errno) {
+	var requests []pollRequest
+	sets := map[int16]*FdSet{pollIn: reading, pollOut: writing}
+	for fd := range min(limit, FD_SETSIZE) {
+		for _, event := range []int16{pollIn, pollOut} {
+			if set := sets[event]; set != nil && set.Bits[fd/64]>>(fd%64)&1 != 0 {
+				if fileAt(uintptr(fd)) == nil {
+					return 0, EBADF
+				}
+				requests = append(requests, pollRequest{fd: int32(fd), wanted: event})
+			}
+		}
+	}
+	ready, err = pollFiles(requests, timeout)
+	for _, r := range requests {
+		if r.current == 0 {
+			sets[r.wanted].Bits[r.fd/64] &^= 1 << (r.fd % 64)
+		}
+	}
+	if urgent != nil {
+		clear(urgent.Bits[:])
+	}
+	return ready, err
+}

@@ -5,13 +5,15 @@ package debug
 import (
 	"runtime"
 	"time"
+	_ "unsafe"
 )
 
+//go:linkname collectorSettings runtime.collectorSettings
+func collectorSettings() (percent *int32, memoryLimit *int64)
+
 var (
-	gcPercent    int32 = 100
-	memoryLimit  int64 = 1<<63 - 1
-	maxStack           = 1_000_000_000
-	maxThreads         = 10_000
+	maxStack     = 1_000_000_000
+	maxThreads   = 10_000
 	panicOnFault bool
 )
 
@@ -20,19 +22,24 @@ func exchange[T any](setting *T, value T) T {
 	return value
 }
 
-func setGCPercent(percent int32) int32 { return exchange(&gcPercent, max(percent, -1)) }
-func setMaxStack(bytes int) int        { return exchange(&maxStack, bytes) }
-func setMaxThreads(threads int) int    { return exchange(&maxThreads, threads) }
-func setPanicOnFault(on bool) bool     { return exchange(&panicOnFault, on) }
-func SetTraceback(level string)        {}
-func freeOSMemory()                    { runtime.GC() }
-func modinfo() string                  { return "" }
+func setMaxStack(bytes int) int     { return exchange(&maxStack, bytes) }
+func setMaxThreads(threads int) int { return exchange(&maxThreads, threads) }
+func setPanicOnFault(on bool) bool  { return exchange(&panicOnFault, on) }
+func SetTraceback(level string)     {}
+func freeOSMemory()                 { runtime.GC() }
+func modinfo() string               { return "" }
+
+func setGCPercent(percent int32) int32 {
+	setting, _ := collectorSettings()
+	return exchange(setting, max(percent, -1))
+}
 
 func setMemoryLimit(limit int64) int64 {
+	_, setting := collectorSettings()
 	if limit < 0 {
-		return memoryLimit
+		return *setting
 	}
-	return exchange(&memoryLimit, limit)
+	return exchange(setting, limit)
 }
 
 // readGCStats gives the length and the end of each recent pause, the time of the last collection, the
