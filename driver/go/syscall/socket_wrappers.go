@@ -191,9 +191,15 @@ func SendmsgN(fd int, p, oob []byte, to Sockaddr, flags int) (n int, err error) 
 }
 
 func sendmsgNInet4(fd int, p, oob []byte, to *SockaddrInet4, flags int) (int, error) {
+	if to == nil {
+		return SendmsgN(fd, p, oob, nil, flags)
+	}
 	return SendmsgN(fd, p, oob, to, flags)
 }
 
 func sendmsgNInet6(fd int, p, oob []byte, to *SockaddrInet6, flags int) (int, error) {
+	if to == nil {
+		return SendmsgN(fd, p, oob, nil, flags)
+	}
 	return SendmsgN(fd, p, oob, to, flags)
 }
