@@ -1,8 +1,7 @@
 //! Bills a program's `main`, or one call of each function that matches a pattern.
 
-use regex_lite::Regex;
 use zhbox_frontend::loader::{Request, Target};
-use zhbox_vm::{Config, Outcome, Stop};
+use zhbox_vm::{Config, Outcome, Regexp, Stop};
 
 use crate::harness::{self, Callable};
 use crate::run::{Collector, Output, Runnable};
@@ -10,6 +9,9 @@ use crate::{Error, Measured, Session, Source, did_you_mean};
 
 /// The status with which a panic that nothing recovers ends a Go program.
 pub(crate) const PANIC_STATUS: i32 = 2;
+
+/// The status with which zhbox ends a converted program that would wait for ever.
+const HANG_STATUS: i32 = 124;
 
 /// A target, its package's name, and its functions that are to be billed.
 type Matches<'s> = (&'s Target, String, Vec<Callable>);
@@ -33,11 +35,15 @@ impl Call {
         name
     }
 
-    /// What the function returned, as `fmt.Sprint` shows it, or `panic`.
+    /// What the function returned, as `fmt.Sprint` shows it; or `panic`; or `hang`, if it ran out of time.
     pub fn result(&self) -> Option<&str> {
         match self {
             Call::Billed(measured) => measured.result.as_deref(),
-            Call::Unfinished { outcome, .. } => (outcome.stop == Stop::Exit(PANIC_STATUS)).then_some("panic"),
+            Call::Unfinished { outcome, .. } => match outcome.stop {
+                Stop::Exit(PANIC_STATUS) => Some("panic"),
+                Stop::Timeout | Stop::Exit(HANG_STATUS) => Some("hang"),
+                _ => None,
+            },
         }
     }
 }
@@ -93,7 +99,7 @@ impl Session {
     }
 
     /// The same, but there may be none.
-    pub(crate) fn callables(&self, regex: &Regex) -> Result<Vec<Matches<'_>>, Error> {
+    pub(crate) fn callables(&self, regex: &Regexp) -> Result<Vec<Matches<'_>>, Error> {
         let mut found = Vec::new();
         for target in self.targets() {
             let (name, mut callables) = harness::callables(&self.loader(Source::Real).source_files(target)?);
@@ -170,11 +176,11 @@ impl Session {
 }
 
 fn ends_the_command(call: &Call) -> bool {
-    matches!(call, Call::Unfinished { outcome: Outcome { stop: Stop::Interrupted | Stop::Timeout, .. }, .. })
+    matches!(call, Call::Unfinished { outcome: Outcome { stop: Stop::Interrupted, .. }, .. })
 }
 
 /// Compiles the value of `--func`.
-pub(crate) fn compile(pattern: &str) -> Result<Regex, Error> {
-    Regex::new(pattern)
+pub(crate) fn compile(pattern: &str) -> Result<Regexp, Error> {
+    Regexp::new(pattern)
         .map_err(|error| Error::Usage(format!("`{pattern}` is not a regular expression: {error}")))
 }

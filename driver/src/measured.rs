@@ -7,15 +7,34 @@ use zhbox_costmodel::bill::Site;
 
 use crate::Link;
 
-/// What a program, one call of a function, or one `AllocsPerRun` cost.
+/// What a bill is the bill of.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// A program, or one call of a function.
+    #[default]
+    Call,
+    AllocsPerRun,
+    /// It is unsteady if its cost per iteration was still moving when more iterations became too much work.
+    Benchmark {
+        is_steady: bool,
+    },
+    /// A test or an example, with its subtests and all their goroutines.
+    WholeTest,
+}
+
+/// What ends the title of a [`Origin::WholeTest`].
+pub(crate) const WHOLE: &str = " (whole)";
+
+/// What a program, a call, an `AllocsPerRun`, a benchmark or a test cost.
 #[derive(Debug, Clone, Default)]
 pub struct Measured {
     /// The import path.
     pub package: String,
     /// The function or the test.
     pub name: String,
-    /// Which of a test's `AllocsPerRun` calls this is, from 1.
+    /// Which of a test's `AllocsPerRun` calls this is, from 1. A benchmark and a whole test have 0.
     pub call: u32,
+    pub origin: Origin,
     /// How many runs the bill covers.
     pub runs: u64,
     /// What a function returned, as `fmt.Sprint` shows it, or `panic`. Tests and programs have none.
@@ -34,6 +53,17 @@ impl Measured {
 
     /// A name that no other measurement of the package has. Go puts no spaces in the names of tests.
     pub fn title(&self) -> String {
-        if self.call > 1 { format!("{} (call {})", self.name, self.call) } else { self.name.clone() }
+        match self.origin {
+            Origin::WholeTest => format!("{}{WHOLE}", self.name),
+            _ if self.call > 1 || self.origin == Origin::AllocsPerRun && is_benchmark(&self.name) => {
+                format!("{} (call {})", self.name, self.call)
+            }
+            _ => self.name.clone(),
+        }
     }
+}
+
+/// Whether this is the name of a benchmark or of one within it.
+pub fn is_benchmark(name: &str) -> bool {
+    name.starts_with("Benchmark")
 }

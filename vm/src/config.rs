@@ -95,14 +95,14 @@ pub struct Event {
     pub number: i64,
 }
 
-/// What one goroutine was charged between `BeginBill` and `EndBill`.
+/// What was charged while a bill was open.
 #[derive(Debug)]
 pub struct Measurement {
     /// What was measured: a function or a test.
     pub label: String,
-    /// What it returned, as text.
-    pub result: String,
-    /// How many runs the bill covers.
+    /// What sort of thing that is, in the words of the package that closed the bill.
+    pub kind: String,
+    /// How many runs the bill covers. It is 0 if they did not finish.
     pub runs: u64,
     pub bill: zhbox_costmodel::Bill,
 }

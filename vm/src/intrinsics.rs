@@ -1,6 +1,8 @@
 //! The intrinsics of package `internal/zhbox` that work the machine itself: memory, maps, stacks, the
 //! collector and the meters. Those that emulate a library are in [`shims`](crate::shims).
 
+use std::time::Instant;
+
 use zhbox_frontend::Type;
 use zhbox_ir::Rule;
 
@@ -14,7 +16,7 @@ const PACKAGE: &str = "internal/zhbox.";
 
 /// The intrinsic of this name.
 pub fn find(name: &str) -> Option<Shim> {
-    in_package(name.strip_prefix(PACKAGE)?)
+    name.strip_prefix(PACKAGE).map_or_else(|| crate::meters::intrinsics::find(name), in_package)
 }
 
 /// Whether an intrinsic keeps none of the addresses that it is given, and returns none of them.
@@ -47,11 +49,12 @@ shims! {
     "Callers" => Machine::callers,
     "FrameInfo" => Machine::frame_info,
     "FuncPC" => Machine::func_pc,
-    "NewStack" => Machine::new_stack,
+    "NewStack" => |m: M, entry| m.new_stack(entry).inspect(|&stack| m.pass_on_account(stack as usize)),
     "Switch" => Machine::switch,
     "ExitTo" => Machine::exit_to,
     "Ticks" => |m: M| Ok(m.clock.ticks()),
     "Seed" => |m: M| Ok(m.config.seed),
+    "RestartTimeout" => restart_timeout,
     "Exit" => |_: M, status| Err::<(), _>(Stop::Exit(status).into()),
     "Unsupported" => |m: M, feature| Err::<(), _>(Stop::Unsupported(m.memory.text(feature)?).into()),
 
@@ -96,6 +99,11 @@ fn map_next(machine: M, at: u64) -> Fallible<bool> {
     Ok(found)
 }
 
+fn restart_timeout(machine: M) -> Fallible {
+    machine.deadline = machine.config.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+    Ok(())
+}
+
 fn heap_stats(machine: M) -> Fallible<(u64, u64, u64, u64, u64)> {
     let stats = machine.heap.stats();
     Ok((stats.in_use, stats.total_bytes, stats.total_objects, stats.freed_objects, stats.collections))
@@ -128,9 +136,9 @@ fn begin_main_bill(machine: M) -> Fallible {
     Ok(())
 }
 
-fn end_bill(machine: M, label: Str, result: Str, runs: u64) -> Fallible {
-    let (label, result) = (machine.memory.text(label)?, machine.memory.text(result)?);
-    machine.end_bill(Some(machine.running), label, result, runs);
+fn end_bill(machine: M, label: Str, kind: Str, runs: u64) -> Fallible {
+    let (label, kind) = (machine.memory.text(label)?, machine.memory.text(kind)?);
+    machine.end_bill(Some(machine.running), label, kind, runs);
     Ok(())
 }
 

@@ -19,6 +19,7 @@ mod meters;
 mod natives;
 mod optimize;
 mod outcome;
+mod regexp;
 mod routine;
 mod shim;
 mod shims;
@@ -29,5 +30,6 @@ mod types;
 pub use config::{Config, Event, Host, Measurement, Stream, World};
 pub use machine::Machine;
 pub use outcome::{Outcome, StackFrame, Stop};
+pub use regexp::Regexp;
 
 use outcome::{Fallible, Fault, Trap};

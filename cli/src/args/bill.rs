@@ -94,18 +94,28 @@ pub struct GoTestFlags {
     /// Shuffle the tests: off, on or a seed
     #[arg(long, value_name = "MODE")]
     pub shuffle: Option<String>,
-    /// Run the benchmarks that match
-    #[arg(long, value_name = "RE")]
-    pub bench: Option<String>,
-    /// How long each benchmark runs, as in 1s or 100x
-    #[arg(long, value_name = "TIME")]
-    pub benchtime: Option<String>,
-    /// Show the benchmarks' objects and bytes
-    #[arg(long)]
-    pub benchmem: bool,
+    #[command(flatten)]
+    pub billed: BilledFlags,
+    /// Accepted so that scripts work; benchmarks always show their objects and bytes
+    #[arg(long, hide = true)]
+    benchmem: bool,
     /// Accepted so that scripts work; zhbox never runs vet
     #[arg(long, hide = true)]
-    pub vet: Option<String>,
+    vet: Option<String>,
+}
+
+/// What is billed in tests, besides each `AllocsPerRun`.
+#[derive(Debug, Args)]
+pub struct BilledFlags {
+    /// Run and bill the benchmarks that match
+    #[arg(long, value_name = "RE", allow_hyphen_values = true)]
+    pub bench: Option<String>,
+    /// The iterations of each benchmark, as in 100x [default: enough for a steady figure]
+    #[arg(long, value_name = "Nx")]
+    benchtime: Option<String>,
+    /// Bill each test and example whole, with the goroutines that it starts
+    #[arg(long)]
+    pub bill_tests: bool,
 }
 
 #[derive(Debug, Args)]
@@ -153,10 +163,19 @@ impl GoTestFlags {
             ("parallel", number(self.parallel)),
             ("cpu", self.cpu.clone()),
             ("shuffle", self.shuffle.clone()),
+        ];
+        [self.choice.to_arguments(), test_flags(flags), self.billed.to_arguments()].concat()
+    }
+}
+
+impl BilledFlags {
+    /// These flags as a test binary takes them.
+    pub fn to_arguments(&self) -> Vec<String> {
+        let bill_tests = switch(self.bill_tests);
+        test_flags([
             ("bench", self.bench.clone()),
             ("benchtime", self.benchtime.clone()),
-            ("benchmem", switch(self.benchmem)),
-        ];
-        [self.choice.to_arguments(), test_flags(flags)].concat()
+            ("billtests", bill_tests),
+        ])
     }
 }

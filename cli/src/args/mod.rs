@@ -9,7 +9,7 @@ mod spelling;
 
 use clap::{Parser, Subcommand};
 
-pub use self::bill::{BillFlags, CostArgs, Grouping, RunArgs, TestArgs};
+pub use self::bill::{BillFlags, CostArgs, GoTestFlags, Grouping, RunArgs, TestArgs};
 pub use self::diff::{DiffArgs, FuzzArgs, SuiteArgs};
 pub use self::inspect::{CensusArgs, CensusTable, CheckArgs, EnvArgs, ExplainArgs, IrArgs, RulesArgs};
 pub use self::lab::{LabFlags, RankArgs, WhatifArgs};
@@ -34,9 +34,11 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Run Go tests as converted, and print the bill of each AllocsPerRun
+    /// Run Go tests as converted, and bill each benchmark and AllocsPerRun
     #[command(after_help = "\
 Examples:
+  zhbox test ./... -run '^$' -bench . --html bills.html
+  zhbox test ./codec --bill-tests
   zhbox test crypto/internal/nistec -run TestAllocations
   zhbox test os -run TestWriteStringAlloc --why
   zhbox test ./... -short --rules go

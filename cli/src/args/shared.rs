@@ -77,7 +77,7 @@ pub struct TestChoice {
     skip: Option<String>,
     /// Tell long tests to shorten themselves
     #[arg(long)]
-    short: bool,
+    pub short: bool,
 }
 
 impl WorkloadFlags {

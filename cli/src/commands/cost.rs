@@ -1,18 +1,18 @@
 //! `zhbox cost`: bills a program's `main`, or one call of each matching function.
 
+use zhbox_driver::budget::Run;
 use zhbox_driver::{Call, Session};
-use zhbox_ir::Preset;
 use zhbox_vm::{Stop, Stream};
 
-use super::billing::Billing;
+use super::billing::{self, Billing};
 use crate::args::CostArgs;
 use crate::report::guest::{self, Relay};
 use crate::report::{self, bill_json, print_json, progress};
 use crate::status::{Failure, Outcome, Status};
 
 pub fn run(args: &CostArgs) -> Outcome {
-    let session = super::open(&args.build, Preset::August2026, &args.targets)?;
-    let mut billing = Billing::new(&session, &args.bill, &args.build.rules, &args.args)?;
+    let (session, budget) = billing::open(&args.build, &args.bill, &args.targets, &args.args)?;
+    let mut billing = Billing::new(&session, &args.bill, budget);
     let (calls, exit) = measure(&session, args)?;
     let (mut status, mut all) = (Status::Fine, Vec::new());
     if let Some(exit) = exit.filter(|exit| *exit != Stop::Exit(0)) {
@@ -37,7 +37,7 @@ pub fn run(args: &CostArgs) -> Outcome {
             report::note("the preset `go` does not model allocation, so its bills are empty");
         }
     }
-    Ok(if all.is_empty() { status } else { status.max(billing.finish(&all, args.build.json)?) })
+    billing.finish(&Run { measured: &all, ..Run::default() }, status, args.build.json)
 }
 
 /// The calls, and how `main` ended if it is `main` that has a bill.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 use zhbox_costmodel::bill::{FunctionCost, Site};
 use zhbox_costmodel::{Bill, Cost, Kind};
-use zhbox_driver::Measured;
+use zhbox_driver::{Measured, Origin, is_benchmark};
 
 use super::causes;
 use super::source::Sources;
@@ -16,6 +16,7 @@ use super::words::{average, clipped, counted, printable};
 use crate::args::Grouping;
 
 const LONGEST_SOURCE: usize = 60;
+const UNSTEADY: &str = "not steady: it moves with b.N, which -benchtime sets";
 
 /// How much of a bill is shown.
 #[derive(Clone, Copy)]
@@ -39,7 +40,10 @@ pub fn print(all: &[Measured], detail: Detail, sources: &mut Sources) -> io::Res
     if all.len() > 1 {
         write!(out, "\n{}", summary(all))?;
         if all.iter().any(|measured| measured.bill.is_lower_bound()) {
-            writeln!(out, "{NOTE}note:{NOTE:#} ≥ marks a lower bound: the CLR decides some of the bytes")?;
+            writeln!(out, "  {NOTE}note:{NOTE:#} ≥ marks a lower bound: the CLR decides some of the bytes")?;
+        }
+        if all.iter().any(is_unsteady) {
+            writeln!(out, "  {NOTE}note:{NOTE:#} ~ marks a figure that is {UNSTEADY}")?;
         }
     }
     let mut dearest: Vec<usize> =
@@ -80,7 +84,9 @@ fn print_one(
     detail: Detail,
     sources: &mut Sources,
 ) -> io::Result<()> {
-    writeln!(out, "\n{TITLE}{}{TITLE:#}: {}", printable(&measured.title()), headline(measured))?;
+    // benchstat would take a line that starts with a benchmark's name for a result.
+    let lead = if is_benchmark(&measured.name) { "Bill of " } else { "" };
+    writeln!(out, "\n{lead}{TITLE}{}{TITLE:#}: {}", printable(&measured.title()), headline(measured))?;
     causes::concentration(measured).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
     for table in tables(measured, detail, sources) {
         write!(out, "\n{table}")?;
@@ -103,17 +109,27 @@ fn print_one(
 pub fn summary(all: &[Measured]) -> Table {
     let has_results = all.iter().any(|measured| measured.result.is_some());
     let has_packages = spans_packages(all);
+    let are_benchmarks = all.iter().all(|measured| is_benchmark(&measured.name));
     let mut table = match has_results {
         true => Table::new(&["objects", "bytes"], &["function", "result"]),
-        false => Table::new(&["objects/run", "bytes/run"], &["test"]),
+        false => {
+            Table::new(&["objects/run", "bytes/run"], &[if are_benchmarks { "benchmark" } else { "test" }])
+        }
     };
     for measured in all {
         let package = if has_packages { format!("{}.", measured.package) } else { String::new() };
         let result = measured.result.as_deref().map(|result| clipped(result, LONGEST_SOURCE));
-        let figures = at_least(measured.bill.is_lower_bound(), measured.bill.total(), measured.runs);
+        let mut figures = at_least(measured.bill.is_lower_bound(), measured.bill.total(), measured.runs);
+        if is_unsteady(measured) {
+            figures[0].insert_str(0, "~ ");
+        }
         table.row(figures.into_iter().chain([package + &measured.title()]).chain(result));
     }
     table
+}
+
+fn is_unsteady(measured: &Measured) -> bool {
+    measured.origin == Origin::Benchmark { is_steady: false }
 }
 
 /// The whole cost in a phrase.
@@ -126,7 +142,8 @@ pub fn headline(measured: &Measured) -> String {
     let result = result
         .map_or(String::new(), |result| format!("; result {}", printable(&clipped(result, LONGEST_SOURCE))));
     let work = work_done(&measured.bill.work(), measured.runs);
-    format!("{} and {bound}{}{runs}{work}{result}", counted(objects, "object"), counted(bytes, "byte"))
+    let doubt = if is_unsteady(measured) { format!("; {UNSTEADY}") } else { String::new() };
+    format!("{} and {bound}{}{runs}{doubt}{work}{result}", counted(objects, "object"), counted(bytes, "byte"))
 }
 
 /// The counts of work in one run, each after a semicolon.

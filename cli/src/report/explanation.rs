@@ -1,5 +1,6 @@
 //! Shows chains from boxes to their root causes: drawn on the source with ariadne, or as JSON.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -10,7 +11,7 @@ use zhbox_ir::plan::{Planner, Step, Topic};
 
 use super::style::{BAD, GOOD};
 use super::words::printable;
-use super::{print_json, short_path};
+use super::{drawing, print_json, short_path};
 
 /// How many chains are drawn on the source. The rest get a line for each link.
 const MOST_DRAWN: usize = 10;
@@ -53,9 +54,9 @@ pub fn print(program: &Program, planner: &Planner, topics: &[Topic], as_json: bo
             && it.chain.len() <= LONGEST_DRAWN_CHAIN
             && spans().all(|span| line_length(program, span) <= LONGEST_DRAWN_LINE)
         {
-            let file = |span: Span| program.file(span.file);
+            let files = BTreeSet::from_iter(spans().chain([it.span]).map(|span| span.file));
             let texts =
-                spans().chain([it.span]).map(|span| (short_path(&file(span).path), &*file(span).text));
+                files.into_iter().map(|id| drawing::source(&program.file(id).path, &program.file(id).text));
             out.write_all(&draw(program, it, ariadne::sources(texts))?)?;
             continue;
         }
@@ -122,8 +123,8 @@ fn place(program: &Program, span: Span) -> String {
 }
 
 fn first_line(program: &Program, span: Span) -> (String, Range<usize>) {
-    let (start, length) = (span.start as usize, program.text(span).lines().next().map_or(0, str::len));
-    (short_path(&program.file(span.file).path), start..start + length)
+    let file = program.file(span.file);
+    drawing::span(&file.path, &file.text, span.start as usize..span.end as usize)
 }
 
 fn line_length(program: &Program, span: Span) -> usize {

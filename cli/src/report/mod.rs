@@ -5,6 +5,7 @@ pub mod bill_json;
 pub mod budget;
 pub mod causes;
 pub mod comparison;
+mod drawing;
 pub mod explanation;
 pub mod guest;
 pub mod junit;
@@ -28,10 +29,19 @@ use serde::Serialize;
 use zhbox_driver::Error;
 
 use style::{BAD, NOTE};
+use words::printable_lines;
 
 /// Prints `value` as one line of JSON.
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+    // JSON lets these stand as they are, and some terminals obey them.
+    let is_obeyed =
+        |c: char| matches!(c, '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let escaped = |piece: &str| match piece.chars().next_back().filter(|&last| is_obeyed(last)) {
+        Some(last) => format!("{}\\u{:04x}", piece.trim_end_matches(last), u32::from(last)),
+        None => piece.to_owned(),
+    };
+    let line: String = serde_json::to_string(value)?.split_inclusive(is_obeyed).map(escaped).collect();
+    writeln!(io::stdout(), "{line}")
 }
 
 /// Refuses `outputs`, each with its flag, if one would destroy another, a source, a file of `rules`, a file that
@@ -60,12 +70,12 @@ pub fn unwritable(path: &Path, error: io::Error) -> Error {
 
 /// Says on standard error what went wrong. A failure to say it changes nothing.
 pub fn error(message: impl Display) {
-    _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {message}");
+    _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", printable_lines(&message.to_string()));
 }
 
 /// Says on standard error what the user should know. A failure to say it changes nothing.
 pub fn note(message: impl Display) {
-    _ = writeln!(anstream::stderr(), "{NOTE}note:{NOTE:#} {message}");
+    _ = writeln!(anstream::stderr(), "{NOTE}note:{NOTE:#} {}", printable_lines(&message.to_string()));
 }
 
 /// `path` from the current folder, if it is inside that.

@@ -8,8 +8,8 @@ use serde_json::json;
 use zhbox_driver::{Place, Problem};
 
 use super::style::BAD;
-use super::words::printable;
-use super::{print_json, short_path};
+use super::words::{printable, printable_lines};
+use super::{drawing, print_json, short_path};
 
 /// How many problems are drawn on the source. The rest get one line each.
 const MOST_DRAWN: usize = 10;
@@ -20,7 +20,7 @@ const LONGEST_DRAWN_LINE: usize = 400;
 pub fn print(problems: &[Problem], as_json: bool) -> io::Result<()> {
     for (index, problem) in problems.iter().enumerate() {
         let position = &problem.place.position;
-        let file = short_path(&position.path);
+        let file = printable(&short_path(&position.path));
         if as_json {
             print_json(&record(problem))?;
         } else if index < MOST_DRAWN && problem.place.line_text().len() <= LONGEST_DRAWN_LINE {
@@ -47,24 +47,19 @@ fn draw(problem: &Problem) -> io::Result<()> {
     marks.sort_by_key(|(place, ..)| (place.position.path != problem.place.position.path, &place.position));
     let mut report = Report::build(ReportKind::Error, span(&problem.place))
         .with_config(Config::new().with_index_type(IndexType::Byte))
-        .with_message(&problem.message)
-        .with_labels(
-            marks
-                .iter()
-                .map(|&(place, text, color)| Label::new(span(place)).with_message(text).with_color(color)),
-        );
+        .with_message(printable_lines(&problem.message))
+        .with_labels(marks.iter().map(|&(place, text, color)| {
+            Label::new(span(place)).with_message(printable(text)).with_color(color)
+        }));
     if let Some(code) = &problem.code {
         report = report.with_code(code);
     }
-    let sources = marks.iter().map(|(place, ..)| (short_path(&place.position.path), place.file_text.clone()));
+    let sources = marks.iter().map(|(place, ..)| drawing::source(&place.position.path, &place.file_text));
     let mut drawing = Vec::new();
     report.finish().write(ariadne::sources(sources), &mut drawing)?;
     anstream::stderr().write_all(&drawing)
 }
 
-/// The part of `place` on its first line.
 fn span(place: &Place) -> (String, Range<usize>) {
-    let Range { start, end } = place.range;
-    let length = place.file_text[start..end.max(start)].lines().next().map_or(0, str::len);
-    (short_path(&place.position.path), start..start + length)
+    drawing::span(&place.position.path, &place.file_text, place.range.clone())
 }

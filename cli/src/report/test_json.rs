@@ -5,11 +5,16 @@ use std::io;
 use std::time::Duration;
 
 use serde::Serialize;
-use zhbox_driver::{Measured, RootCause, TestEvent, Verdict};
+use serde_json::json;
+use zhbox_driver::{Error, Measured, Origin, Recount, RootCause, Session, TestEvent, Verdict, is_benchmark};
+use zhbox_frontend::loader::Target;
 
 use super::bill::costly_functions;
 use super::bill_json::{SiteRecord, site_records};
-use super::print_json;
+use super::{print_json, short_path};
+
+/// The first minor release of Go whose `go test -json` has events for builds.
+const BUILD_EVENTS_SINCE: u32 = 24;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "PascalCase")]
@@ -24,11 +29,13 @@ struct Record<'a> {
     elapsed: Option<f64>,
     #[serde(skip_serializing_if = "str::is_empty")]
     unsupported: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    failed_build: &'a str,
     #[serde(flatten)]
     allocs: Option<Allocs<'a>>,
 }
 
-/// Totals over the runs of one `AllocsPerRun` call.
+/// Totals over the runs of one measurement.
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
 struct Allocs<'a> {
@@ -37,6 +44,9 @@ struct Allocs<'a> {
     counted: u64,
     bytes: u64,
     lower_bound: bool,
+    of: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steady: Option<bool>,
     sites: Vec<SiteRecord<'a>>,
     causes: Vec<RootCause<'a>>,
     functions: Vec<zhbox_costmodel::bill::FunctionCost<'a>>,
@@ -56,16 +66,46 @@ pub fn print(package: &str, event: &TestEvent) -> io::Result<()> {
             allocs: Some(allocs(measured)),
             ..Record::default()
         },
+        // Go has no event for a benchmark that passes.
+        TestEvent::Ended { test, verdict: Verdict::Pass, .. } if is_benchmark(test) => return Ok(()),
         TestEvent::Ended { test, verdict, elapsed } => Record { test, ..ending(verdict, *elapsed) },
-        TestEvent::Finished(_) => return Ok(()),
+        TestEvent::Recounted(Recount { output, .. }) if !output.is_empty() => {
+            Record { action: "output", output: String::from_utf8_lossy(output), ..Record::default() }
+        }
+        TestEvent::CutShort { .. }
+        | TestEvent::Died(_)
+        | TestEvent::Recounted(_)
+        | TestEvent::Finished(_) => return Ok(()),
     };
     print_json(&Record { package, ..record })
 }
 
+/// Prints the events of a build that failed, if this Go has any. Gives the name that they call it by.
+pub fn print_failed_build(session: &Session, target: &Target, error: &Error) -> io::Result<String> {
+    if session.toolchain().version.minor < BUILD_EVENTS_SINCE {
+        return Ok(String::new());
+    }
+    let (path, mut lines) = (&target.import_path, vec![format!("{error}\n")]);
+    let mut build = format!("{path} [{path}.test]");
+    if let Error::Invalid(problems) | Error::Refused(problems) = error {
+        let line = |it: &zhbox_driver::Problem| {
+            let at = &it.place.position;
+            format!("{}:{}:{}: {}\n", short_path(&at.path), at.line, at.column, it.message)
+        };
+        lines = problems.iter().map(line).collect();
+        build = session.build_of(target, &problems[0].place.position.path).unwrap_or(build);
+    }
+    for output in [format!("# {build}\n")].into_iter().chain(lines) {
+        print_json(&json!({ "ImportPath": build, "Action": "build-output", "Output": output }))?;
+    }
+    print_json(&json!({ "ImportPath": build, "Action": "build-fail" }))?;
+    Ok(build)
+}
+
 /// Prints a package's last line of output, and its verdict.
-pub fn print_end(package: &str, line: &str, verdict: Verdict) -> io::Result<()> {
+pub fn print_end(package: &str, line: &str, verdict: Verdict, failed_build: &str) -> io::Result<()> {
     print_json(&Record { action: "output", package, output: line.into(), ..Record::default() })?;
-    print_json(&Record { package, ..ending(&verdict, Duration::ZERO) })
+    print_json(&Record { package, failed_build, ..ending(&verdict, Duration::ZERO) })
 }
 
 fn ending(verdict: &Verdict, elapsed: Duration) -> Record<'_> {
@@ -80,11 +120,18 @@ fn ending(verdict: &Verdict, elapsed: Duration) -> Record<'_> {
 
 fn allocs(measured @ Measured { call, runs, bill, .. }: &Measured) -> Allocs<'_> {
     let total = bill.total();
+    let (of, steady) = match measured.origin {
+        Origin::Benchmark { is_steady } => ("benchmark", Some(is_steady)),
+        Origin::WholeTest => ("test", None),
+        Origin::AllocsPerRun | Origin::Call => ("AllocsPerRun", None),
+    };
     Allocs {
         call: *call,
         runs: *runs,
         counted: total.counted,
         bytes: total.bytes,
+        of,
+        steady,
         lower_bound: bill.is_lower_bound(),
         sites: site_records(measured),
         causes: measured.by_root_cause(),

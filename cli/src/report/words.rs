@@ -4,15 +4,32 @@ use std::fmt::Display;
 
 /// `text` with nothing in it that a terminal would obey, or that XML forbids.
 pub fn printable(text: &str) -> String {
-    let shown = text.chars().map(|c| match c {
-        '\t' => " ".to_owned(),
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
-            c.escape_default().to_string()
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let is_layout =
+            matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+        match c {
+            '\t' => shown.push(' '),
+            _ if c.is_control() || is_layout => shown.extend(c.escape_default()),
+            _ => shown.push(c),
         }
-        _ if c.is_control() => c.escape_default().to_string(),
-        _ => c.to_string(),
-    });
-    shown.collect()
+    }
+    shown
+}
+
+/// The same for many lines, which keep their ends and their tabs.
+pub fn printable_lines(text: &str) -> String {
+    let piece = |piece: &str| {
+        let kept = ["\r\n", "\n", "\t"].into_iter().find(|end| piece.ends_with(end)).unwrap_or_default();
+        printable(&piece[..piece.len() - kept.len()]) + kept
+    };
+    text.split_inclusive(['\n', '\t']).map(piece).collect()
+}
+
+/// `word` as a POSIX shell takes it.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "+,-./=@_".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 /// At most `limit` characters of `text`.

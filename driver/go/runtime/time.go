@@ -51,8 +51,9 @@ type timer struct {
 	feeds        *channel
 	clock        *clock
 	// What the timer starts belongs where the goroutine that made it does.
-	owner  owner
-	bubble *bubble
+	owner   owner
+	account int
+	bubble  *bubble
 
 	place int // in timers, counting from 1
 	order int // breaks ties between timers
@@ -150,6 +151,10 @@ func (t *timer) watch() {
 	}
 }
 
+// A timer's work, and any goroutine that it starts, is billed to the test that set it. See package testing.
+func account() int
+func workFor(account int) (previous int)
+
 func (t *timer) run(now int64) {
 	t.unschedule()
 	late := now - t.when
@@ -161,8 +166,10 @@ func (t *timer) run(now int64) {
 	gp := current
 	owner, bubble := gp.owner, gp.bubble
 	gp.owner, gp.bubble = t.owner, t.bubble
+	previous := workFor(t.account)
 	pinned++
 	t.fire(t.arg, 0, late)
+	workFor(previous)
 	gp.owner, gp.bubble = owner, bubble
 	pinned--
 	if t.matters() {
@@ -213,7 +220,7 @@ func newTimer(when, period int64, fire func(any, uintptr, int64), arg any, c uns
 	if debugSetting("asynctimerchan") == "2" {
 		c = nil
 	}
-	t := &timer{initialised: true, fire: fire, arg: arg, feeds: (*channel)(c), clock: current.clock(), owner: current.owner, bubble: current.bubble}
+	t := &timer{initialised: true, fire: fire, arg: arg, feeds: (*channel)(c), clock: current.clock(), owner: current.owner, account: account(), bubble: current.bubble}
 	if c != nil {
 		t.feeds.timer = t
 	}

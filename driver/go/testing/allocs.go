@@ -79,7 +79,11 @@ func (d dictation) next(test string) (number float64, ok bool) {
 		d[test] = numbers[1:]
 		return numbers[0], true
 	}
-	if numbers := d["*"]; len(numbers) > 0 {
+	return d.first("*")
+}
+
+func (d dictation) first(name string) (number float64, ok bool) {
+	if numbers := d[name]; len(numbers) > 0 {
 		return numbers[0], true
 	}
 	return 0, false

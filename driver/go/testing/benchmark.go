@@ -1,11 +1,9 @@
 package testing
 
 import (
-	"errors"
 	"fmt"
 	"internal/zhbox"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,60 +14,34 @@ type InternalBenchmark struct {
 	F    func(b *B)
 }
 
-// benchLimit is the value of -test.benchtime: a count if that is positive, else a virtual duration.
-type benchLimit struct {
-	count    int
-	duration time.Duration
-}
-
-func (l *benchLimit) Set(text string) (err error) {
-	*l = benchLimit{}
-	if count, ok := strings.CutSuffix(text, "x"); ok {
-		l.count, err = strconv.Atoi(count)
-	} else {
-		l.duration, err = time.ParseDuration(text)
-	}
-	if err != nil || l.count <= 0 && l.duration <= 0 {
-		return errors.New("not a positive duration or count")
-	}
-	return nil
-}
-
-func (l *benchLimit) String() string {
-	if l.count > 0 {
-		return strconv.Itoa(l.count) + "x"
-	}
-	return l.duration.String()
-}
-
-// B measures virtual time, and what its own goroutine is charged.
+// B measures what every goroutine is charged while its timer runs, as Go's counts every goroutine's allocations.
 type B struct {
 	common
 	N int
 
 	result      BenchmarkResult
+	bill        billID
+	pacer       pacer
 	timing      bool
 	since       time.Time
-	counted     uint64 // the meters when the timer last started
-	bytes       uint64
-	showAllocs  bool
-	quiet       bool
+	resetAt     int64 // in ticks
 	parallelism int
-	looped      int // the iterations that Loop has begun
+
+	looped   int  // the iterations that Loop has begun
+	isWarm   bool // whether the function has run before
+	loopCold bool // whether Loop gave up, since its first iteration paid for what happens once
 }
 
 func (b *B) StartTimer() {
 	if !b.timing {
 		b.timing, b.since = true, time.Now()
-		b.counted, b.bytes = zhbox.Meters()
+		pauseBill(b.bill, false)
 	}
 }
 
 func (b *B) StopTimer() {
 	if b.timing {
-		counted, bytes := zhbox.Meters()
-		b.result.MemAllocs += counted - b.counted
-		b.result.MemBytes += bytes - b.bytes
+		pauseBill(b.bill, true)
 		b.result.T += time.Since(b.since)
 		b.timing = false
 	}
@@ -77,13 +49,12 @@ func (b *B) StopTimer() {
 
 func (b *B) ResetTimer() {
 	b.result = BenchmarkResult{Bytes: b.result.Bytes}
-	if b.timing {
-		b.timing = false
-		b.StartTimer()
-	}
+	b.since, b.resetAt = time.Now(), zhbox.Ticks()
+	clearBill(b.bill)
 }
 
 func (b *B) Elapsed() time.Duration {
+	defer workFor(workFor(harness))
 	if b.timing {
 		return b.result.T + time.Since(b.since)
 	}
@@ -91,7 +62,7 @@ func (b *B) Elapsed() time.Duration {
 }
 
 func (b *B) SetBytes(n int64)     { b.result.Bytes = n }
-func (b *B) ReportAllocs()        { b.showAllocs = true }
+func (b *B) ReportAllocs()        {}
 func (b *B) SetParallelism(p int) { b.parallelism = p }
 
 func (b *B) ReportMetric(n float64, unit string) {
@@ -102,74 +73,114 @@ func (b *B) ReportMetric(n float64, unit string) {
 }
 
 func (b *B) Run(name string, f func(b *B)) bool {
+	b.StopTimer()
 	b.ranChild = true
-	rounds := 1
-	if b.name == "" && !b.quiet {
-		rounds = options.count
+	child := new(B)
+	child.isBenchmark, child.isSilent = true, b.isSilent
+	ok := b.runChild(&child.common, name, nil, func(*T) { child.measure(f) })
+	if child.result.N > 0 {
+		b.result = child.result
 	}
-	for range rounds {
-		child := &B{showAllocs: b.showAllocs, quiet: b.quiet}
-		child.isBenchmark = true
-		if !b.runChild(&child.common, name, nil, func(*T) { child.measure(f) }) {
+	return ok
+}
+
+// measure runs the benchmark once, which warms it up and starts any sub-benchmarks. If it has none, it is billed.
+func (b *B) measure(f func(b *B)) {
+	defer workFor(workFor(harness))
+	defer func() { dropBill(b.bill) }()
+	counts, repeats := options.procs, options.count
+	if b.isSilent || counts == nil {
+		counts = procCounts{runtime.GOMAXPROCS(0)}
+	}
+	if b.isSilent {
+		repeats = 1
+	}
+	for _, procs := range counts {
+		name := b.name
+		if runtime.GOMAXPROCS(procs); procs != 1 && options.procs != nil {
+			name += "-" + strconv.Itoa(procs)
+		}
+		for range repeats {
+			if !b.runRounds(name, f) {
+				return
+			}
+			b.publish(name)
+		}
+	}
+}
+
+// runRounds reports whether the open bill is a measurement.
+func (b *B) runRounds(name string, f func(b *B)) bool {
+	goal, _ := options.iterations.first(name)
+	b.pacer = pacer{goal: int(goal)}
+	for n := 1; n > 0; {
+		wasCold := !b.isWarm && options.benchTime.isDefault()
+		b.runRound(n, f)
+		if _, partial := b.suite.allows(b.name); b.failed || b.ranChild || partial {
 			return false
 		}
-		if child.result.N > 0 {
-			b.result = child.result
+		switch {
+		case b.loopCold || wasCold && b.looped == 0:
+			b.pacer = pacer{goal: int(goal)}
+		case b.looped > 0:
+			return true
+		default:
+			n = b.pacer.next(b.round())
 		}
 	}
 	return true
 }
 
-// measure runs the benchmark with ever more iterations, until they are enough.
-func (b *B) measure(f func(b *B)) {
-	for n := 1; n > 0 && !b.failed; n = b.nextCount() {
-		b.N = n
-		b.ResetTimer()
-		b.StartTimer()
-		f(b)
-		b.StopTimer()
-		b.runCleanups()
-		if _, partial := b.suite.allows(b.name); b.ranChild || partial {
-			return
-		}
-		if b.looped > 0 {
-			break
-		}
-	}
-	b.result.N = b.N
-	if b.failed || b.quiet {
+func (b *B) runRound(n int, f func(b *B)) {
+	dropBill(b.bill)
+	b.N, b.looped, b.loopCold, b.bill = n, 0, false, openProgramBill()
+	b.ResetTimer()
+	b.StartTimer()
+	workFor(nobody)
+	f(b)
+	workFor(harness)
+	b.StopTimer()
+	b.runCleanups()
+	b.isWarm = true
+}
+
+// round is what the iterations since the timer's reset have taken.
+func (b *B) round() round {
+	counted, bytes := billTotal(b.bill)
+	ticks, moved := zhbox.Ticks()-b.resetAt, int64(bytes)+b.result.Bytes*int64(b.N)
+	return round{b.N, counted, bytes, ticks, ticks + moved/bytesPerTick, b.Elapsed()}
+}
+
+// publish prints a line that benchstat can read, and gives the host the bill. No figure in it is a time.
+func (b *B) publish(name string) {
+	last := b.round()
+	b.result.N, b.result.MemAllocs, b.result.MemBytes = b.N, last.counted, last.bytes
+	if b.isSilent {
 		return
 	}
-	line := b.name + " \t" + b.result.String()
-	if (options.benchMem || b.showAllocs) && !zhbox.Rule("go") {
-		line += "\t" + b.result.MemString()
+	line := fmt.Sprintf("%s \t%8d%s", name, b.N, b.result.ownMetrics())
+	if zhbox.Rule("go") {
+		emit(b.name, line+formatMetric(float64(last.ticks)/float64(b.N), "steps/op")+"\n")
+		return
 	}
-	emit(b.name, line+"\n")
+	emit(b.name, fmt.Sprintf("%s\t%8d B/op\t%8d allocs/op\n", line, last.bytes/uint64(b.N), last.counted/uint64(b.N)))
+	kind := "benchmark"
+	if b.pacer.unsteady {
+		kind = "unsteady benchmark"
+	}
+	closeBill(b.bill, name, kind, b.N)
 }
 
-// nextCount is 0 if b.N iterations were enough.
-func (b *B) nextCount() int {
-	const most = 1_000_000_000
-	limit := options.benchTime
-	if !options.registered {
-		limit.duration = time.Second
-	}
-	if limit.count > b.N {
-		return limit.count
-	}
-	elapsed := b.Elapsed()
-	if limit.count > 0 || elapsed >= limit.duration || b.N >= most {
-		return 0
-	}
-	wanted := 1.2 * float64(b.N) * float64(limit.duration) / float64(max(elapsed, 1))
-	return max(int(min(wanted, 100*float64(b.N), most)), b.N+1)
-}
-
+// loop runs all its rounds in one call of the benchmark, so each round takes in those before it.
 func (b *B) loop() bool {
-	if b.looped == 0 {
+	switch {
+	case b.looped == 0:
 		b.ResetTimer()
-	} else if b.looped == b.N {
-		next := b.nextCount()
+	case b.looped == 2 && !b.isWarm && options.benchTime.isDefault() && b.firstWasDearer():
+		b.loopCold = true
+		return false
+	case b.looped == b.N:
+		next := b.pacer.next(b.round())
 		if next == 0 {
 			b.StopTimer()
 			return false
@@ -178,6 +189,12 @@ func (b *B) loop() bool {
 	}
 	b.looped++
 	return true
+}
+
+// firstWasDearer compares the two iterations so far.
+func (b *B) firstWasDearer() bool {
+	counted, bytes := billTotal(b.bill)
+	return counted < 2*b.pacer.previous.counted || bytes < 2*b.pacer.previous.bytes
 }
 
 type PB struct {
@@ -189,24 +206,44 @@ func (pb *PB) Next() bool {
 	return *pb.left >= 0
 }
 
-// RunParallel adds what its goroutines are charged to the benchmark's figures.
 func (b *B) RunParallel(body func(*PB)) {
+	defer workFor(workFor(harness))
 	left := b.N
 	workers := max(b.parallelism, 1) * runtime.GOMAXPROCS(0)
 	done := make(chan struct{}, workers)
 	for range workers {
 		go func() {
 			defer func() {
-				counted, bytes := zhbox.Meters()
-				b.result.MemAllocs += counted
-				b.result.MemBytes += bytes
+				workFor(harness)
 				done <- struct{}{}
 			}()
+			workFor(nobody)
 			body(&PB{&left})
 		}()
 	}
 	for range workers {
 		<-done
+	}
+	if left >= 0 && !b.failed && b.unsupported == "" {
+		b.Fatal("RunParallel: body exited without pb.Next() == false")
+	}
+}
+
+// announcedBenchmarks is whether the lines that go before the first benchmark's have been printed.
+var announcedBenchmarks bool
+
+func (c *common) announceBenchmark() {
+	if !announcedBenchmarks {
+		announcedBenchmarks = true
+		emit("", "goos: "+runtime.GOOS+"\ngoarch: "+runtime.GOARCH+"\n")
+		zhbox.Event("package", "", "", 0)
+	}
+	zhbox.Event("run", c.name, "", 0)
+	if options.verbose.json {
+		emit(c.name, "=== RUN   "+c.name+"\n")
+	}
+	if options.verbose.on {
+		emit(c.name, c.name+"\n")
 	}
 }
 
@@ -216,8 +253,17 @@ func (c *common) reportBenchmark(action string) {
 		heading = "BENCH"
 	}
 	if c.failed || len(c.output) > 0 && !c.skipped || c.skipped && options.verbose.on {
-		emit(c.name, "--- "+heading+": "+c.name+"\n"+string(c.output))
+		emit(c.name, "--- "+heading+": "+c.name+"\n"+firstLines(string(c.output)))
 	}
+}
+
+// firstLines shortens a benchmark's log, which each round repeats.
+func firstLines(log string) string {
+	const most = 10
+	if lines := strings.SplitAfterN(log, "\n", most+1); len(lines) > most && lines[most] != "" {
+		return strings.Join(lines[:most], "") + "\t... [output truncated]\n"
+	}
+	return log
 }
 
 func runBenchmarks(benchmarks []InternalBenchmark) (ok bool) {
@@ -233,67 +279,10 @@ func runBenchmarks(benchmarks []InternalBenchmark) (ok bool) {
 }
 
 func Benchmark(f func(b *B)) BenchmarkResult {
-	root := &B{quiet: true}
+	defer workFor(workFor(harness))
+	root := new(B)
+	root.isSilent = true
 	root.suite = newSuite("", "")
 	root.Run("Benchmark", f)
 	return root.result
-}
-
-type BenchmarkResult struct {
-	N         int
-	T         time.Duration
-	Bytes     int64
-	MemAllocs uint64
-	MemBytes  uint64
-	Extra     map[string]float64
-}
-
-func (r BenchmarkResult) perOp(unit string, total float64) float64 {
-	if reported, ok := r.Extra[unit]; ok || r.N <= 0 {
-		return reported
-	}
-	return total / float64(r.N)
-}
-
-func (r BenchmarkResult) NsPerOp() int64 { return int64(r.perOp("ns/op", float64(r.T))) }
-func (r BenchmarkResult) AllocsPerOp() int64 {
-	return int64(r.perOp("allocs/op", float64(r.MemAllocs)))
-}
-func (r BenchmarkResult) AllocedBytesPerOp() int64 {
-	return int64(r.perOp("B/op", float64(r.MemBytes)))
-}
-
-func (r BenchmarkResult) MemString() string {
-	return fmt.Sprintf("%8d B/op\t%8d allocs/op", r.AllocedBytesPerOp(), r.AllocsPerOp())
-}
-
-func (r BenchmarkResult) String() string {
-	text := fmt.Sprintf("%8d", r.N)
-	if nanos := r.perOp("ns/op", float64(r.T)); nanos != 0 {
-		text += formatMetric(nanos, "ns/op")
-	}
-	if r.Bytes > 0 && r.T > 0 {
-		text += fmt.Sprintf("\t%7.2f MB/s", float64(r.Bytes)*float64(r.N)/1e6/r.T.Seconds())
-	}
-	var units []string
-	for unit := range r.Extra {
-		if unit != "ns/op" && unit != "B/op" && unit != "allocs/op" {
-			units = append(units, unit)
-		}
-	}
-	slices.Sort(units)
-	for _, unit := range units {
-		text += formatMetric(r.Extra[unit], unit)
-	}
-	return text
-}
-
-// formatMetric shows four significant digits, with the decimal points of a column in line.
-func formatMetric(value float64, unit string) string {
-	decimals, width := 0, 10
-	for limit := 999.95; value != 0 && max(value, -value) < limit && decimals < 7; limit /= 10 {
-		decimals++
-		width = 11 + decimals
-	}
-	return fmt.Sprintf("\t%*.*f %s", width, decimals, value, unit)
 }

@@ -27,9 +27,14 @@ type common struct {
 	returned, done  bool
 	isParallel      bool
 	isBenchmark     bool
+	isSilent        bool // as under testing.Benchmark
 	changesProcess  bool // so it cannot be parallel
 	ranChild        bool
 	unsupported     string
+
+	account     int
+	wholeBill   billID
+	wasCutShort bool
 
 	started time.Time
 	elapsed time.Duration
@@ -86,6 +91,7 @@ func (c *common) Fail() {
 
 func (c *common) FailNow() {
 	c.Fail()
+	c.cutShort()
 	c.returned = true
 	runtime.Goexit()
 }
@@ -109,11 +115,15 @@ func (c *common) Skipf(format string, args ...any)  { c.Logf(format, args...); c
 //go:linkname callers runtime.stackOf
 func callers(skip, limit int) []uintptr
 
-func (c *common) Helper() {
+func (c *common) Helper() { c.markHelper() }
+
+// markHelper marks the caller of its caller.
+func (c *common) markHelper() {
+	defer workFor(workFor(harness))
 	if c.helpers == nil {
 		c.helpers = map[string]bool{}
 	}
-	for _, pc := range callers(1, 1) {
+	for _, pc := range callers(2, 1) {
 		c.helpers[runtime.FuncForPC(pc).Name()] = true
 	}
 }
@@ -149,6 +159,7 @@ search:
 
 func (c *common) log(text string) {
 	zhbox.ChargeOpaque("a test's log")
+	defer workFor(workFor(harness))
 	if c.unsupported == "" {
 		c.write("    " + c.site() + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n        ") + "\n")
 	}
@@ -190,6 +201,7 @@ func (c *common) runCleanups() {
 
 func (c *common) TempDir() string {
 	zhbox.ChargeOpaque("a temporary directory")
+	defer workFor(workFor(harness))
 	if c.tempRoot == "" {
 		root, err := os.MkdirTemp("", strings.Map(fileNameRune, c.name[:min(len(c.name), 64)]))
 		if err != nil {
@@ -197,6 +209,7 @@ func (c *common) TempDir() string {
 		}
 		c.tempRoot = root
 		c.Cleanup(func() {
+			defer workFor(workFor(harness))
 			c.tempRoot = ""
 			if err := os.RemoveAll(root); err != nil {
 				c.Errorf("TempDir RemoveAll cleanup: %v", err)
@@ -231,12 +244,14 @@ func (c *common) changeProcess() {
 }
 
 func (c *common) Setenv(key, value string) {
+	defer workFor(workFor(harness))
 	c.changeProcess()
 	previous, wasSet := os.LookupEnv(key)
 	if err := os.Setenv(key, value); err != nil {
 		c.Fatalf("cannot set environment variable: %v", err)
 	}
 	c.Cleanup(func() {
+		defer workFor(workFor(harness))
 		if wasSet {
 			os.Setenv(key, previous)
 		} else {

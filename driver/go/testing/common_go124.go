@@ -34,6 +34,7 @@ func (c *common) Context() context.Context {
 }
 
 func (c *common) Chdir(dir string) {
+	defer workFor(workFor(harness))
 	c.changeProcess()
 	previous, err := os.Getwd()
 	if err == nil {
@@ -46,7 +47,18 @@ func (c *common) Chdir(dir string) {
 		c.Fatal(err)
 	}
 	c.Setenv("PWD", dir)
-	c.Cleanup(func() { os.Chdir(previous) })
+	c.Cleanup(func() {
+		defer workFor(workFor(harness))
+		os.Chdir(previous)
+	})
 }
 
 func (b *B) Loop() bool { return b.loop() }
+
+// See forward.go.
+
+func (t *T) Chdir(dir string)         { t.common.Chdir(dir) }
+func (t *T) Context() context.Context { return t.common.Context() }
+
+func (b *B) Chdir(dir string)         { b.common.Chdir(dir) }
+func (b *B) Context() context.Context { return b.common.Context() }

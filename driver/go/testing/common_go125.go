@@ -38,6 +38,7 @@ type lineWriter struct {
 }
 
 func (w *lineWriter) Write(p []byte) (int, error) {
+	defer workFor(workFor(harness))
 	lines := strings.Split(w.partial+string(p), "\n")
 	w.partial = lines[len(lines)-1]
 	for _, line := range lines[:len(lines)-1] {
@@ -65,3 +66,13 @@ func inBubble(t *T, f func(*T)) bool {
 	t.cleanups, t.extras, t.bubbled, t.returned = cleanups, outer, false, false
 	return !t.failed
 }
+
+// See forward.go.
+
+func (t *T) ArtifactDir() string    { return t.common.ArtifactDir() }
+func (t *T) Attr(key, value string) { t.common.Attr(key, value) }
+func (t *T) Output() io.Writer      { return t.common.Output() }
+
+func (b *B) ArtifactDir() string    { return b.common.ArtifactDir() }
+func (b *B) Attr(key, value string) { b.common.Attr(key, value) }
+func (b *B) Output() io.Writer      { return b.common.Output() }

@@ -15,6 +15,7 @@ type InternalExample struct {
 }
 
 func (e InternalExample) run(t *T) {
+	workFor(harness)
 	got, want := strings.TrimSpace(captureStdout(t, e.F)), strings.TrimSpace(e.Output)
 	label := "want"
 	if e.Unordered {
@@ -50,9 +51,11 @@ func captureStdout(t *T, f func()) (output string) {
 	os.Stdout = w
 	t.Cleanup(func() { os.Stdout = stdout })
 	defer func() {
+		workFor(harness)
 		w.Close()
 		output = string(<-captured)
 	}()
+	workFor(t.account)
 	f()
 	return
 }

@@ -24,6 +24,7 @@ type F struct {
 func (f *F) Add(args ...any) { f.seeds = append(f.seeds, append([]any(nil), args...)) }
 
 func (f *F) Fuzz(target any) {
+	defer workFor(workFor(harness))
 	fn := reflect.ValueOf(target)
 	if fn.Kind() != reflect.Func || fn.Type().NumIn() < 2 || fn.Type().In(0) != reflect.TypeFor[*T]() {
 		panic("testing: a fuzz target is a function of a *T and at least one more argument")

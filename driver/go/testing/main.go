@@ -8,7 +8,8 @@ import (
 	"internal/zhbox"
 	"os"
 	"runtime"
-	"time"
+	"slices"
+	"strings"
 )
 
 type InternalTest struct {
@@ -27,7 +28,11 @@ var options struct {
 	count, parallel                     int
 	procs                               procCounts
 	shuffle                             shuffling
-	answers                             dictation
+
+	// These are the host's, and not Go's.
+	answers, iterations dictation
+	billTests           bool
+	omit                string
 }
 
 // verbosity is the value of -test.v.
@@ -59,12 +64,11 @@ func Init() {
 		return
 	}
 	options.registered = true
-	options.benchTime.duration = time.Second
 	flag.Var(&options.verbose, "test.v", "print each test's name and log")
 	flag.BoolVar(&options.short, "test.short", false, "ask long tests to do less")
 	flag.BoolVar(&options.failFast, "test.failfast", false, "start no test after one has failed")
 	flag.BoolVar(&options.fullPath, "test.fullpath", false, "log whole file paths")
-	flag.BoolVar(&options.benchMem, "test.benchmem", false, "print what benchmarks allocate")
+	flag.BoolVar(&options.benchMem, "test.benchmem", false, "no effect: benchmarks always print what they allocate")
 	flag.StringVar(&options.run, "test.run", "", "run only the tests that match `regexp`")
 	flag.StringVar(&options.skip, "test.skip", "", "leave out the tests that match `regexp`")
 	flag.StringVar(&options.bench, "test.bench", "", "run the benchmarks that match `regexp`")
@@ -76,6 +80,9 @@ func Init() {
 	flag.Var(&options.procs, "test.cpu", "run the tests under each GOMAXPROCS in the `list`")
 	flag.Var(&options.shuffle, "test.shuffle", "shuffle the tests: off, on or a `seed`")
 	flag.Var(&options.answers, "test.answers", "what AllocsPerRun returns, as a `list` of tests and numbers")
+	flag.Var(&options.iterations, "test.iterations", "the last b.N of benchmarks, as a `list` of names and numbers")
+	flag.BoolVar(&options.billTests, "test.billtests", false, "bill each test and example whole")
+	flag.StringVar(&options.omit, "test.omit", "", "leave out the functions in the `list`, which has spaces between")
 	flag.String("test.timeout", "0s", "no effect: the host keeps real time")
 }
 
@@ -136,12 +143,15 @@ func (m *M) run() int {
 		m.list(newFilter("-test.list", options.list, ""))
 		return 0
 	}
+	m.plan()
+	defer zhbox.Event("complete", "", "", 0)
 	ran, failed := false, false
 	options.shuffle.apply(m.tests)
-	if options.procs == nil {
-		options.procs = procCounts{runtime.GOMAXPROCS(0)}
+	counts := options.procs
+	if counts == nil {
+		counts = procCounts{runtime.GOMAXPROCS(0)}
 	}
-	for _, procs := range options.procs {
+	for _, procs := range counts {
 		runtime.GOMAXPROCS(procs)
 		for i := 0; i < options.count && !(failed && options.failFast); i++ {
 			root := m.runTests()
@@ -151,12 +161,41 @@ func (m *M) run() int {
 	if !ran && options.bench == "" {
 		fmt.Fprintln(os.Stderr, "testing: warning: no tests to run")
 	}
-	if failed || !runBenchmarks(m.benchmarks) {
+	// Converted code fails tests that expect Go's counts, and those are no reason to leave it unmeasured.
+	if !failed || !options.failFast && !zhbox.Rule("go") {
+		failed = !runBenchmarks(m.benchmarks) || failed
+	}
+	if failed {
 		emit("", "FAIL\n")
 		return 1
 	}
-	emit("", "PASS\n")
+	if options.omit == "" {
+		emit("", "PASS\n")
+	}
 	return 0
+}
+
+// plan drops what is to be omitted, and tells the host of the rest, in case the program dies before its turn.
+func (m *M) plan() {
+	omitted := map[string]bool{}
+	for _, name := range strings.Fields(options.omit) {
+		omitted[name] = true
+	}
+	isDropped := func(wanted filter, name string) bool {
+		allowed, _ := wanted.allows(name)
+		if allowed && !omitted[name] {
+			zhbox.Event("plan", name, "", 0)
+		}
+		return omitted[name]
+	}
+	tests := newFilter("-test.run", options.run, options.skip)
+	m.tests = slices.DeleteFunc(m.tests, func(it InternalTest) bool { return isDropped(tests, it.Name) })
+	m.fuzzTests = slices.DeleteFunc(m.fuzzTests, func(it InternalFuzzTarget) bool { return isDropped(tests, it.Name) })
+	m.examples = slices.DeleteFunc(m.examples, func(it InternalExample) bool { return isDropped(tests, it.Name) })
+	if options.bench != "" {
+		wanted := newFilter("-test.bench", options.bench, options.skip)
+		m.benchmarks = slices.DeleteFunc(m.benchmarks, func(it InternalBenchmark) bool { return isDropped(wanted, it.Name) })
+	}
 }
 
 // runTests runs the tests, then the seeds of the fuzz tests, then the examples.

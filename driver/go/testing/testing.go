@@ -38,6 +38,7 @@ type ownedBy struct{ test *common }
 func (o ownedBy) Abandon(feature string) bool {
 	if c := o.test; c.unsupported == "" && !c.done {
 		c.unsupported = feature
+		c.cutShort()
 		time.AfterFunc(time.Second, c.finish)
 	}
 	return true
@@ -60,12 +61,13 @@ func (t *T) Run(name string, f func(t *T)) bool {
 
 // runChild returns when the child is done or has turned parallel. It reports that it has not failed.
 func (c *common) runChild(child *common, name string, t *T, f func(*T)) bool {
+	defer workFor(workFor(harness))
 	name = c.suite.fullName(c.name, name)
 	if allowed, _ := c.suite.allows(name); !allowed || options.failFast && c.suite.failures > 0 {
 		return true
 	}
 	c.ranChild = true
-	child.name, child.parent, child.suite = name, c, c.suite
+	child.name, child.parent, child.suite, child.account = name, c, c.suite, c.account
 	child.creator = callers(0, stackLimit)
 	child.signal = make(chan struct{}, 2)
 	child.announce("run", "=== RUN   ")
@@ -87,6 +89,9 @@ func (c *common) stopAgain() {
 
 func (c *common) announce(action, prefix string) {
 	if c.isBenchmark {
+		if !c.isSilent {
+			c.announceBenchmark()
+		}
 		return
 	}
 	zhbox.Event(action, c.name, "", 0)
@@ -99,7 +104,9 @@ func (c *common) announce(action, prefix string) {
 // tRunner is a test's goroutine. Tests expect it to be their direct caller, by this name and in this file.
 func tRunner(c *common, t *T, f func(*T)) {
 	setOwner(ownedBy{c})
+	c.openWholeBill()
 	defer func() {
+		workFor(harness)
 		if failure := recover(); failure != nil && c.unsupported == "" {
 			c.crash(failure)
 		}
@@ -115,21 +122,28 @@ func tRunner(c *common, t *T, f func(*T)) {
 		}
 	}()
 	c.started = time.Now()
+	workFor(c.account)
 	f(t)
 	c.returned = true
 }
 
-// crash reports the test and those around it as failed, and panics.
+// crash reports the test and those around it as failed, and panics. The outermost does not end before the
+// program does, so that the panic's text is its output.
 func (c *common) crash(failure any) {
 	for test := c; test.parent != nil; test = test.parent {
 		test.failed = true
-		test.report()
+		if action := test.report(); test.parent.parent != nil {
+			test.end(action)
+		} else {
+			zhbox.Event("crash", test.name, "", 0)
+		}
 	}
 	panic(failure)
 }
 
 func (t *T) Parallel() {
 	t.mustNotBeBubbled("Parallel")
+	defer workFor(workFor(harness))
 	if t.isParallel {
 		panic("testing: t.Parallel called multiple times")
 	}
@@ -161,6 +175,7 @@ func (c *common) runParallelChildren() {
 	if c.parallel == nil {
 		return
 	}
+	defer workFor(workFor(harness))
 	c.elapsed += time.Since(c.started)
 	<-c.suite.running
 	close(c.barrier)
@@ -182,16 +197,18 @@ func (c *common) finish() {
 		zhbox.Event("unsupported", c.name, c.unsupported, 0)
 	}
 	c.done = true
-	c.report()
+	c.closeWholeBill()
+	c.end(c.report())
 	if c.isParallel {
 		<-c.suite.running
 	}
 	c.signal <- struct{}{}
 }
 
-func (c *common) report() {
+// report prints the result, and gives the event that goes with it.
+func (c *common) report() (action string) {
 	c.elapsed += time.Since(c.started)
-	action := "pass"
+	action = "pass"
 	if c.failed {
 		action = "fail"
 		c.suite.failures++
@@ -200,7 +217,7 @@ func (c *common) report() {
 	}
 	if c.isBenchmark {
 		c.reportBenchmark(action)
-		return
+		return action
 	}
 	if c.failed || options.verbose.on {
 		hundredths := int(c.elapsed+5*time.Millisecond) / 1e7
@@ -214,5 +231,11 @@ func (c *common) report() {
 		}
 	}
 	c.output = nil
-	zhbox.Event(action, c.name, "", int64(c.elapsed))
+	return action
+}
+
+func (c *common) end(action string) {
+	if !c.isSilent {
+		zhbox.Event(action, c.name, "", int64(c.elapsed))
+	}
 }

@@ -64,11 +64,11 @@ func main() {{
     ))
 }
 
-/// The tests, examples and fuzz tests of a file.
+/// The tests, benchmarks, examples and fuzz tests of a file.
 pub(crate) fn test_names(file: &TestFile) -> Vec<String> {
     let mut names: Vec<_> =
         functions(&parse(&file.source)).map(|it| it.name.name.as_str().to_owned()).collect();
-    names.retain(|name| ["Test", "Example", "Fuzz"].iter().any(|prefix| is_named(name, prefix)));
+    names.retain(|name| ["Test", "Benchmark", "Example", "Fuzz"].iter().any(|prefix| is_named(name, prefix)));
     names
 }
 

@@ -1,15 +1,18 @@
 //! The host of a test binary.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use zhbox_vm::{Event, Host, Measurement, Stop, Stream};
 
-use super::{TestEvent, Verdict};
-use crate::Measured;
+use super::{TestEvent, Verdict, top_level};
+use crate::{Measured, Origin};
 
 /// The event by which a test says that it is skipped since it counts allocations, which `go` does not model.
 pub(crate) const UNMETERED_EVENT: &str = "unmetered";
+
+/// A longer line is reported in pieces.
+const LONGEST_LINE: usize = 64 << 10;
 
 /// Turns what package `testing` and the tests themselves report into [`TestEvent`]s.
 pub(crate) struct Listener<'a> {
@@ -21,12 +24,19 @@ pub(crate) struct Listener<'a> {
     unfinished_line: (String, Vec<u8>),
     unsupported: HashMap<String, String>,
     allocs_calls: HashMap<String, u32>,
+    /// The top-level functions that the program means to run, until it has run them all.
+    planned: Vec<String>,
+    /// Those that have ended, in this program or an earlier one.
+    ended: HashSet<String>,
+    /// Those that wait for their turn. If a later program starts them again, that is no news.
+    paused: HashSet<String>,
 }
 
 impl<'a> Listener<'a> {
     pub fn new(package: &'a str, report: &'a mut dyn FnMut(TestEvent)) -> Self {
-        let (running, unfinished_line, unsupported, allocs_calls) = Default::default();
-        Self { package, report, running, unfinished_line, unsupported, allocs_calls }
+        let (running, unfinished_line, unsupported, allocs_calls, planned, ended, paused) =
+            Default::default();
+        Self { package, report, running, unfinished_line, unsupported, allocs_calls, planned, ended, paused }
     }
 
     fn print(&mut self, test: &str, bytes: &[u8]) {
@@ -34,10 +44,17 @@ impl<'a> Listener<'a> {
             self.flush();
             self.unfinished_line.0 = test.to_owned();
         }
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n').flat_map(|line| line.chunks(LONGEST_LINE)) {
             self.unfinished_line.1.extend_from_slice(piece);
             if piece.ends_with(b"\n") {
                 self.flush();
+            } else if self.unfinished_line.1.len() >= LONGEST_LINE {
+                // The last character may lack some of its bytes.
+                let line = &mut self.unfinished_line.1;
+                let cut = line.len() - line.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
+                let rest = line.split_off(cut);
+                self.flush();
+                self.unfinished_line.1 = rest;
             }
         }
     }
@@ -58,12 +75,52 @@ impl<'a> Listener<'a> {
     fn end(&mut self, test: String, verdict: Verdict, nanoseconds: i64) {
         self.flush();
         self.forget(&test);
+        if test == top_level(&test) {
+            self.ended.insert(test.clone());
+        }
         let elapsed = Duration::from_nanos(nanoseconds.max(0) as u64);
         (self.report)(TestEvent::Ended { test, verdict, elapsed });
     }
 
     pub fn running(&self) -> &[String] {
         &self.running
+    }
+
+    /// The top-level functions that have ended.
+    pub fn ended(&self) -> &HashSet<String> {
+        &self.ended
+    }
+
+    /// How many top-level functions the program left undone, if it ended before its tests did.
+    pub fn take_undone(&mut self) -> Option<usize> {
+        let planned = std::mem::take(&mut self.planned);
+        (!planned.is_empty()).then(|| planned.iter().filter(|name| !self.ended.contains(*name)).count())
+    }
+
+    pub fn report(&mut self, event: TestEvent) {
+        (self.report)(event);
+    }
+
+    fn step(&mut self, test: String, action: String) {
+        self.flush();
+        let is_news = match action.as_str() {
+            "pause" => {
+                self.forget(&test);
+                self.paused.insert(test.clone())
+            }
+            "run" => {
+                self.running.push(test.clone());
+                self.allocs_calls.remove(&test);
+                !self.paused.contains(&test)
+            }
+            _ => {
+                self.running.push(test.clone());
+                self.paused.remove(&test)
+            }
+        };
+        if is_news {
+            (self.report)(TestEvent::Step { test, action });
+        }
     }
 
     /// Ends the tests that were running when the program stopped.
@@ -88,40 +145,42 @@ impl Host for Listener<'_> {
         match kind.as_str() {
             "output" => self.print(&test, text.as_bytes()),
             "unsupported" => _ = self.unsupported.insert(test, text),
-            UNMETERED_EVENT => {}
             "pass" => self.end(test, Verdict::Pass, number),
             "fail" => self.end(test, Verdict::Fail, number),
             "skip" => {
                 let verdict = self.unsupported.remove(&test).map_or(Verdict::Skip, Verdict::Unsupported);
                 self.end(test, verdict, number);
             }
-            _ => {
-                self.flush();
-                if kind == "pause" {
-                    self.forget(&test)
-                } else {
-                    self.running.push(test.clone())
-                }
-                (self.report)(TestEvent::Step { test, action: kind });
+            "run" | "pause" | "cont" => self.step(test, kind),
+            "crash" => {
+                self.forget(&test);
+                self.running.push(test);
             }
+            "package" => self.print("", format!("pkg: {}\n", self.package).as_bytes()),
+            "plan" => self.planned.push(test),
+            "complete" => self.planned.clear(),
+            _ => {}
         }
     }
 
-    fn measured(&mut self, Measurement { label: name, runs, bill, .. }: Measurement) {
-        let calls = self.allocs_calls.entry(name.clone()).or_default();
-        *calls += 1;
-        // It was cut short.
-        if runs == 0 {
-            return;
-        }
-        let measured = Measured {
-            package: self.package.to_owned(),
-            name,
-            call: *calls,
-            runs,
-            bill,
-            ..Measured::default()
+    fn measured(&mut self, Measurement { label: name, kind, runs, bill }: Measurement) {
+        let origin = match kind.as_str() {
+            "benchmark" => Origin::Benchmark { is_steady: true },
+            "unsteady benchmark" => Origin::Benchmark { is_steady: false },
+            "test" => Origin::WholeTest,
+            _ => Origin::AllocsPerRun,
         };
-        (self.report)(TestEvent::Measured(Box::new(measured)));
+        let call = match origin {
+            Origin::AllocsPerRun => {
+                *self.allocs_calls.entry(name.clone()).and_modify(|calls| *calls += 1).or_insert(1)
+            }
+            _ => 0,
+        };
+        let package = self.package.to_owned();
+        let measured = Measured { package, name, call, origin, runs, bill, ..Measured::default() };
+        (self.report)(match runs {
+            0 => TestEvent::CutShort { title: measured.title() },
+            _ => TestEvent::Measured(Box::new(measured)),
+        });
     }
 }

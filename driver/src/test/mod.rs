@@ -1,20 +1,59 @@
 //! Runs packages' tests, several packages at once, and reports on them in order.
 
+mod excerpt;
 mod listener;
+mod package;
+mod queue;
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering;
-use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use zhbox_frontend::loader::{Request, Target};
 use zhbox_vm::{Config, Outcome};
 
+pub use self::excerpt::Excerpt;
 pub(crate) use self::listener::{Listener, UNMETERED_EVENT};
 use crate::parallel::WORKER_STACK_BYTES;
 use crate::run::Runnable;
 use crate::{Error, Measured, Session, Source, harness};
+
+/// What is done beyond what `go test` does.
+#[derive(Debug, Default)]
+pub struct Testing {
+    /// Whether the tests that a program's death leaves go on in a fresh one.
+    pub goes_on: bool,
+    /// Whether tests that call `AllocsPerRun` and fail get a [`Recount`].
+    pub recounts: bool,
+    /// The `b.N` that benchmarks are to end with, by package and name.
+    pub iterations: BTreeMap<String, BTreeMap<String, u64>>,
+}
+
+/// A program ended before its tests did.
+#[derive(Debug)]
+pub struct Death {
+    /// The top-level test that was running, if one was.
+    pub test: Option<String>,
+    pub outcome: Outcome,
+    /// How many top-level tests, examples and benchmarks it left.
+    pub undone: usize,
+    /// Whether those now run in a fresh program.
+    pub goes_on: bool,
+}
+
+/// How the failed tests that call `AllocsPerRun` fare when it answers as they expect.
+#[derive(Debug)]
+pub struct Recount {
+    /// The top-level tests that then pass, whose failures follow from the count alone.
+    pub excused: Vec<String>,
+    /// What the others then print.
+    pub output: Vec<u8>,
+}
 
 /// Something that happened in a package's tests. An empty `test` means the package itself.
 #[derive(Debug)]
@@ -22,14 +61,31 @@ pub enum TestEvent {
     /// The package's turn has come.
     Started,
     /// A test starts, waits for its turn among parallel tests, or goes on: `run`, `pause` or `cont`.
-    Step { test: String, action: String },
-    /// One line of output. Only a test's last may lack its newline.
-    Output { test: String, line: Vec<u8> },
-    /// An `AllocsPerRun` call ended.
+    Step {
+        test: String,
+        action: String,
+    },
+    /// One line of output. Only a test's last, and a piece of a very long one, may lack its newline.
+    Output {
+        test: String,
+        line: Vec<u8>,
+    },
+    /// An `AllocsPerRun` call, a benchmark or a billed test ended.
     Measured(Box<Measured>),
+    /// The measurement of this title did not finish, so it has no bill.
+    CutShort {
+        title: String,
+    },
+    Died(Death),
+    Recounted(Recount),
     /// A test ended. The time is the program's own, and so the same in every run.
-    Ended { test: String, verdict: Verdict, elapsed: Duration },
-    /// The package's last event. There is no outcome if it has no test files.
+    Ended {
+        test: String,
+        verdict: Verdict,
+        elapsed: Duration,
+    },
+    /// The package's last event. The outcome is that of its first program, unless Ctrl-C ended a later one.
+    /// There is none if it has no test files.
     Finished(Result<Option<Outcome>, Error>),
 }
 
@@ -50,18 +106,17 @@ impl Session {
     pub fn test<B>(
         &self,
         config: &Config,
+        testing: &Testing,
         jobs: usize,
         mut report: impl FnMut(&Target, TestEvent) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let (senders, receivers): (Vec<_>, Vec<_>) = self.targets().iter().map(|_| mpsc::channel()).unzip();
+        let (senders, receivers): (Vec<_>, Vec<_>) = self.targets().iter().map(|_| queue::channel()).unzip();
         let queue = Mutex::new(self.targets().iter().zip(senders));
         let next = || queue.lock().expect("no holder of the lock panics").next();
         let work = || {
-            while let Some((target, events)) = next() {
-                // Nobody listens once the report has broken off.
-                let mut send = |event| _ = events.send(event);
+            while let Some((target, mut events)) = next() {
                 if !config.interrupt.load(Ordering::Relaxed) {
-                    self.test_package(target, config, &mut send);
+                    self.test_package_with(target, config, testing, &mut |event| events.send(event));
                 }
             }
         };
@@ -72,43 +127,33 @@ impl Session {
             }
             let mut packages = self.targets().iter().zip(receivers);
             let flow = packages
-                .try_for_each(|(target, events)| events.iter().try_for_each(|event| report(target, event)));
+                .try_for_each(|(target, mut events)| events.try_for_each(|event| report(target, event)));
             config.interrupt.fetch_or(flow.is_break(), Ordering::Relaxed);
             flow
         })
     }
 
-    /// The names of the functions in the targets' test files that `-run` may choose.
+    /// The names of the functions in the targets' test files that `-run` or `-bench` may choose.
     pub fn test_names(&self) -> Vec<String> {
         let files = self.targets().iter().flat_map(|target| self.loader(Source::Real).test_files(target));
         files.flatten().flat_map(|file| harness::test_names(&file)).collect()
     }
 
-    /// Runs the tests of one target on this thread.
-    pub fn test_package(&self, target: &Target, config: &Config, report: &mut dyn FnMut(TestEvent)) {
-        report(TestEvent::Started);
-        let result = self.run_tests(target, config, report);
-        report(TestEvent::Finished(result));
+    /// What `go test` calls the build that `file` is part of, when it tests `target`.
+    pub fn build_of(&self, target: &Target, file: &Path) -> Option<String> {
+        let (loader, tested) = (self.loader(Source::Real), &target.import_path);
+        let tests = loader.test_files(target).ok()?;
+        let request = Request { roots: std::slice::from_ref(target), with_tests: true, ..Request::default() };
+        let graph = loader.load(&request).ok()?;
+        let package = graph.packages.iter().find(|package| package.files.iter().any(|it| it.path == file))?;
+        let is_rebuilt =
+            package.is_root && (package.path != *tested || tests.iter().any(|it| !it.is_external));
+        Some(if is_rebuilt { format!("{} [{tested}.test]", package.path) } else { package.path.clone() })
     }
 
-    fn run_tests(
-        &self,
-        target: &Target,
-        config: &Config,
-        report: &mut dyn FnMut(TestEvent),
-    ) -> Result<Option<Outcome>, Error> {
-        let Some(runnable) = self.runnable_tests(target, config)? else { return Ok(None) };
-        let planner = self.planner(&runnable.program);
-        let mut explain_and_report = |mut event: TestEvent| {
-            if let TestEvent::Measured(measured) = &mut event {
-                measured.explain(&planner);
-            }
-            report(event);
-        };
-        let mut listener = Listener::new(&target.import_path, &mut explain_and_report);
-        let outcome = runnable.start(&planner, &mut listener)?;
-        listener.end_the_rest(&outcome.stop);
-        Ok(Some(outcome))
+    /// Runs the tests of one target on this thread.
+    pub fn test_package(&self, target: &Target, config: &Config, report: &mut dyn FnMut(TestEvent)) {
+        self.test_package_with(target, config, &Testing::default(), report);
     }
 
     /// The program that runs a target's tests, if it has test files.
@@ -123,4 +168,15 @@ impl Session {
         let request = Request { with_tests: true, main: Some((&path, &main)), ..request };
         self.runnable_generated(&request, config, &path, &target.dir).map(Some)
     }
+}
+
+/// The test that `name` is, or is a subtest of.
+pub(crate) fn top_level(name: &str) -> &str {
+    name.split('/').next().unwrap_or(name)
+}
+
+/// A flag of package `testing` whose value is a list of names and numbers.
+pub(crate) fn list_flag(flag: &str, pairs: impl IntoIterator<Item = (impl Display, impl Display)>) -> String {
+    let pairs: Vec<_> = pairs.into_iter().map(|(name, number)| format!("{name} {number}")).collect();
+    format!("-test.{flag}={}", pairs.join(" "))
 }

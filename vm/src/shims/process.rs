@@ -1,11 +1,10 @@
 //! What a program is told about how it was started, and the matching of `-run` patterns.
 
 use hashbrown::HashMap;
-use regex_lite::Regex;
 
 use crate::memory::Str;
 use crate::shim::shims;
-use crate::{Fallible, Machine};
+use crate::{Fallible, Machine, Regexp};
 
 shims! {
     pub(super) fn find;
@@ -16,7 +15,7 @@ shims! {
 }
 
 /// Compiled patterns, by their text.
-pub(super) type Patterns = HashMap<String, Result<Regex, regex_lite::Error>>;
+pub(super) type Patterns = HashMap<String, Result<Regexp, String>>;
 
 fn args(machine: &mut Machine) -> Fallible<Str> {
     machine.new_string(&terminated(&machine.config.args))
@@ -37,7 +36,7 @@ fn toolchain(machine: &mut Machine) -> Fallible<(Str, Str)> {
 
 fn match_pattern(machine: &mut Machine, pattern: Str, text: Str) -> Fallible<(bool, Str)> {
     let (pattern, text) = (machine.memory.text(pattern)?, machine.memory.text(text)?);
-    let compiled = machine.shims.patterns.entry(pattern).or_insert_with_key(|pattern| Regex::new(pattern));
+    let compiled = machine.shims.patterns.entry(pattern).or_insert_with_key(|pattern| Regexp::new(pattern));
     match compiled.as_ref().map(|regex| regex.is_match(&text)).map_err(ToString::to_string) {
         Ok(matches) => Ok((matches, Str::default())),
         Err(problem) => Ok((false, machine.new_string(problem.as_bytes())?)),

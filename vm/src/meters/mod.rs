@@ -4,15 +4,18 @@
 //! Each waiting frame remembers its node, and a cache leads from one node to the next. So a charge that
 //! has been seen before costs one comparison and a few additions.
 
+mod bills;
+pub(crate) mod intrinsics;
+
 use hashbrown::HashMap;
 use zhbox_costmodel::{Context, Cost, Ledger, Price};
 use zhbox_frontend::Span;
-use zhbox_ir::mir::{Func, Site};
+use zhbox_ir::mir::Site;
 
+use self::bills::Bills;
 use crate::bytecode::Ip;
-use crate::routine::Source;
 use crate::stack::Record;
-use crate::{Fallible, Machine, Measurement, Trap};
+use crate::{Fallible, Machine, Trap};
 
 const CACHE_SIZE: usize = 1 << 11;
 
@@ -46,13 +49,6 @@ struct Edge {
     site: u32,
 }
 
-struct OpenBill {
-    /// The stack whose charges it takes, unless it takes all.
-    stack: Option<usize>,
-    charges: HashMap<Node, Tally>,
-    calls: HashMap<Func, u64>,
-}
-
 pub struct Meters {
     pub total: Cost,
     /// Whether some open bill takes the running goroutine's charges.
@@ -64,7 +60,7 @@ pub struct Meters {
     /// What each node was charged since the bills were last told, and the nodes that were.
     tallies: Vec<Tally>,
     charged: Vec<Node>,
-    bills: Vec<OpenBill>,
+    bills: Bills,
     ledger: Ledger,
     /// By site and type word.
     prices: HashMap<(Site, u64), Price>,
@@ -73,7 +69,7 @@ pub struct Meters {
 /// The meters as they were before an initialiser.
 pub struct Paused {
     total: Cost,
-    bills: Vec<OpenBill>,
+    bills: Vec<bills::OpenBill>,
 }
 
 impl Edge {
@@ -117,7 +113,7 @@ impl Meters {
             nodes: HashMap::new(),
             tallies: vec![Tally::default(); 2],
             charged: Vec::new(),
-            bills: Vec::new(),
+            bills: Bills::default(),
             ledger: Ledger::default(),
             prices: HashMap::new(),
         }
@@ -214,92 +210,5 @@ impl Machine<'_> {
         });
         meters.cache[edge.slot()] = (edge, node);
         node
-    }
-
-    /// Opens a bill for one stack, or for all.
-    pub(crate) fn begin_bill(&mut self, stack: Option<usize>) {
-        self.post();
-        self.meters.bills.push(OpenBill { stack, charges: HashMap::new(), calls: HashMap::new() });
-        self.meters.billing = true;
-    }
-
-    /// Closes the latest bill for one stack, or for all, and gives it to the host.
-    pub(crate) fn end_bill(&mut self, stack: Option<usize>, label: String, result: String, runs: u64) {
-        let Some(index) = self.meters.bills.iter().rposition(|bill| bill.stack == stack) else { return };
-        self.post();
-        let OpenBill { charges, calls, .. } = self.meters.bills.remove(index);
-        self.update_billing();
-        let Meters { ledger, points, .. } = &mut self.meters;
-        ledger.clear();
-        for (node, Tally { times, cost }) in charges {
-            let Point { context, site, .. } = points[node.0 as usize];
-            site.into_iter().for_each(|site| ledger.charge(context, site, times, cost));
-        }
-        calls.into_iter().for_each(|(func, times)| ledger.count_calls(func, times));
-        let bill = ledger.bill(&self.module, &mut self.pricer);
-        self.host.measured(Measurement { label, result, runs, bill });
-    }
-
-    /// To be called before the running stack gives way to stack `next`.
-    #[inline]
-    pub(crate) fn switch_bills(&mut self, next: usize) {
-        if self
-            .meters
-            .bills
-            .iter()
-            .any(|bill| bill.stack.is_some_and(|own| own == next || own == self.running))
-        {
-            self.post();
-            self.meters.billing = self.meters.bills.iter().any(|bill| bill.takes(next));
-        }
-    }
-
-    /// Drops the bills that a stack left open.
-    pub(crate) fn abandon_bills(&mut self, stack: usize) {
-        self.meters.bills.retain(|bill| bill.stack != Some(stack));
-    }
-
-    /// Stops metering until [`Machine::resume_meters`].
-    pub(crate) fn pause_meters(&mut self) -> Paused {
-        if self.meters.billing {
-            self.post();
-        }
-        self.meters.billing = false;
-        Paused { total: self.meters.total, bills: std::mem::take(&mut self.meters.bills) }
-    }
-
-    pub(crate) fn resume_meters(&mut self, paused: Paused) {
-        if !paused.bills.is_empty() {
-            self.post();
-        }
-        (self.meters.total, self.meters.bills) = (paused.total, paused.bills);
-        self.update_billing();
-    }
-
-    fn update_billing(&mut self) {
-        self.meters.billing = self.meters.bills.iter().any(|bill| bill.takes(self.running));
-    }
-
-    /// Tells the running stack's bills of the charges and the calls since the last time.
-    fn post(&mut self) {
-        let Meters { bills, charged, tallies, .. } = &mut self.meters;
-        let mut bills: Vec<_> = bills.iter_mut().filter(|bill| bill.takes(self.running)).collect();
-        for node in charged.drain(..) {
-            let Tally { times, cost } = std::mem::take(&mut tallies[node.0 as usize]);
-            bills.iter_mut().for_each(|bill| bill.charges.entry(node).or_default().add(times, cost));
-        }
-        for routine in self.routines.all() {
-            if let (calls @ 1.., true, Source::Func(func)) =
-                (routine.calls.take(), routine.counted.get(), routine.source)
-            {
-                bills.iter_mut().for_each(|bill| *bill.calls.entry(func).or_default() += calls);
-            }
-        }
-    }
-}
-
-impl OpenBill {
-    fn takes(&self, stack: usize) -> bool {
-        self.stack.is_none_or(|own| own == stack)
     }
 }

@@ -1,0 +1,51 @@
+//! Says what a test program's death left undone, and how to find its cause.
+
+use zhbox_driver::{Death, Session, is_benchmark};
+use zhbox_frontend::loader::Target;
+use zhbox_vm::Stop;
+
+use crate::args::TestArgs;
+use crate::report::words::{counted, shell_word};
+use crate::report::{self, guest};
+
+pub fn note(death: &Death, session: &Session, target: &Target, args: &TestArgs) {
+    let is_its_own_doing = matches!(death.outcome.stop, Stop::Exit(_));
+    if !is_its_own_doing {
+        report::error(guest::explanation(&death.outcome));
+    }
+    let is_suspect = is_its_own_doing && !session.options().rules.is_go();
+    let what = if is_suspect { "converted code died" } else { "the program ended" };
+    let place = death.test.as_ref().map_or("between tests".to_owned(), |test| format!("in {test}"));
+    let undone = counted(death.undone, "test");
+    match (death.undone, death.goes_on) {
+        (0, _) if !is_suspect => {}
+        (0, _) => report::note(format_args!("{what} {place}")),
+        (_, true) => report::note(format_args!(
+            "{what} {place}; the {undone} that never ran went on in a fresh program"
+        )),
+        (_, false) => report::note(format_args!("{what} {place}, so {undone} never ran")),
+    }
+    if is_suspect && !death.test.as_deref().is_some_and(is_benchmark) {
+        let command = diff_command(death.test.as_deref(), session, target, args);
+        report::note(format_args!("to find the cause: {command}"));
+    }
+}
+
+fn diff_command(test: Option<&str>, session: &Session, target: &Target, args: &TestArgs) -> String {
+    let (build, options) = (&args.build, session.options());
+    let is_default = options.rules == Default::default();
+    let flags = [
+        ("-run", test.map(|test| format!("^{test}$"))),
+        ("--rules", build.rules.first().cloned().or((!is_default).then(|| options.rules.to_string()))),
+        ("--go", build.go.clone()),
+        ("--goroot", build.goroot.as_ref().map(|path| path.display().to_string())),
+        ("--goos", Some(build.goos.clone()).filter(|goos| goos != "linux")),
+        ("--tags", Some(build.tags.join(",")).filter(|tags| !tags.is_empty())),
+        ("--seed", (args.machine.seed != 0).then(|| args.machine.seed.to_string())),
+    ];
+    let mut words = if target.is_files() { args.packages.clone() } else { vec![target.import_path.clone()] };
+    words.extend(flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten());
+    words.extend(args.go_test.choice.short.then(|| "-short".to_owned()));
+    words.extend((!args.args.is_empty()).then(|| "--".to_owned()).into_iter().chain(args.args.clone()));
+    format!("zhbox diff {}", Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" "))
+}

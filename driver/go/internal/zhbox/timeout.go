@@ -1,0 +1,4 @@
+package zhbox
+
+// RestartTimeout gives the program all of the host's time limit again.
+func RestartTimeout()

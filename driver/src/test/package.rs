@@ -1,0 +1,148 @@
+//! Runs one package's tests, in as many programs as that takes.
+
+use std::collections::{BTreeSet, HashSet};
+
+use zhbox_frontend::loader::Target;
+use zhbox_ir::plan::Planner;
+use zhbox_vm::{Config, Outcome, Stop};
+
+use super::{Death, Excerpt, Listener, Recount, TestEvent, Testing, Verdict, list_flag, top_level};
+use crate::run::{Runnable, execute};
+use crate::{Error, Origin, Session, is_benchmark};
+
+/// A package's test program.
+struct Program<'r, 'p> {
+    target: &'r Target,
+    runnable: &'r Runnable,
+    planner: &'r Planner<'p>,
+}
+
+/// What has become of top-level tests.
+#[derive(Default)]
+struct Results {
+    ended: BTreeSet<String>,
+    failed: BTreeSet<String>,
+    /// Those that called `AllocsPerRun`.
+    counting: HashSet<String>,
+}
+
+impl Session {
+    pub(super) fn test_package_with(
+        &self,
+        target: &Target,
+        config: &Config,
+        testing: &Testing,
+        report: &mut dyn FnMut(TestEvent),
+    ) {
+        report(TestEvent::Started);
+        let run = |mut runnable: Runnable| {
+            if let Some(iterations) = testing.iterations.get(&target.import_path) {
+                runnable.config.args.insert(1, list_flag("iterations", iterations));
+            }
+            let planner = self.planner(&runnable.program);
+            Program { target, runnable: &runnable, planner: &planner }.test(testing, report)
+        };
+        let result = self.runnable_tests(target, config).and_then(|runnable| runnable.map(run).transpose());
+        report(TestEvent::Finished(result));
+    }
+}
+
+impl Program<'_, '_> {
+    fn test(&self, testing: &Testing, report: &mut dyn FnMut(TestEvent)) -> Result<Outcome, Error> {
+        let mut results = Results::default();
+        let outcome = self.run(&BTreeSet::new(), None, testing.goes_on, &mut |mut event| {
+            results.note(&event);
+            if let TestEvent::Measured(measured) = &mut event {
+                measured.explain(self.planner);
+            }
+            report(event);
+        })?;
+        results.failed.retain(|test| results.counting.contains(test) && !is_benchmark(test));
+        if testing.recounts && matches!(outcome.stop, Stop::Exit(_)) && !results.failed.is_empty() {
+            report(TestEvent::Recounted(self.recount(&results)?));
+        }
+        Ok(outcome)
+    }
+
+    /// Runs all but the `omitted`, and gives the outcome of the first program.
+    fn run(
+        &self,
+        omitted: &BTreeSet<String>,
+        flag: Option<String>,
+        goes_on: bool,
+        report: &mut dyn FnMut(TestEvent),
+    ) -> Result<Outcome, Error> {
+        let mut listener = Listener::new(&self.target.import_path, report);
+        let mut first = None;
+        loop {
+            let ended_before = listener.ended().len();
+            let names: BTreeSet<&str> = omitted.iter().chain(listener.ended()).map(String::as_str).collect();
+            let omission =
+                (!names.is_empty()).then(|| format!("-test.omit={}", Vec::from_iter(names).join(" ")));
+            let flags: Vec<String> = omission.into_iter().chain(flag.clone()).collect();
+            let outcome = if flags.is_empty() {
+                self.runnable.start(self.planner, &mut listener)?
+            } else {
+                // The first start has verified the program.
+                let mut config = self.runnable.config.clone();
+                config.args.splice(1..1, flags);
+                execute(self.planner, self.runnable.main, config, &mut listener)?
+            };
+            let test = listener.running().last().map(|test| top_level(test).to_owned());
+            listener.end_the_rest(&outcome.stop);
+            if outcome.stop == Stop::Interrupted {
+                return Ok(outcome);
+            }
+            let Some(undone) = listener.take_undone() else { return Ok(first.unwrap_or(outcome)) };
+            let has_advanced = listener.ended().len() > ended_before;
+            let goes_on = goes_on && undone > 0 && has_advanced && outcome.stop != Stop::Timeout;
+            listener.report(TestEvent::Died(Death { test, outcome: outcome.clone(), undone, goes_on }));
+            let first = first.get_or_insert(outcome);
+            if !goes_on {
+                return Ok(first.clone());
+            }
+        }
+    }
+
+    /// Runs the failed tests again, with `AllocsPerRun` giving answers that they may accept.
+    fn recount(&self, first: &Results) -> Result<Recount, Error> {
+        let (mut failing, mut output) = (first.failed.clone(), Excerpt::default());
+        for answers in [list_flag("answers", [("*", 0)])] {
+            let (omitted, mut results) = (&first.ended - &failing, Results::default());
+            output = Excerpt::default();
+            let outcome = self.run(&omitted, Some(answers), true, &mut |event| {
+                results.note(&event);
+                if let TestEvent::Output { line, .. } = &event {
+                    output.push(line);
+                }
+            })?;
+            // A program that fails with no test to blame, as `TestMain` may make it, excuses none.
+            if outcome.stop == Stop::Exit(0) || !results.failed.is_empty() {
+                failing.retain(|test| results.failed.contains(test) || !results.ended.contains(test));
+            }
+            if failing.is_empty() {
+                output = Excerpt::default();
+                break;
+            }
+        }
+        Ok(Recount {
+            excused: first.failed.difference(&failing).cloned().collect(),
+            output: output.into_bytes(),
+        })
+    }
+}
+
+impl Results {
+    fn note(&mut self, event: &TestEvent) {
+        match event {
+            TestEvent::Measured(measured) if measured.origin == Origin::AllocsPerRun => {
+                self.counting.insert(top_level(&measured.name).to_owned());
+            }
+            TestEvent::Ended { test, verdict, .. } if test == top_level(test) => {
+                self.ended.insert(test.clone());
+                self.failed.extend((*verdict == Verdict::Fail).then(|| test.clone()));
+            }
+            _ => {}
+        }
+    }
+}
