@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+use zhbox_ir::emit::Library;
 use zhbox_ir::rules::ClassEdit;
-use zhbox_ir::{Rule, RuleSet};
 
 use crate::clr::{self, Shape};
 use crate::{Cost, Kind};
@@ -19,7 +19,6 @@ static TABLE: LazyLock<Table> =
 #[derive(Deserialize)]
 struct Table {
     class: BTreeMap<String, Class>,
-    rule: BTreeMap<String, Vec<ClassEdit>>,
 }
 
 /// An entry of the table, whose header describes these keys.
@@ -84,16 +83,15 @@ struct Instance<'c> {
 }
 
 impl Classes {
-    /// The library as `rules` leave it. Their own edits must be ones that [`Classes::checked`] accepts.
-    pub fn new(rules: &RuleSet) -> Classes {
-        Classes::checked(rules).expect("the edits were checked when the rules were read")
+    /// The classes of a library, whose edits must be ones that [`Classes::checked`] accepts.
+    pub fn new(library: &Library) -> Classes {
+        Classes::checked(library.clone()).expect("the edits were checked when the rules were read")
     }
 
-    /// The library as `rules` leave it, or the fault of the first edit that does not apply.
-    pub fn checked(rules: &RuleSet) -> Result<Classes> {
+    /// The classes of a library, or the fault of the first edit that does not apply.
+    pub fn checked(library: impl Into<Library>) -> Result<Classes> {
         let mut classes = Classes { classes: TABLE.class.clone() };
-        let edits = rules.iter().map(Rule::name).filter_map(|name| TABLE.rule.get(name)).flatten();
-        edits.chain(rules.class_edits()).try_for_each(|edit| classes.edit(edit))?;
+        library.into().edits.iter().try_for_each(|edit| classes.edit(edit))?;
         Ok(classes)
     }
 
@@ -227,20 +225,19 @@ fn split_arguments(list: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
+    use zhbox_ir::{Rule, RuleSet};
+
     use super::*;
 
     fn edited(edit: &str) -> Result<Classes> {
-        let mut classes = Classes::new(&RuleSet::default());
+        let mut classes = Classes::checked(&RuleSet::default())?;
         classes.edit(&toml::from_str(edit).unwrap()).map(|()| classes)
     }
 
     #[test]
-    fn every_rule_in_the_table_exists_and_applies() {
-        Classes::new(&RuleSet::default()).validate().unwrap();
-        for name in TABLE.rule.keys() {
-            let mut rules = RuleSet::default();
-            rules.set(Rule::named(name).unwrap(), true);
-            Classes::new(&rules);
+    fn the_table_is_valid_and_each_rules_edits_apply() {
+        for &rule in Rule::ALL {
+            assert_eq!(Classes::checked(&RuleSet::default().with(rule)).and_then(|it| it.validate()), Ok(()));
         }
     }
 

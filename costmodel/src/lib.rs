@@ -8,13 +8,12 @@ pub mod bill;
 mod classes;
 mod clr;
 pub mod growth;
-mod kind;
 mod meters;
 mod pricer;
 mod shapes;
 
 pub use bill::{Bill, Context, Ledger};
 pub use classes::{ClassError, Classes};
-pub use kind::Kind;
 pub use meters::{AllocsPerRun, Cost};
 pub use pricer::{Price, Pricer};
+pub use zhbox_ir::Kind;

@@ -1,8 +1,8 @@
 //! Prices: what each allocation site's object adds to the meters.
 
 use zhbox_frontend::{Program, TypeId};
+use zhbox_ir::emit::Library;
 use zhbox_ir::mir::{Dynamic, Member, Object};
-use zhbox_ir::{Rule, RuleSet};
 
 use crate::classes::Part;
 use crate::clr::{self, Shape};
@@ -47,9 +47,9 @@ pub struct Pricer<'p> {
 }
 
 impl<'p> Pricer<'p> {
-    /// A pricer for the runtime library as `rules` leave it.
-    pub fn new(program: &'p Program, rules: &RuleSet) -> Self {
-        Pricer { shapes: Shapes::new(program, Classes::new(rules), rules.has(Rule::InlineArrays)) }
+    /// A pricer for one state of the runtime library.
+    pub fn new(program: &'p Program, library: &Library) -> Self {
+        Pricer { shapes: Shapes::new(program, Classes::new(library), library.has_inline_arrays) }
     }
 
     /// The price of an object. `dynamic` is the type that the site's amount names, if it names one.
@@ -92,32 +92,8 @@ impl<'p> Pricer<'p> {
             Object::Boxed { .. } | Object::Dynamic(_) => Kind::Boxing,
             Object::DisplayClass(_) => Kind::Closure,
             Object::MapTable { .. } => Kind::Map,
-            Object::Work(_) => Kind::Work,
+            Object::Work(_) | Object::Run => Kind::Work,
             _ => class_of(object).map_or(Kind::Opaque, |(name, _)| self.shapes.classes.kind(name)),
-        }
-    }
-
-    /// The Go type that an object is made for, or else the name of its class or its work.
-    pub fn describe(&self, object: &Object) -> String {
-        let show = |ty: &TypeId| self.shapes.program.runtime_type_string(*ty);
-        match object {
-            Object::Box(ty) | Object::FieldBox(ty) | Object::ElementBox(ty) => show(ty),
-            Object::Dynamic(Dynamic::Conversion { from }) => show(from),
-            Object::Dynamic(Dynamic::Equality) => "== on interfaces".into(),
-            Object::Dynamic(Dynamic::Assertion { interface } | Dynamic::Unwrapping { interface }) => {
-                show(interface)
-            }
-            Object::Backing { element, .. } | Object::Elided(element) => format!("[]{}", show(element)),
-            Object::Text { .. } => "string".into(),
-            Object::Boxed { ty, .. } => ty.as_ref().map_or_else(|| "any".into(), show),
-            Object::Delegate => "func".into(),
-            Object::Work(work) => work.name().into(),
-            Object::DisplayClass(_) => "captured variables".into(),
-            Object::MapTable { key, value } => format!("table of map[{}]{}", show(key), show(value)),
-            Object::Class { name, arguments } if !arguments.is_empty() => {
-                format!("{name}[{}]", arguments.iter().map(show).collect::<Vec<_>>().join(", "))
-            }
-            Object::Class { name, .. } | Object::Opaque(name) => name.to_string(),
         }
     }
 

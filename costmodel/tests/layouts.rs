@@ -5,6 +5,7 @@ use zhbox_frontend::{
     GoVersion, Options, PackageGraph, PackageId, PackageSource, Program, SourceFile, TypeId,
 };
 use zhbox_ir::RuleSet;
+use zhbox_ir::emit::Library;
 use zhbox_ir::mir::{Member, Object};
 
 fn shapes() -> Program {
@@ -45,7 +46,7 @@ fn columns(pricer: &mut Pricer, ty: TypeId) -> [u64; 7] {
 #[test]
 fn go_types_have_their_measured_sizes() {
     let program = shapes();
-    let mut pricer = Pricer::new(&program, &RuleSet::default());
+    let mut pricer = Pricer::new(&program, &Library::from(&RuleSet::default()));
     let mut wrong = Vec::new();
     for row in rows(include_str!("data/shapes.tsv")) {
         let ty = program.object_type(program.lookup(PackageId(0), row[0]).unwrap());
@@ -63,7 +64,7 @@ fn classes_have_their_known_prices() {
     for row in rows(include_str!("data/classes.tsv")) {
         let &[rules, name, argument, counted, bytes, _source] = &row[..] else { panic!("bad row {row:?}") };
         let basic = zhbox_frontend::types::BasicKind::ALL.iter().find(|kind| kind.name() == argument);
-        let mut pricer = Pricer::new(&program, &rules.parse().unwrap());
+        let mut pricer = Pricer::new(&program, &Library::from(&rules.parse::<RuleSet>().unwrap()));
         let price = pricer.price(&class(name, &[]), basic.map(|kind| kind.id())).unwrap();
         assert_eq!(
             price.cost(1),

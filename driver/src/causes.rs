@@ -84,10 +84,7 @@ impl Measured {
     }
 }
 
-/// The kinds of object that stand for an address.
-pub(crate) const BOXES: &[Kind] = &[Kind::Box, Kind::Slot, Kind::FieldRef, Kind::ElementRef];
-
 /// Whether the plan decides that the object exists. Other objects may be made inside `&T{…}`, and owe it nothing.
 pub(crate) fn follows_from_a_verdict(charge: &Charge) -> bool {
-    charge.subject.is_some() || BOXES.contains(&charge.site.kind)
+    charge.subject.is_some() || Kind::BOXES.contains(&charge.site.kind)
 }

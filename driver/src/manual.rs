@@ -1,16 +1,11 @@
-//! The manual of the rules: the catalogue, joined with what `data/rules.toml` says of each rule.
+//! The manual of the rules, made from their catalogue.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::sync::LazyLock;
 
-use serde::{Deserialize, Serialize};
-use zhbox_ir::rules::{Family, Preset, Rule, RuleSet};
+use serde::Serialize;
+use zhbox_ir::rules::{Declaration, Family, Preset, Rule, RuleSet};
 
 use crate::toolchain::Release;
-
-static DETAILS: LazyLock<BTreeMap<String, Details>> =
-    LazyLock::new(|| toml::from_str(include_str!("../data/rules.toml")).expect("the manual is valid"));
 
 /// The families in the order in which they are shown, each with its heading.
 pub const FAMILIES: [(Family, &str); 4] = [
@@ -19,17 +14,6 @@ pub const FAMILIES: [(Family, &str); 4] = [
     (Family::Fix, "Fixes"),
     (Family::KnownBad, "Known-bad rules"),
 ];
-
-/// What the data file says of a rule. Its header describes the keys.
-#[derive(Debug, Default, Clone, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Details {
-    pub go: Option<String>,
-    pub before: Option<String>,
-    pub after: Option<String>,
-    pub applies: Option<String>,
-    pub cost: Option<String>,
-}
 
 /// All that is known of one rule.
 #[derive(Debug, Serialize)]
@@ -41,14 +25,20 @@ pub struct Entry {
     pub excludes: Vec<&'static str>,
     /// The presets that have it.
     pub presets: Vec<&'static str>,
-    #[serde(flatten)]
-    pub details: Details,
+    pub go: Option<&'static str>,
+    pub before: Option<&'static str>,
+    pub after: Option<&'static str>,
+    pub applies: Option<&'static str>,
+    pub cost: Option<&'static str>,
 }
 
 impl Entry {
-    /// Joins what the catalogue and the data file say of `rule`.
+    /// What the catalogue says of `rule`.
     pub fn of(rule: Rule) -> Entry {
         let names = |rules: &[Rule]| rules.iter().map(|rule| rule.name()).collect();
+        let &Declaration { go, before, after, applies, cost, .. } = rule.declaration();
+        let [go, before, after, applies, cost] =
+            [go, before, after, applies, cost].map(|text| Some(text).filter(|it| !it.is_empty()));
         Entry {
             rule: rule.name(),
             family: rule.family().name(),
@@ -60,25 +50,27 @@ impl Entry {
                 .filter(|&&it| RuleSet::new(it).has(rule))
                 .map(|it| it.name())
                 .collect(),
-            details: DETAILS.get(rule.name()).cloned().unwrap_or_default(),
+            go,
+            before,
+            after,
+            applies,
+            cost,
         }
     }
 
     /// The construct and its C#, each with a label.
     pub fn code(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let Details { go, before, after, .. } = &self.details;
-        [("Go", go), ("Before", before), ("After", after)]
+        [("Go", self.go), ("Before", self.before), ("After", self.after)]
             .into_iter()
-            .filter_map(|(label, it)| Some((label, it.as_deref()?)))
+            .filter_map(|(label, it)| Some((label, it?)))
     }
 
     /// The rest, each part with a label.
     pub fn prose(&self) -> impl Iterator<Item = (&'static str, String)> {
         let list = |names: &[&str]| (!names.is_empty()).then(|| format!("`{}`", names.join("`, `")));
-        let Details { applies, cost, .. } = self.details.clone();
         [
-            ("Applies", applies),
-            ("Cost", cost),
+            ("Applies", self.applies.map(String::from)),
+            ("Cost", self.cost.map(String::from)),
             ("Needs", list(&self.needs)),
             ("Excludes", list(&self.excludes)),
             ("In presets", list(&self.presets)),
@@ -119,7 +111,7 @@ fn write_page(page: &mut String) -> std::fmt::Result {
     for (family, heading) in FAMILIES {
         writeln!(page, "\n## {heading}")?;
         let (full, brief): (Vec<_>, Vec<_>) =
-            rules_of(family).map(Entry::of).partition(|it| DETAILS.contains_key(it.rule));
+            rules_of(family).map(Entry::of).partition(|it| it.cost.is_some());
         if !brief.is_empty() {
             writeln!(page, "\n| Rule | Does |\n| --- | --- |")?;
             brief.iter().try_for_each(|it| {
@@ -143,19 +135,6 @@ fn write_entry(page: &mut String, entry: &Entry) -> std::fmt::Result {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_data_and_the_catalogue_name_the_same_rules() {
-        assert_eq!(Vec::from_iter(DETAILS.keys().filter(|name| Rule::named(name).is_none())), [""; 0]);
-        for rule in rules_of(Family::Emission).chain(rules_of(Family::KnownBad)) {
-            let entry = Entry::of(rule);
-            assert!(
-                entry.code().count() == 3 && entry.details.cost.is_some(),
-                "{} is not described",
-                entry.rule
-            );
-        }
-    }
 
     #[test]
     fn the_page_is_current() {

@@ -166,7 +166,7 @@ pub(crate) fn execute_with(
 ) -> Result<Outcome, Error> {
     let limit = config.max_memory >> 20;
     let mut module = zhbox_ir::Module::new(planner);
-    module.instruments = instruments;
+    module.instrument(instruments);
     let entry = module.entry(main);
     let outcome = Machine::new(module, config, host).map(|machine| machine.run(entry));
     outcome.map_err(|error| {

@@ -13,7 +13,7 @@ pub const BOOLEAN: &str = "trace boolean";
 /// The same for a string.
 pub const TEXT: &str = "trace text";
 
-/// What the lowering asks of such a caller.
+/// What emission asks of such a caller.
 pub trait Instruments {
     /// Whether the code here is lowered as if a rule that is off were on, or the reverse.
     fn flips(&self, _rule: Rule, _span: Span) -> bool {

@@ -9,9 +9,8 @@ use zhbox_frontend::types::BasicKind;
 use zhbox_frontend::{Program, Type, TypeId};
 
 use crate::mir::Ty;
-use crate::rules::{Rule, RuleSet};
 
-/// The size of an address, and of the largest value that an interface holds directly.
+/// The size of an address.
 pub const WORD: u64 = 8;
 
 /// How a value is stored.
@@ -65,15 +64,32 @@ impl Layout {
 pub struct Layouts<'p> {
     program: &'p Program,
     inline_arrays: bool,
+    /// Whether a data word holds only pointers, as in gc. That is slower, and only `unsafe` can tell.
+    gc_interfaces: bool,
     layouts: RefCell<HashMap<TypeId, Layout>>,
     offsets: RefCell<HashMap<TypeId, Arc<[u64]>>>,
 }
 
 impl<'p> Layouts<'p> {
-    /// Layouts in which arrays are inline if the rules say so.
-    pub fn new(program: &'p Program, rules: &RuleSet) -> Self {
-        let inline_arrays = rules.has(Rule::InlineArrays);
-        Layouts { program, inline_arrays, layouts: RefCell::default(), offsets: RefCell::default() }
+    /// Layouts in which arrays are inline, or else behind an address.
+    pub fn new(program: &'p Program, inline_arrays: bool) -> Self {
+        let mut packages = program.packages().iter().map(|&id| program.package(id));
+        let gc_interfaces =
+            packages.any(|it| !it.is_std && it.imports.keys().any(|path| &**path == "unsafe"));
+        let (layouts, offsets) = Default::default();
+        Layouts { program, inline_arrays, gc_interfaces, layouts, offsets }
+    }
+
+    /// Whether an interface holds a value of this type in its data word, and not the address of a copy.
+    pub fn is_direct(&self, ty: TypeId) -> bool {
+        let layout = self.of(ty);
+        match layout.class {
+            _ if layout.size > WORD => false,
+            _ if !self.gc_interfaces => true,
+            Class::Array { elem, len: 1 } => self.is_direct(elem),
+            Class::Struct => matches!(self.program.fields(ty), [field] if self.is_direct(field.ty)),
+            class => class == Class::Address,
+        }
     }
 
     /// The layout of a type that has no type parameters.

@@ -65,7 +65,7 @@ impl Text<'_, '_> {
         match ty {
             Ty::Ref(pointee) => format!("ref {}", self.ty(pointee)),
             Ty::Value(ty) => match *self.module.program.ty(ty) {
-                Type::Pointer(pointee) if !self.module.rules.is_go() => {
+                Type::Pointer(pointee) if self.module.semantics.is_converted => {
                     format!("ж<{}>", self.ty(pointee))
                 }
                 _ => self.ty(ty),
@@ -191,6 +191,7 @@ impl Text<'_, '_> {
                 format!("copy out of {}", self.ty(*interface))
             }
             Object::Work(work) => format!("work {:?}", work.name()),
+            Object::Run => format!("run of {}", self.module.site(site).operation.name),
             Object::Opaque(what) => format!("opaque {what:?}"),
         }
     }
@@ -219,7 +220,7 @@ impl Text<'_, '_> {
                 format!("closure {}({})", self.module.info(*func).name, self.operands(captures))
             }
             Rvalue::Interface { ty, value } => format!("interface {}({})", self.ty(*ty), show(value)),
-            Rvalue::Unwrap(value) => format!("unwrap {}", show(value)),
+            Rvalue::Unwrap { value, .. } => format!("unwrap {}", show(value)),
             Rvalue::Implements { value, interface } => {
                 format!("implements {}, {}", show(value), self.ty(*interface))
             }

@@ -85,7 +85,7 @@ impl<'m> Machine<'m> {
             types: Types::default(),
             parked: vec![None],
             idle: Vec::new(),
-            pricer: Pricer::new(module.program, module.rules),
+            pricer: Pricer::new(module.program, &module.library),
             module,
             optimizer: Optimizer::default(),
             started: EntitySet::new(),

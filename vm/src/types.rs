@@ -2,9 +2,9 @@
 
 use hashbrown::HashMap;
 use zhbox_frontend::{Type, TypeId};
+use zhbox_ir::Module;
 use zhbox_ir::layout::{Class, Layout};
 use zhbox_ir::mir::NIL_BOX;
-use zhbox_ir::{Module, Rule};
 
 use crate::memory::{Iface, Memory};
 use crate::{Fallible, Fault, Trap};
@@ -22,6 +22,8 @@ pub struct Types {
 pub struct TypeInfo {
     pub id: TypeId,
     pub layout: Layout,
+    /// Whether an interface holds a value in its data word.
+    pub is_direct: bool,
     /// What `==` looks at, by offset.
     pub parts: Vec<(u64, Part)>,
 }
@@ -55,7 +57,12 @@ impl Types {
         if parts.iter().any(|&(_, part)| part == Part::Uncomparable) {
             parts = vec![(0, Part::Uncomparable)];
         }
-        self.infos.push(TypeInfo { id, layout: module.layouts.of(id), parts });
+        self.infos.push(TypeInfo {
+            id,
+            layout: module.layouts.of(id),
+            is_direct: module.layouts.is_direct(id),
+            parts,
+        });
         self.words.insert(id, self.infos.len() as u64);
         self.infos.len() as u64
     }
@@ -88,8 +95,7 @@ impl Types {
                 for (field, at) in module.program.fields(id).iter().zip(&*module.layouts.offsets(id)) {
                     if field.name.as_str() != "_" {
                         self.add_parts(module, field.ty, Some(*at), parts);
-                    } else if !module.program.comparable(field.ty) && module.rules.has(Rule::FixUncomparable)
-                    {
+                    } else if !module.program.comparable(field.ty) && module.semantics.refuses_uncomparable {
                         parts.push((offset, Part::Uncomparable));
                     }
                 }
@@ -99,11 +105,11 @@ impl Types {
             (Class::Array { elem, len }, _) => self.elements(module, elem, len, false),
             (Class::Backed { elem, len }, _) => self.elements(module, elem, len, true),
             (_, Type::Slice(_) | Type::Map { .. } | Type::Func(_))
-                if module.rules.has(Rule::FixUncomparable) =>
+                if module.semantics.refuses_uncomparable =>
             {
                 Part::Uncomparable
             }
-            (_, Type::Pointer(_)) if !module.rules.is_go() => Part::Box,
+            (_, Type::Pointer(_)) if module.semantics.is_converted => Part::Box,
             (Class::Complex, _) => {
                 let half = layout.size / 2;
                 return parts.extend([(offset, float(half)), (offset + half, float(half))]);
@@ -128,7 +134,7 @@ impl Types {
     pub fn of_one_word(part: Part) -> Types {
         let layout = Layout { size: 8, align: 8, class: Class::Unsigned, has_pointers: false };
         Types {
-            infos: vec![TypeInfo { id: TypeId::INT, layout, parts: vec![(0, part)] }],
+            infos: vec![TypeInfo { id: TypeId::INT, layout, is_direct: true, parts: vec![(0, part)] }],
             ..Types::default()
         }
     }
@@ -231,7 +237,7 @@ impl<'a> Values<'a> {
     /// The address of the value in the interface at an address.
     fn dynamic_value(self, at: u64) -> Fallible<u64> {
         let Iface { ty, data } = self.memory.read(at)?;
-        Ok(if self.types.info(ty)?.layout.size <= 8 { at + 8 } else { data })
+        Ok(if self.types.info(ty)?.is_direct { at + 8 } else { data })
     }
 
     /// The address of each element of the array at an address.

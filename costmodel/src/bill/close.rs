@@ -58,7 +58,7 @@ impl Ledger {
                     location: location.clone(),
                     function: tables.functions[*function].name.clone(),
                     kind,
-                    object: pricer.describe(&data.object),
+                    object: data.object.describe(module.program),
                 };
                 tables.subjects.extend(data.subject.map(|subject| (site.clone(), subject)));
                 tables.spans.extend(span.map(|span| (site.clone(), span)));

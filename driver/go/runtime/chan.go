@@ -16,6 +16,7 @@ type channel struct {
 	timer              *timer // feeds the channel, but only when someone looks
 }
 
+//zhbox:operation make-channel
 func makechan(elem zhbox.Type, n int) unsafe.Pointer {
 	size := zhbox.SizeOf(elem)
 	if n < 0 && !zhbox.Rule("fix-runtime-errors") {
@@ -84,6 +85,7 @@ func (c *channel) take(v unsafe.Pointer) bool {
 	return true
 }
 
+//zhbox:operation communicate
 func chansend(p, v unsafe.Pointer) {
 	c := (*channel)(p)
 	if c == nil {
@@ -104,6 +106,7 @@ func chansend(p, v unsafe.Pointer) {
 	gopanic(asPanic(plainError("send on closed channel")))
 }
 
+//zhbox:operation communicate
 func chanrecv(p, v unsafe.Pointer) bool {
 	c := (*channel)(p)
 	if c == nil {
@@ -125,6 +128,7 @@ func chanrecv(p, v unsafe.Pointer) bool {
 	return false
 }
 
+//zhbox:operation communicate
 func closechan(p unsafe.Pointer) {
 	c := (*channel)(p)
 	if c == nil {

@@ -112,9 +112,24 @@ func panicAssert(have, want, static zhbox.Type) {
 	gopanic(asPanic(&TypeAssertionError{have, want, static}))
 }
 
+// unsignedBound is an index or a bound that only looks negative. The next check fails, and prints it.
+var unsignedBound int
+
+func noteUnsignedBound(x int) { unsignedBound = x }
+
+// formatBound spells a bound that is out of range.
+func formatBound(x int) (text string, isNegative bool) {
+	isUnsigned := x == unsignedBound
+	if unsignedBound = 0; isUnsigned {
+		return digits(uint64(x), 10), false
+	}
+	return itoa(x), x < 0
+}
+
 func panicIndex(i, length int) {
-	text := "index out of range [" + itoa(i) + "]"
-	if i >= 0 {
+	index, isNegative := formatBound(i)
+	text := "index out of range [" + index + "]"
+	if !isNegative {
 		text += " with length " + itoa(length)
 	}
 	gopanic(asPanic(boundsError{text}))
@@ -138,9 +153,10 @@ func panicSlice(code, x, y int) {
 	if code > ofString && !zhbox.Rule("fix-runtime-errors") {
 		crash("ArgumentException", "the bounds of a substring are out of range")
 	}
-	bound, limit := itoa(x), itoa(y)
+	bound, isNegative := formatBound(x)
+	limit := itoa(y)
 	length, capacity := " with length "+limit, " with capacity "+limit
-	if x < 0 {
+	if isNegative {
 		limit, length, capacity = "", "", ""
 	}
 	var text string

@@ -60,6 +60,7 @@ type panicking struct {
 	goexit    bool
 }
 
+//zhbox:operation panic
 func gopanic(v any) {
 	if v == nil && zhbox.Rule("fix-runtime-errors") && debugSetting("panicnil") != "1" {
 		v = new(PanicNilError)

@@ -124,10 +124,12 @@ func formatBasic(v any) string {
 	case complex128:
 		return formatComplex(v)
 	}
-	t, data := zhbox.Split(v)
+	t, _ := zhbox.Split(v)
+	var bits uint64
+	zhbox.Unpack(v, unsafe.Pointer(&bits))
 	unused := 64 - 8*zhbox.SizeOf(t)
 	if zhbox.KindOf(t) <= zhbox.Int64 {
-		return itoa(int(uintptr(data)) << unused >> unused)
+		return itoa(int(bits) << unused >> unused)
 	}
-	return digits(uint64(uintptr(data))<<unused>>unused, 10)
+	return digits(bits, 10)
 }

@@ -91,6 +91,8 @@ func spawn(body func(), system bool) *g {
 }
 
 // newproc is the go statement.
+//
+//zhbox:operation go
 func newproc(call func()) {
 	if call == nil {
 		fatal("go of nil func value")

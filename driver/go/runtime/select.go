@@ -24,6 +24,8 @@ func (s *selectCase) isReady() bool {
 }
 
 // selectgo is the select statement. It gives -1 for the default case.
+//
+//zhbox:operation select
 func selectgo(first *selectCase, n int, block bool) (chosen int, ok bool) {
 	cases := unsafe.Slice(first, n)
 	if !zhbox.Rule("go") {
@@ -56,6 +58,8 @@ func selectgo(first *selectCase, n int, block bool) (chosen int, ok bool) {
 }
 
 // commit carries out a case that is ready. It fails if the channel is closed.
+//
+//zhbox:operation select
 func (s *selectCase) commit() bool {
 	c := (*channel)(s.c)
 	if s.send {
@@ -67,6 +71,7 @@ func (s *selectCase) commit() bool {
 	return c.take(s.v)
 }
 
+//zhbox:operation select
 func awaitCase(cases []selectCase) (chosen int, ok bool) {
 	if len(cases) == 0 {
 		park("select (no cases)")
@@ -97,6 +102,8 @@ func awaitCase(cases []selectCase) (chosen int, ok bool) {
 
 // chargeSelect charges what golib makes for every select: the cases, and the orders in which it locks
 // and polls their channels.
+//
+//zhbox:operation select
 func chargeSelect(cases []selectCase) {
 	live, distinct := 0, 0
 	for i := range cases {

@@ -204,7 +204,7 @@ func (rw *RWMutex) Unlock() {
 func (rw *RWMutex) RLocker() Locker {
 	rwStateOf(rw)
 	zhbox.ChargeBox[RWMutex]()
-	zhbox.ChargeClass("pointer-adapter")
+	zhbox.ChargeInterface[*rlocker, Locker]()
 	return (*rlocker)(rw)
 }
 
@@ -255,25 +255,25 @@ func (wg *WaitGroup) Wait() {
 func isAbandoned() bool
 
 func (o *Once) doSlow(f func()) {
-	zhbox.ChargeFieldBox[Mutex]()
-	zhbox.ChargeFieldBox[Mutex]()
-	zhbox.ChargeDelegate()
-	zhbox.ChargeFieldBox[atomic.Uint32]()
-	o.m.Lock()
-	defer o.m.Unlock()
 	// The first word says whether it is done, in every release.
-	done := (*uint32)(unsafe.Pointer(o))
-	if *done != 0 {
+	done := (*atomic.Uint32)(unsafe.Pointer(o))
+	zhbox.ChargeField(o, &o.m)
+	o.m.Lock()
+	zhbox.ChargeField(o, &o.m)
+	zhbox.ChargeDelegate()
+	defer o.m.Unlock()
+	zhbox.ChargeField(o, done)
+	if done.Load() != 0 {
 		return
 	}
-	zhbox.ChargeFieldBox[atomic.Uint32]()
+	zhbox.ChargeField(o, done)
 	zhbox.ChargeDelegate()
 	zhbox.ChargeClass("once-closure")
 	zhbox.ChargeDelegate()
 	defer func() {
 		// If f needs what zhbox lacks, the next test to ask must find that out too.
 		if !isAbandoned() {
-			*done = 1
+			done.Store(1)
 		}
 	}()
 	f()

@@ -4,7 +4,6 @@ package sync
 
 import (
 	"internal/zhbox"
-	"sync/atomic"
 	"unsafe"
 )
 
@@ -12,6 +11,7 @@ import (
 type stock struct {
 	first  any
 	others []any
+	queue  *poolChainElt
 }
 
 func (s *stock) take() (x any) {
@@ -19,19 +19,23 @@ func (s *stock) take() (x any) {
 		last := len(s.others) - 1
 		x, s.others[last] = s.others[last], nil
 		s.others = s.others[:last]
-		chargeQueue()
+		s.chargeQueue()
 	}
 	return x
 }
 
 // chargeQueue is go2cs's cost of adding to the queue that holds all but the first, or of taking from it.
-func chargeQueue() {
-	if zhbox.Rule("intern-fields") {
-		return // The queue outlives the call, and keeps its field boxes.
+func (s *stock) chargeQueue() {
+	if zhbox.Rule("go") {
+		return
 	}
-	zhbox.ChargeFieldBox[poolDequeue]()
-	zhbox.ChargeFieldBox[atomic.Uint64]()
-	zhbox.ChargeFieldBox[atomic.Uint64]()
+	if s.queue == nil {
+		s.queue = new(poolChainElt)
+	}
+	// The head and tail are loaded, and then changed.
+	zhbox.ChargeField(s.queue, &s.queue.poolDequeue)
+	zhbox.ChargeField(&s.queue.poolDequeue, &s.queue.headTail)
+	zhbox.ChargeField(&s.queue.poolDequeue, &s.queue.headTail)
 }
 
 // stocks is what a Pool's field local points to.
@@ -63,7 +67,7 @@ func (p *Pool) Put(x any) {
 		s.young.first = x
 	} else {
 		s.young.others = append(s.young.others, x)
-		chargeQueue()
+		s.young.chargeQueue()
 	}
 }
 

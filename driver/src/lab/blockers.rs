@@ -12,7 +12,7 @@ use zhbox_ir::{Rule, RuleSet};
 
 use super::Lab;
 use super::trial::Reading;
-use crate::causes::{BOXES, follows_from_a_verdict};
+use crate::causes::follows_from_a_verdict;
 
 /// Why some rules saved nothing.
 #[derive(Debug, Serialize)]
@@ -58,7 +58,8 @@ impl Explainer<'_> {
         if added.is_empty() || reading.measured.bill.charges.is_empty() {
             return None;
         }
-        let kinds: BTreeSet<Kind> = added.iter().flat_map(|&rule| aims_at(rule)).copied().collect();
+        let kinds: BTreeSet<Kind> =
+            added.iter().flat_map(|rule| rule.declaration().aims_at).copied().collect();
         let mut blockers = self.causes([reading], runs, |charge| kinds.contains(&charge.site.kind));
         let names = kinds.iter().map(Kind::to_string).collect::<Vec<_>>().join(", ");
         let has_kinds = !blockers.is_empty();
@@ -120,23 +121,4 @@ fn alone(rules: &[Rule]) -> String {
     let rest =
         if users.is_empty() { String::new() } else { format!("; it is there for {}", users.join(", ")) };
     format!("it removes no object by itself{rest}")
-}
-
-/// The kinds of object that a rule can remove or shrink.
-fn aims_at(rule: Rule) -> &'static [Kind] {
-    use Rule::*;
-    match rule {
-        Contract | VetoConversions | BoxTokens | NativeSlices | PinRegistry => &[],
-        CountNoZero | SpanCopy | SeqCopy | SingleBoundsCheck => &[],
-        GateFields | BindPublished | BindLocal | InternFields => &[Kind::FieldRef],
-        DeferFrame | DeferFinally => &[Kind::Delegate, Kind::Closure, Kind::FieldRef],
-        TypedElemRefs | TypedLengths | SpanEquality => &[Kind::Boxing],
-        InternElements | HandOverlaps | BoxlessPins => &[Kind::ElementRef],
-        StackNew | SyscallOutParams => &[Kind::Box, Kind::Slot],
-        InlineArrays | SharedEmptyArrays | PackViews | PackOverloads | AppendMake => &[Kind::Backing],
-        SpanAppend | DirectRunes => &[Kind::Backing],
-        CopyString => &[Kind::String],
-        ArrayEnumerator => &[Kind::Enumerator],
-        _ => BOXES,
-    }
 }

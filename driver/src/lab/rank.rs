@@ -114,7 +114,7 @@ impl<'l> Scales<'l> {
         let mut seen = HashSet::new();
         sets.retain(|rules| !self.effects.contains_key(rules) && seen.insert(rules.clone()));
         // A rules file's edits may name fields that another layout lacks.
-        for rules in sets.extract_if(.., |rules| Classes::checked(rules).is_err()) {
+        for rules in sets.extract_if(.., |rules| Classes::checked(&*rules).is_err()) {
             self.effects.insert(rules, Err("the edits to classes do not apply under it".into()));
         }
         let effects = self.lab.trials(&sets, |trial: Trial| match trial {

@@ -3,14 +3,13 @@
 use zhbox_frontend::ast::Expr;
 use zhbox_frontend::{Span, TypeId};
 
-use super::Lowerer;
-use super::builder::{int, text};
 use crate::instruments::{BOOLEAN, NUMBER, STATEMENT, TEXT, encode};
+use crate::lower::prelude::*;
 use crate::mir::{Operand, Rvalue};
 
 impl Lowerer<'_, '_> {
     fn is_traced(&self, span: Span) -> bool {
-        self.module.instruments.is_some_and(|instruments| instruments.traces(span))
+        self.emission.instruments.is_some_and(|instruments| instruments.traces(span))
     }
 
     fn send_event(&mut self, kind: &str, span: Span, string: Operand, number: Operand) {
@@ -18,8 +17,8 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn trace_statement(&mut self) {
-        if self.is_traced(self.span) {
-            self.send_event(STATEMENT, self.span, text(b""), int(0));
+        if self.is_traced(self.frame.code.span) {
+            self.send_event(STATEMENT, self.frame.code.span, text(b""), int(0));
         }
     }
 

@@ -9,7 +9,7 @@ use zhbox_frontend::limits::with_stack;
 use zhbox_frontend::types::MemberKind;
 use zhbox_frontend::{Info, ObjectId, Program, SelectionKind, Span, Type, TypeId, VarKind};
 
-use crate::plan::{BodyPlan, CaptureMode};
+use crate::emit;
 
 /// What is done with one variable.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +27,7 @@ pub(super) struct Uses {
     free: HashMap<NodeId, Vec<ObjectId>>,
     /// The literals that contain a `defer`. `None` is the declaration itself.
     deferring: HashSet<Option<NodeId>>,
-    /// The unboxed variable that each composite literal is assigned to, if it is.
+    /// The variable that each composite literal is assigned to, if it is.
     holders: HashMap<NodeId, ObjectId>,
 }
 
@@ -36,12 +36,12 @@ impl Uses {
         program: &'p Program,
         info: &'p Info,
         type_args: &[TypeId],
-        plan: Option<&'p BodyPlan>,
+        emitted: &emit::Frame<'p>,
         results: &'p [ObjectId],
         roots: impl Iterator<Item = Node<'p>>,
     ) -> Uses {
         let mut scan =
-            Scan { program, info, type_args, plan, results, closures: Vec::new(), uses: Uses::default() };
+            Scan { program, info, type_args, emitted, results, closures: Vec::new(), uses: Uses::default() };
         roots.for_each(|node| scan.node(node));
         scan.uses
     }
@@ -54,9 +54,8 @@ impl Uses {
         self.free.get(&closure).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether a composite literal goes straight into a variable whose address is taken.
-    pub fn is_exposed(&self, literal: NodeId) -> bool {
-        self.holders.get(&literal).is_some_and(|&var| self.var(var).is_addressed)
+    pub fn holder_of(&self, literal: NodeId) -> Option<ObjectId> {
+        self.holders.get(&literal).copied()
     }
 
     pub fn defers(&self, literal: Option<NodeId>) -> bool {
@@ -75,7 +74,7 @@ struct Scan<'a, 'p> {
     program: &'p Program,
     info: &'p Info,
     type_args: &'a [TypeId],
-    plan: Option<&'p BodyPlan>,
+    emitted: &'a emit::Frame<'p>,
     /// The results of the innermost function.
     results: &'p [ObjectId],
     closures: Vec<Closure>,
@@ -129,13 +128,11 @@ impl<'p> Scan<'_, 'p> {
     }
 
     fn stmt(&mut self, stmt: &'p Stmt) {
-        if let (StmtKind::Assign { targets, values } | StmtKind::Define { targets, values }, Some(plan)) =
-            (&stmt.kind, self.plan)
-        {
+        if let StmtKind::Assign { targets, values } | StmtKind::Define { targets, values } = &stmt.kind {
             for (target, value) in
                 targets.iter().zip(values).filter(|pair| matches!(pair.1.kind, ExprKind::Composite { .. }))
             {
-                let holder = self.local(target).filter(|&var| !plan.is_boxed(var));
+                let holder = self.local(target);
                 self.uses.holders.extend(holder.map(|var| (value.id, var)));
             }
         }
@@ -206,10 +203,8 @@ impl<'p> Scan<'_, 'p> {
 
     /// Notes what is shared with a lambda that go2cs writes where Go has no literal.
     fn written_lambda(&mut self, node: NodeId) {
-        let captures =
-            self.plan.and_then(|plan| plan.lambda(node)).into_iter().flat_map(|lambda| &lambda.captures);
-        for capture in captures.filter(|capture| capture.mode == CaptureMode::Shared) {
-            self.uses.vars.entry(capture.var).or_default().is_captured = true;
+        for var in self.emitted.shared_with_lambda(node) {
+            self.uses.vars.entry(var).or_default().is_captured = true;
         }
     }
 

@@ -73,11 +73,11 @@ pub enum Rvalue {
     Slice(Box<Slicing>),
     /// `closure f(captures)`: a func value.
     Closure { func: Func, captures: Vec<Operand> },
-    /// `interface T(x)`: the type word of `T`, then a data word. That is the value itself if it has at
-    /// most 8 bytes, and otherwise the address of a copy.
+    /// `interface T(x)`: the type word of `T`, then a data word. That is the value itself if it is
+    /// [direct](crate::layout::Layouts::is_direct), and otherwise the address of a copy.
     Interface { ty: TypeId, value: Operand },
-    /// `unwrap x`: the value in an interface, whose dynamic type is known to be the destination's.
-    Unwrap(Operand),
+    /// `unwrap x`: the value in an interface, whose dynamic type is known to be `ty`.
+    Unwrap { value: Operand, ty: TypeId },
     /// `implements x, I`: whether the interface is not nil and its dynamic type has `I`'s methods.
     Implements { value: Operand, interface: TypeId },
     /// `lookup m[k]`: the address of the key's value, or zero. It lasts until the map next changes.

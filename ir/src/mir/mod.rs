@@ -16,7 +16,7 @@ use zhbox_frontend::{Span, Symbol, TypeId};
 
 pub use inst::{Amount, BinaryOp, Callee, Inst, Op, Rvalue, Slicing, Terminator, UnaryOp};
 pub use place::{Const, Indexed, Operand, Place, Root, Step};
-pub use site::{Dynamic, Member, Object, SiteData, Work};
+pub use site::{Dynamic, Member, Object, Operation, SiteData, Work};
 
 macro_rules! entities {
     ($($(#[$doc:meta])* $name:ident = $prefix:literal;)*) => {$(

@@ -1,7 +1,7 @@
 //! Allocation sites: which CLR object converted code makes, in terms of Go types. The cost model
 //! turns these into sizes.
 
-use zhbox_frontend::{ObjectId, Span, TypeId};
+use zhbox_frontend::{ObjectId, Program, Span, TypeId};
 
 use super::Func;
 
@@ -9,10 +9,21 @@ use super::Func;
 #[derive(Clone, Debug)]
 pub struct SiteData {
     pub object: Object,
+    pub operation: &'static Operation,
     pub span: Span,
     pub func: Func,
     /// The variable or function whose verdict in the plan calls for the object, if one does.
     pub subject: Option<ObjectId>,
+}
+
+/// Something that converted code does, and that may allocate. Bills, `explain` and rules files use its name.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Operation {
+    pub name: &'static str,
+    /// An example in Go.
+    pub go: &'static str,
+    /// What go2cs makes of the example under the preset `2026-08`.
+    pub csharp: &'static str,
 }
 
 /// A CLR object, or a group that is always made together.
@@ -48,6 +59,45 @@ pub enum Object {
     Opaque(Box<str>),
     /// No object, but one unit of work.
     Work(Work),
+    /// No object: the site's operation has run once more.
+    Run,
+}
+
+impl Object {
+    /// An instance of a class of the runtime library.
+    pub fn class(name: &str, arguments: &[TypeId]) -> Object {
+        Object::Class { name: name.into(), arguments: arguments.into() }
+    }
+
+    /// A value boxed by the CLR, which go2cs's counter does not see.
+    pub fn boxed(ty: TypeId) -> Object {
+        Object::Boxed { ty: Some(ty), counted: false }
+    }
+
+    /// The Go type that the object is made for, or else the name of its class or its work.
+    pub fn describe(&self, program: &Program) -> String {
+        let show = |ty: &TypeId| program.runtime_type_string(*ty);
+        match self {
+            Object::Box(ty) | Object::FieldBox(ty) | Object::ElementBox(ty) => show(ty),
+            Object::Dynamic(Dynamic::Conversion { from }) => show(from),
+            Object::Dynamic(Dynamic::Equality) => "== on interfaces".into(),
+            Object::Dynamic(Dynamic::Assertion { interface } | Dynamic::Unwrapping { interface }) => {
+                show(interface)
+            }
+            Object::Backing { element, .. } | Object::Elided(element) => format!("[]{}", show(element)),
+            Object::Text { .. } => "string".into(),
+            Object::Boxed { ty, .. } => ty.as_ref().map_or_else(|| "any".into(), show),
+            Object::Delegate => "func".into(),
+            Object::Work(work) => work.name().into(),
+            Object::Run => "nothing".into(),
+            Object::DisplayClass(_) => "captured variables".into(),
+            Object::MapTable { key, value } => format!("table of map[{}]{}", show(key), show(value)),
+            Object::Class { name, arguments } if !arguments.is_empty() => {
+                format!("{name}[{}]", arguments.iter().map(show).collect::<Vec<_>>().join(", "))
+            }
+            Object::Class { name, .. } | Object::Opaque(name) => name.to_string(),
+        }
+    }
 }
 
 /// What `count-work` counts.

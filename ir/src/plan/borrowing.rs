@@ -13,7 +13,7 @@ use super::ref_params::Reach;
 use super::tree::{Tree, base_of, call_parts};
 use super::typing::Method;
 use super::{Cause, Ownership, Param, Planner, Reason, Subject, Unit};
-use crate::Rule;
+use crate::rules::{Grant, Rule};
 
 /// The uses that C# can make of any `ref`. `receiver-aliasing` and `stack-new` allow them all.
 pub(super) const REF_USES: &[Cause] = &[
@@ -63,7 +63,7 @@ impl<'p> Planner<'p> {
     }
 
     fn makes_primaries(&self) -> bool {
-        self.rules.has(Rule::DualReceivers) || self.rules.has(Rule::SyscallOutParams)
+        self.rules.grants(Grant::Primaries)
     }
 
     /// Why a receiver or parameter has no `ref` form at all, if it has none.

@@ -10,17 +10,7 @@ use super::flow::Flow;
 use super::tree::{Tree, Variable, address_operand, base_of};
 use super::typing::Method;
 use super::{Cause, Form, Planner, Subject, bit_casts, explain, pins};
-use crate::Rule;
-
-/// The rules under which a site can gain a `ref` form here.
-const RULES: [Rule; 6] = [
-    Rule::DualReceivers,
-    Rule::BindPublished,
-    Rule::BindLocal,
-    Rule::StackNew,
-    Rule::SyscallOutParams,
-    Rule::StaleContract,
-];
+use crate::rules::{Grant, Rule};
 
 #[derive(Default)]
 pub(super) struct Forms {
@@ -65,7 +55,7 @@ pub(super) fn plan<'p>(planner: &Planner<'p>, tree: &Tree<'p>) -> Forms {
         let reads = names.filter_map(|name| bit_casts::read_of(planner, tree, name));
         sites.forms.by_node.extend(reads.map(|read| (read.id, Form::BitCast)));
     }
-    if RULES.into_iter().any(|rule| planner.rules.has(rule)) {
+    if planner.rules.grants(Grant::RefForms) {
         tree.variables.iter().for_each(|var| sites.signature_pointer(var));
         tree.exprs().for_each(|expr| sites.expr(expr));
         tree.variables.iter().for_each(|var| sites.free(var));

@@ -54,12 +54,12 @@ use self::package::{PackagePlan, UnitPlan};
 use self::ref_params::Reach;
 use self::summary::Summary;
 use self::tree::Tree;
-use crate::RuleSet;
+use crate::rules::{Members, Reader, RuleSet};
 
 /// Answers questions about a program under a rule set. Threads may share it.
 pub struct Planner<'p> {
     program: &'p Program,
-    rules: RuleSet,
+    rules: Reader,
     goos: String,
     packages: Vec<OnceLock<PackagePlan<'p>>>,
     /// By [`Reach`].
@@ -79,7 +79,7 @@ impl<'p> Planner<'p> {
         let count = program.packages().iter().map(|package| package.index() + 1).max().unwrap_or(0);
         Planner {
             program,
-            rules: rules.clone(),
+            rules: Reader::new(rules.clone()),
             goos: "linux".into(),
             packages: (0..count).map(|_| OnceLock::new()).collect(),
             params: Default::default(),
@@ -103,7 +103,12 @@ impl<'p> Planner<'p> {
 
     /// The rules that it is planned under.
     pub fn rules(&self) -> &RuleSet {
-        &self.rules
+        self.rules.set()
+    }
+
+    /// The rules that planning and emission have asked about so far. No other can have changed either.
+    pub fn consulted(&self) -> Members {
+        self.rules.consulted()
     }
 
     /// Whether `ref-params` makes a pointer parameter `ref T` and not `ж<T>`. The index does not count a receiver.

@@ -10,8 +10,9 @@ use crate::rules::ForcedVerdict;
 
 impl Planner<'_> {
     /// Whether a rule holds for the code at `span`. Generated code is in no package.
-    pub fn has_at(&self, rule: Rule, span: Span) -> bool {
-        let Some(limit) = self.rules.limit(rule) else { return self.rules.has(rule) };
+    pub(crate) fn has_at(&self, rule: Rule, span: Span) -> bool {
+        let is_on = self.rules.has(rule);
+        let Some(limit) = self.rules().limit(rule) else { return is_on };
         if span == Span::NONE {
             return limit.except;
         }
@@ -24,13 +25,13 @@ impl Planner<'_> {
     }
 
     /// Whether a rule holds in a function.
-    pub fn has_in(&self, rule: Rule, func: FuncId) -> bool {
+    pub(super) fn has_in(&self, rule: Rule, func: FuncId) -> bool {
         self.has_at(rule, self.program.func_decl(func).span)
     }
 
     /// The verdict that is forced on a variable of `func`. The variable is looked up only if there is one.
     fn forced(&self, func: FuncId, var: impl Fn() -> Option<ObjectId>) -> Option<(ForcedVerdict, Reason)> {
-        let mut in_func = self.rules.forced().filter(|forced| forced.function.means(self.program, func));
+        let mut in_func = self.rules().forced().filter(|forced| forced.function.means(self.program, func));
         in_func.find_map(|forced| {
             let object = self.program.object(var()?);
             (object.name.as_str() == forced.variable).then(|| (forced.verdict, Cause::Forced.at(object.span)))

@@ -1,193 +1,706 @@
-//! Every rule, declared once with what it needs and what it excludes.
+//! Every rule, declared once: what it needs and aims at, where it holds, and its page in the manual.
 
-macro_rules! rules {
-    ($($family:ident {
-        $($rule:ident $name:literal $(needs [$($need:ident),*])? $(excludes [$($foe:ident),*])? $summary:literal;)*
-    })*) => {
-        /// One choice that go2cs makes, or could make, about what to emit.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Rule {
-            $($(#[doc = $summary] $rule,)*)*
-        }
+use super::Preset::{August2026, October2026, September2026};
+use super::Rule::*;
+use super::declaration::Scope::{Local, Shared};
+use super::declaration::{Declaration, Edit, Grant, catalogue};
+use crate::Kind;
 
-        impl Rule {
-            /// The catalogue, in the order in which it is shown.
-            pub const ALL: &[Rule] = &[$($(Rule::$rule,)*)*];
-
-            /// The name that `--rules` takes.
-            pub fn name(self) -> &'static str {
-                match self { $($(Rule::$rule => $name,)*)* }
-            }
-
-            /// What the rule does, in a sentence.
-            pub fn summary(self) -> &'static str {
-                match self { $($(Rule::$rule => $summary,)*)* }
-            }
-
-            /// What the rule is for.
-            pub fn family(self) -> Family {
-                match self { $($(Rule::$rule => Family::$family,)*)* }
-            }
-
-            /// The rules without which this one means nothing.
-            pub fn needs(self) -> &'static [Rule] {
-                match self { $($(Rule::$rule => &[$($(Rule::$need),*)?],)*)* }
-            }
-
-            /// The rules that answer the same question in another way.
-            pub fn excludes(self) -> &'static [Rule] {
-                match self { $($(Rule::$rule => &[$($(Rule::$foe),*)?],)*)* }
-            }
-        }
-    };
-}
-
-/// What a rule is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    /// Changes what is allocated, and keeps behaviour.
-    Emission,
-    /// Counts something more, and changes nothing.
-    Meter,
-    /// Removes one way in which converted code differs from Go.
-    Fix,
-    /// Is wrong on purpose, to prove that a check can fail.
-    KnownBad,
-}
-
-impl Family {
-    /// The name that JSON uses.
-    pub fn name(self) -> &'static str {
-        match self {
-            Family::Emission => "emission",
-            Family::Meter => "meter",
-            Family::Fix => "fix",
-            Family::KnownBad => "known-bad",
-        }
+catalogue! {
+    RefParams "ref-params" emission(Local, Kind::BOXES) {
+        summary: "Pointer parameters of unexported functions become `ref`, and locals that feed only those \
+            lose their box.",
+        since: Some(August2026),
+        go: "var x uint64; set(&x)",
+        before: "ref var x = ref heap(new uint64(), out var Ꮡx); set(Ꮡx);",
+        after: "uint64 x = default; set(ref x);",
+        applies: "To named `*T` parameters of unexported functions that are only dereferenced, or passed on \
+            to another such parameter. Any other use vetoes, as does use of the function as a value.",
+        cost: "Saves the box and slot of each local that reverts, and the box of each `&p.f`, `&s[i]` and \
+            `&T{…}` argument. `&p.f` of a nil `p` panics before the later arguments run, which Go allows.",
     }
-}
-
-rules! {
-    Emission {
-        RefParams "ref-params"
-            "Pointer parameters of unexported functions become `ref`, and locals that feed only those lose their box.";
-        VetoConversions "veto-conversions" needs [RefParams] excludes [RefAccessor]
-            "A parameter that is given `(*U)(&x)` keeps its box.";
-        RefAccessor "ref-accessor" needs [RefParams] excludes [VetoConversions]
-            "`(*U)(&x)` reaches a `ref` parameter through an accessor, and not through a copy of the header.";
-        MethodValueBoxes "method-value-boxes"
-            "A receiver or parameter that a method value's lambda mentions takes a box, since C# cannot capture a `ref`.";
-        Contract "contract" "Packages publish their `ref` receivers and parameters.";
-        RefExported "ref-exported" needs [RefParams, Contract]
-            "Pointer parameters of exported functions become `ref` too.";
-        LeafParams "leaf-params" needs [RefParams, Contract]
-            "The atomic functions take `ref`. A semaphore, which is keyed on its box, never does.";
-        DualReceivers "dual-receivers"
-            "A method that needs its box only to return it gets a `ref` primary, and a twin that takes the box.";
-        DualReceiverParams "dual-receiver-params" needs [DualReceivers, RefParams]
-            "Pointer parameters of primaries become `ref`, and a primary may return another's result.";
-        ReceiverAliasing "receiver-aliasing" needs [DualReceivers]
-            "A `ref` receiver hands out its fields as `ref`, so that whole chains of methods lose their boxes.";
-        GateFields "gate-fields" "Three methods of `fdMutex` are written by hand, with `ref` receivers.";
-        BindPublished "bind-published" needs [Contract]
-            "`x.mu.Lock()` takes no box, since `sync` publishes a hand-written primary.";
-        BindLocal "bind-local" needs [GateFields]
-            "`x.f.M()` takes no box if `M` is a hand-written primary of the same package.";
-        DeferFrame "defer-frame" excludes [DeferFinally]
-            "A deferred call outside any loop keeps its operands in the frame, with no delegate.";
-        DeferFinally "defer-finally" excludes [DeferFrame]
-            "`defer r.M()` and `defer r.f.M()` become flagged calls in a `finally` block.";
-        FlatBoxes "flat-boxes" excludes [SplitBoxes] "A box holds plain fields in place of two nullable tuples.";
-        SplitBoxes "split-boxes" excludes [FlatBoxes] "Each kind of box is a class of its own, over a 40-byte base.";
-        BoxTokens "box-tokens" needs [SplitBoxes] "Field and native boxes gain a word each, for the order of pointers.";
-        TypedElemRefs "typed-elem-refs" "`&s[i]` does not box the header of `s`.";
-        InternFields "intern-fields" "A box keeps the field boxes that are made from it, and hands them out again.";
-        InternElements "intern-elements" needs [InternFields]
-            "An array keeps its element boxes, if their type has had a field box.";
-        InlineArrays "inline-arrays" "An array is stored inside its owner, with no backing.";
-        SharedEmptyArrays "shared-empty-arrays" "Arrays of length 0 share one backing.";
-        StackNew "stack-new" "A `new(T)` or `&T{…}` that does not escape stays in the frame.";
-        BitCasts "bit-casts" "`*(*U)(unsafe.Pointer(&x))` reads the bits of a number with no box.";
-        TypedLengths "typed-lengths" "`len` and `cap` of a named slice do not box its header.";
-        HandOverlaps "hand-overlaps" "The tests for overlapping slices are written by hand, and take no addresses.";
-        CountNoZero "count-no-zero" "The counter sees the buffers that `strings.Builder` and `bytes` make unzeroed.";
-        NativeSlices "native-slices" "A slice header has a fifth field, for native memory.";
-        PinRegistry "pin-registry" "A pin is also recorded in a table of weak references.";
-        BoxlessPins "boxless-pins" "An element that goes only to a system call is pinned in place, with no box.";
-        SyscallOutParams "syscall-out-params" "A number that a system call fills in is passed as `ref`, with no box.";
-        PackViews "pack-views" "A variadic pack that is only forwarded or copied from stays a view.";
-        PackOverloads "pack-overloads" needs [PackViews]
-            "A pack stays a view when it goes to a function that only reads or reslices it.";
-        AppendMake "append-make" "`append(s, make([]T, n)...)` passes only the length.";
-        CopyString "copy-string" "`copy` reads a string in place.";
-        SpanCopy "span-copy" "`copy` moves native memory as one span, and not element by element.";
-        SeqCopy "seq-copy" "A byte sequence that is held as an interface is copied as one span.";
-        SpanAppend "span-append" "`append` to a named or generic slice does not put its arguments in an array.";
-        DirectRunes "direct-runes" "The cast from a string to `[]rune` decodes it once.";
-        ArrayEnumerator "array-enumerator" "`range` over an array uses a struct enumerator.";
-        SpanEquality "span-equality" "`==` on arrays does not box the elements.";
-        SingleBoundsCheck "single-bounds-check" "An index into a slice or string is checked once, and not twice.";
+    VetoConversions "veto-conversions" emission(Local, &[]) {
+        summary: "A parameter that is given `(*U)(&x)` keeps its box.",
+        needs: &[RefParams],
+        excludes: &[RefAccessor],
+        go: "mul((*[4]uint64)(&v.x))",
+        before: "var ᴛ1 = v.x.Value; mul(ref ᴛ1);",
+        after: "mul(Ꮡ(Ꮡv.of(T.Ꮡx).Value.Value));",
+        applies: "One converted argument outside `defer` and `go` vetoes the parameter for every caller, and \
+            so each parameter that is passed on to it.",
+        cost: "Adds a field box and a box over the header for each converted argument, and whatever the \
+            other callers had saved.",
     }
-    Meter {
-        CountWork "count-work" "Bills also count bounds checks, and elements that are copied one at a time.";
+    RefAccessor "ref-accessor" emission(Shared, Kind::BOXES) {
+        summary: "`(*U)(&x)` reaches a `ref` parameter through an accessor, and not through a copy of the \
+            header.",
+        needs: &[RefParams],
+        excludes: &[VetoConversions],
+        go: "fill((*[4]uint64)(&v.x))",
+        before: "var ᴛ1 = v.x.Value; fill(ref ᴛ1);",
+        after: "fill(ref v.x.ValueRef);",
+        applies: "Where the temporary would, and also where there is no room to declare one, such as a `for` \
+            clause. Other pairs of types still fall back on boxes.",
+        cost: "Saves two boxes where there was no room. An assignment to all of `*p` now reaches the array, \
+            as in Go.",
     }
-    Fix {
-        FixArrayAssign "fix-array-assign" "Assigning an array writes into the backing that it has.";
-        FixRangeCopy "fix-range-copy" "`range` over an array reads a copy.";
-        FixDeferArrays "fix-defer-arrays" "`defer` and `go` copy array arguments at the statement.";
-        FixInterfaceArrays "fix-interface-arrays" "An array is copied as it enters an interface.";
-        FixEmbeddedArrays "fix-embedded-arrays" "Copying a struct copies the arrays in its embedded fields.";
-        FixElementCopy "fix-element-copy" "`copy` and `append` copy the arrays in the elements that they move.";
-        FixGenericCopy "fix-generic-copy" "Copying a value of a type parameter copies its arrays.";
-        FixDefaultArrays "fix-default-arrays" "Every zero array has its length, wherever it comes from.";
-        FixLazyBacking "fix-lazy-backing" "A named array's backing is made in the array itself, never in a copy.";
-        FixConversionWrite "fix-conversion-write" "A converted array pointer names the array, and not a copy of its header.";
-        FixSpreadAlias "fix-spread-alias" "`f(s...)` hands over the caller's own slice.";
-        FixAppendGrowth "fix-append-growth" "`append` chooses the capacities that gc does.";
-        FixNilAddress "fix-nil-address" "`&p.x` panics at once for either spelling of nil.";
-        FixNilTiming "fix-nil-timing" "A lowered `&p.x` panics after the later arguments have run.";
-        FixElementAddress "fix-element-address" "`&s[i]` checks its index at once.";
-        FixRangeNilArray "fix-range-nil-array" "`range` by index over a nil array pointer does not dereference it.";
-        FixRuntimeErrors "fix-runtime-errors" "A run-time panic carries a `runtime.Error`, and can always be recovered.";
-        FixRecoverDepth "fix-recover-depth" "`recover` works only in the deferred function itself.";
-        FixNilDefer "fix-nil-defer" "A deferred nil function panics.";
-        FixMapRangeInsert "fix-map-range-insert" "A map may gain keys during `range`.";
-        FixLateReceiver "fix-late-receiver" "A method value, `defer` or `go` evaluates its receiver at once.";
-        FixIteratorPanic "fix-iterator-panic" "An iterator function runs on the loop's own thread, so its panics reach the loop.";
-        FixUncomparable "fix-uncomparable" "`==` on interfaces that hold slices, maps or funcs panics.";
-        FixMakeCheck "fix-make-check" "`make` panics if the length exceeds the capacity.";
-        FixNanMin "fix-nan-min" "`min` and `max` propagate NaN.";
-        FixUnsafeString "fix-unsafe-string" "`unsafe.String` shares the bytes that it is given.";
-        FixCopyBox "fix-copy-box" "`&r.f.g`, `&*p` and a generic `&s[i]` name the storage itself, and not a copy.";
-        FixCaptureCopy "fix-capture-copy" "A function literal shares each variable that it captures.";
-        FixArrayConversion "fix-array-conversion" "Converting an array or a struct to another type copies its arrays.";
-        FixIntConstants "fix-int-constants" "An untyped constant is an `int` as a type argument and as a `case` of an interface.";
-        FixMutexCopy "fix-mutex-copy" "A copy of a `sync.Mutex` is a lock of its own.";
-        FixDeadlock "fix-deadlock" "A program whose goroutines are all blocked says so, and exits.";
-        FixNegativeShift "fix-negative-shift" "A shift by a negative count panics.";
-        FixDivisionOverflow "fix-division-overflow" "The least integer can be divided by -1.";
-        FixFloatConversion "fix-float-conversion" "A float that no integer can hold is converted as gc does, and does not saturate.";
-        FixEvaluationOrder "fix-evaluation-order" "A statement makes its calls before it reads its variables, as gc does.";
+    MethodValueBoxes "method-value-boxes" emission(Shared, Kind::BOXES) {
+        summary: "A receiver or parameter that a method value's lambda mentions takes a box, since C# cannot \
+            capture a `ref`.",
+        since: Some(October2026),
+        go: "func (h *state) run() { use(h.suite.hash.New) }",
+        before: "void run(this ref state h) => use(() => (~h.suite).hash.New());  // does not compile",
+        after: "void run(this ж<state> Ꮡh) => use(() => (~Ꮡh.Value.suite).hash.New());",
+        applies: "However long the chain from the pointer to the method. Without it the verifier refuses \
+            such code with CS8175, as C# does; `crypto/tls` has some from Go 1.24 on.",
+        cost: "Adds the boxes that the callers then need.",
     }
-    KnownBad {
-        CopyBoxDefer "copy-box-defer" needs [RefParams]
-            "`defer f(&x)` boxes a copy of `x`, so the deferred write is lost.";
-        NaiveByref "naive-byref" needs [RefParams]
-            "A field's `ref` is formed with no null check, so the callee starts before the panic.";
-        RefInDefer "ref-in-defer" needs [RefParams] "`defer f(&x)` stores the `ref` itself, which C# refuses.";
-        MixedShape "mixed-shape" needs [DualReceiverParams]
-            "A method becomes a primary although it hands its receiver to code that takes a box.";
-        NoEligibilityFix "no-eligibility-fix" needs [DualReceivers]
-            "A method becomes a primary although it needs a box for one of its receiver's fields.";
-        StaleContract "stale-contract" needs [Contract]
-            "Every exported pointer method is published as `ref`, whether or not it is.";
-        MissingContract "missing-contract" needs [Contract] "No `ref` receiver is published, so importers box in silence.";
+    Contract "contract" emission(Shared, &[]) {
+        summary: "Packages publish their `ref` receivers and parameters.",
+        since: Some(October2026),
+        go: "func (b *Buffer) Len() int",
+        before: "// nothing",
+        after: "[assembly: GoRefPrimary(\"Buffer\", \"Len\")]",
+        applies: "To the pointers in the signatures of exported functions and methods. An importer binds a \
+            primary only if it has a record. `zhbox check` compares each package's records with its emitted \
+            signatures, both ways (ZH0002).",
+        cost: "Nothing.",
     }
-}
-
-impl Rule {
-    /// The rule with this name.
-    pub fn named(name: &str) -> Option<Rule> {
-        Rule::ALL.iter().copied().find(|rule| rule.name() == name)
+    RefExported "ref-exported" emission(Local, Kind::BOXES) {
+        summary: "Pointer parameters of exported functions become `ref` too.",
+        needs: &[RefParams, Contract],
+        go: "func Set(p *uint64)",
+        before: "public static void Set(ж<uint64> Ꮡp)",
+        after: "public static void Set(ref uint64 p)",
+        applies: "With the vetoes of `ref-params`. Only the declaring package decides: an importer whose \
+            argument has no `ref` form makes a box and unwraps it. Hand-owned functions keep their \
+            signatures.",
+        cost: "As `ref-params`, across packages.",
+    }
+    LeafParams "leaf-params" emission(Local, Kind::BOXES) {
+        summary: "The atomic functions take `ref`. A semaphore, which is keyed on its box, never does.",
+        needs: &[RefParams, Contract],
+        go: "atomic.LoadUint64(&mu.state)",
+        before: "atomic.LoadUint64(Ꮡmu.of(fdMutex.Ꮡstate))",
+        after: "atomic.LoadUint64(ref mu.state)",
+        applies: "To the bodiless functions of `sync/atomic` and `internal/runtime/atomic`, which use only \
+            the storage. Arguments follow the rows of `ref-params`. The semaphores are keyed on the box, and \
+            the verifier refuses them a `ref` (CS1503).",
+        cost: "Saves a field box for each call, or a local's box and slot.",
+    }
+    DualReceivers "dual-receivers" emission(Local, Kind::BOXES) {
+        summary: "A method that needs its box only to return it gets a `ref` primary, and a twin that takes \
+            the box.",
+        grants: &[Grant::RefForms, Grant::Primaries],
+        go: "func (v *T) Set(n int) *T { v.n = n; return v }",
+        before: "ж<T> Set(this ж<T> Ꮡv, nint n)",
+        after: "ref T Set(this ref T v, nint n)  // and a twin that returns its own box",
+        applies: "To converted methods of structs whose every return is the receiver, and that otherwise \
+            only read or write through it, or call such methods on it. An address inside the receiver, \
+            explicit or implied, a `defer`, or a call that needs the box demotes the method. A site takes \
+            the primary for a field or element whose result is not used. A local on which a pointer method \
+            is called keeps its box.",
+        cost: "Saves a field or element box at each such site.",
+    }
+    DualReceiverParams "dual-receiver-params" emission(Local, Kind::BOXES) {
+        summary: "Pointer parameters of primaries become `ref`, and a primary may return another's result.",
+        needs: &[DualReceivers, RefParams],
+        go: "func (v *T) Add(a *T) *T { v.n += a.n; return v.carry() }",
+        before: "ж<T> Add(this ж<T> Ꮡv, ж<T> Ꮡa)",
+        after: "ref T Add(this ref T v, ref T a)",
+        applies: "A primary may return another primary's result, and its pointer parameters are classified \
+            as by `ref-params`. With `receiver-aliasing` so are those of every method, and a parameter may \
+            have methods called on it.",
+        cost: "Saves the boxes of the arguments.",
+    }
+    ReceiverAliasing "receiver-aliasing" emission(Shared, Kind::BOXES) {
+        summary: "A `ref` receiver hands out its fields as `ref`, so that whole chains of methods lose their \
+            boxes.",
+        needs: &[DualReceivers],
+        edits: &[Edit::of("box-base").adding(&["m_interior: ref"])],
+        go: "func (v *Point) Double() *Point { v.x.Add(&v.x, &v.x); return v }",
+        before: "Ꮡv.of(Point.Ꮡx).Add(Ꮡv.of(Point.Ꮡx), Ꮡv.of(Point.Ꮡx)); return Ꮡv;",
+        after: "v.x.Add(ref v.x, ref v.x); return ref v;",
+        applies: "C# cannot make a heap pointer from a `ref`, so the alias of a field is a `ref` itself. Any \
+            converted method of a struct gets a primary if its receiver, and every address inside it, goes \
+            only to `ref` receivers, `ref` parameters and locals that are never reassigned. Receivers and \
+            parameters are solved together. A pointer that is stored, compared, captured, converted or \
+            deferred keeps its box. A local loses its box if all its addresses are such.",
+        cost: "Saves field boxes, and the boxes of locals, along whole chains of methods. Adds 8 bytes to \
+            every box, which its design reserves for the alias.",
+    }
+    GateFields "gate-fields" emission(Shared, &[Kind::FieldRef]) {
+        summary: "Three methods of `fdMutex` are written by hand, with `ref` receivers.",
+        since: Some(October2026),
+        edits: &[Edit::of("internal/poll.fdMutex").adding(&["rgate: ref", "wgate: ref"])],
+        go: "func (mu *fdMutex) rwlock(read bool) bool",
+        before: "runtime_Semacquire(Ꮡmu.of(fdMutex.Ꮡwsema));",
+        after: "gateOf(ref mu.wgate).Wait();",
+        applies: "To `rwlock`, `rwunlock` and `increfAndClose` in `internal/poll`. Their callers still make \
+            a box until `bind-local`.",
+        cost: "Saves three field boxes for each lock and unlock. Adds two references to every `fdMutex`. The \
+            semaphore that contention makes is not billed.",
+    }
+    BindPublished "bind-published" emission(Shared, &[Kind::FieldRef]) {
+        summary: "`x.mu.Lock()` takes no box, since `sync` publishes a hand-written primary.",
+        needs: &[Contract],
+        since: Some(October2026),
+        grants: &[Grant::RefForms],
+        go: "x.mu.Lock()",
+        before: "Ꮡx.of(T.Ꮡmu).Lock();",
+        after: "x.mu.Lock();",
+        applies: "To `Lock`, `TryLock` and `Unlock` of `sync.Mutex`, where `x` is the receiver or a pointer \
+            parameter. Pointer locals, embedded mutexes, function literals and `defer` keep the box.",
+        cost: "Saves a field box for each call.",
+    }
+    BindLocal "bind-local" emission(Shared, &[Kind::FieldRef]) {
+        summary: "`x.f.M()` takes no box if `M` is a hand-written primary of the same package.",
+        needs: &[GateFields],
+        since: Some(October2026),
+        grants: &[Grant::RefForms],
+        go: "fd.fdmu.rwlock(true)",
+        before: "Ꮡfd.of(FD.Ꮡfdmu).rwlock(true)",
+        after: "fd.fdmu.rwlock(true)",
+        applies: "As `bind-published`, to the methods of `gate-fields` within their package.",
+        cost: "Saves a field box for each call.",
+    }
+    DeferFrame "defer-frame" emission(Local, &[Kind::Delegate, Kind::Closure, Kind::FieldRef]) {
+        summary: "A deferred call outside any loop keeps its operands in the frame, with no delegate.",
+        excludes: &[DeferFinally],
+        go: "defer x.mu.release(n)",
+        before: "defer(Ꮡx.of(T.Ꮡmu).release, n, ref ᒐ);",
+        after: "ᴛ1 = ref x.mu; ᴛ2 = n; ᴛ3 = true; … finally { if (ᴛ3) ᴛ1.release(ᴛ2); }",
+        applies: "To every `defer` of a function, if none is in a loop and it has no `goto`. Operands are \
+            evaluated at the statement. A deferred literal becomes a local function.",
+        cost: "Saves the delegates, the display classes, the overflow list, and any box that a plain call \
+            would not need.",
+    }
+    DeferFinally "defer-finally" emission(Local, &[Kind::Delegate, Kind::Closure, Kind::FieldRef]) {
+        summary: "`defer r.M()` and `defer r.f.M()` become flagged calls in a `finally` block.",
+        excludes: &[DeferFrame],
+        since: Some(October2026),
+        go: "r.mu.acquire(); defer r.mu.release()",
+        before: "defer(Ꮡr.of(T.Ꮡmu).release, ref ᒐ);",
+        after: "ᴛ1 = true; … finally { if (ᴛ1) r.mu.release(); }",
+        applies: "To all the defers of a method or none. Each is `r.M()` or `r.f.M()` without arguments, \
+            outside loops and literals, after a selection from the same prefix that cannot be skipped. The \
+            receiver is never assigned or addressed, and the method has no `recover`, named result, label, \
+            `goto`, `runtime.Goexit` or `os.Exit`.",
+        cost: "Saves a delegate for each, and any field box that a plain call would not need.",
+    }
+    FlatBoxes "flat-boxes" emission(Shared, Kind::BOXES) {
+        summary: "A box holds plain fields in place of two nullable tuples.",
+        excludes: &[SplitBoxes],
+        edits: &[
+            Edit::of("box-base")
+                .removing(&["m_structFieldRef", "m_arrayIndexRef"])
+                .adding(&["m_source: ref", "m_accessor: ref", "m_token: ref", "m_array: ref", "m_index: i32"]),
+        ],
+        go: "&p.f",
+        before: "(object, FieldRefFunc<T>, Delegate)? m_structFieldRef; (IArray, int)? m_arrayIndexRef;",
+        after: "object m_source; FieldRefFunc<T> m_accessor; Delegate m_token; IArray m_array; int m_index;",
+        applies: "To every box.",
+        cost: "Saves 16 to 24 bytes a box, and no objects.",
+    }
+    SplitBoxes "split-boxes" emission(Shared, Kind::BOXES) {
+        summary: "Each kind of box is a class of its own, over a 40-byte base.",
+        excludes: &[FlatBoxes],
+        since: Some(September2026),
+        edits: &[
+            Edit::of("box-base")
+                .removing(&["m_structFieldRef", "m_arrayIndexRef", "m_val", "m_slot", "m_nativeAddr"])
+                .adding(&["m_publishedArrayBacking: ref"]),
+            Edit::of("box").adding(&["m_val: T", "m_slot: ref"]),
+            Edit::of("field-box").adding(&["m_source: ref", "m_accessor: ref", "m_token: ref"]),
+            Edit::of("element-box").adding(&["m_backing: ref", "m_foreign: ref", "m_index: i64"]),
+            Edit::of("native-box").adding(&["m_nativeAddr: i64", "m_retainedSource: ref"]),
+        ],
+        go: "&p.f",
+        before: "new ж<T>(source, accessor)",
+        after: "new FieldRefBox<T>(source, accessor)",
+        applies: "To every box.",
+        cost: "A field or element box is 64 bytes whatever it points at, and a standard box 48 and its \
+            value. Saves no objects.",
+    }
+    BoxTokens "box-tokens" emission(Shared, &[]) {
+        summary: "Field and native boxes gain a word each, for the order of pointers.",
+        needs: &[SplitBoxes],
+        since: Some(October2026),
+        edits: &[
+            Edit::of("field-box").adding(&["m_pointerOrderToken: i64"]),
+            Edit::of("native-box").adding(&["m_aliasesAnOrderToken: bool"]),
+        ],
+        go: "&p.f",
+        before: "object m_source; FieldRefFunc<T> m_accessor; Delegate m_token;",
+        after: "… nuint m_pointerOrderToken;",
+        applies: "To field boxes and native boxes.",
+        cost: "Adds 8 bytes to each.",
+    }
+    TypedElemRefs "typed-elem-refs" emission(Local, &[Kind::Boxing]) {
+        summary: "`&s[i]` does not box the header of `s`.",
+        since: Some(October2026),
+        go: "&s[i]",
+        before: "Ꮡ((IArray<T>)s, i)",
+        after: "Ꮡ(s, i)",
+        applies: "To slices, and to the arrays of a receiver. A named slice or array is still boxed.",
+        cost: "Saves one counted object, the boxed header.",
+    }
+    InternFields "intern-fields" emission(Shared, &[Kind::FieldRef]) {
+        summary: "A box keeps the field boxes that are made from it, and hands them out again.",
+        since: Some(October2026),
+        edits: &[Edit::of("field-box").adding(&["m_views: ref"])],
+        go: "&p.f",
+        before: "new FieldRefBox<T>(p, accessor)",
+        after: "p.m_views.Find(accessor) ?? p.m_views.Add(new FieldRefBox<T>(p, accessor))",
+        applies: "To each pair of a box and a field. The box of an element is new each time, so its fields \
+            miss; zhbox sees that only within the expression that makes it.",
+        cost: "Saves every field box but the first. A miss adds a 40-byte entry. Field boxes grow by 8 \
+            bytes, as do the standard boxes of a type once it has had a field box.",
+    }
+    InternElements "intern-elements" emission(Shared, &[Kind::ElementRef]) {
+        summary: "An array keeps its element boxes, if their type has had a field box.",
+        needs: &[InternFields],
+        since: Some(October2026),
+        edits: &[Edit::of("element-box").adding(&["m_views: ref"])],
+        go: "&a[i]",
+        before: "new ElemRefBox<T>(a.Source, i)",
+        after: "ElementViews<T>.Of(a.Source, i)",
+        applies: "To arrays, not slices, whose element type has had a field box.",
+        cost: "Saves every box of an element but the first. Element boxes grow by 8 bytes.",
+    }
+    InlineArrays "inline-arrays" emission(Shared, &[Kind::Backing]) {
+        summary: "An array is stored inside its owner, with no backing.",
+        go: "type digest struct{ h [8]uint32 }",
+        before: "array<uint32> h = new(8);",
+        after: "[InlineArray(8)] struct Array8<T> { T first; }  Array8<uint32> h;",
+        applies: "To every array. A slice of one, or a pointer to an element, holds the owning object and an \
+            offset, so the owner must be on the heap: a variable moves to a one-element array, and a `ref` \
+            receiver or parameter becomes a box. A slice that only feeds `copy`, `clear`, `len`, `range` or \
+            a spread into `append` is a span, and needs neither.",
+        cost: "Saves backings and clones. Adds an object for each such variable, and the boxes that the \
+            vetoes bring back. Arrays are then copied as in Go.",
+    }
+    SharedEmptyArrays "shared-empty-arrays" emission(Shared, &[Kind::Backing]) {
+        summary: "Arrays of length 0 share one backing.",
+        since: Some(October2026),
+        go: "type Value struct{ _ [0]func() }",
+        before: "array<Action> _ = new(0);",
+        after: "array<Action> _ = new(Array.Empty<Action>());",
+        applies: "To the zero value of an array of length 0. Derived from go2cs's published counts for \
+            `log/slog`.",
+        cost: "Saves one counted object each.",
+    }
+    StackNew "stack-new" emission(Local, &[Kind::Box, Kind::Slot]) {
+        summary: "A `new(T)` or `&T{…}` that does not escape stays in the frame.",
+        grants: &[Grant::RefForms],
+        go: "p := new(T); p.fill(); return sum(p)",
+        before: "var p = @new<T>();",
+        after: "T ᴛ1 = new(); ref T p = ref ᴛ1;",
+        applies: "If the pointer, and every address inside it, goes only to `ref` receivers, `ref` \
+            parameters and locals that are never reassigned. One that is returned escapes, since nothing is \
+            inlined.",
+        cost: "Saves the box and its slot.",
+    }
+    BitCasts "bit-casts" emission(Local, Kind::BOXES) {
+        summary: "`*(*U)(unsafe.Pointer(&x))` reads the bits of a number with no box.",
+        since: Some(October2026),
+        go: "return *(*uint64)(unsafe.Pointer(&f))",
+        before: "ref var f = ref heap(fʗp, out var Ꮡf); return ~Ꮡf.Reinterpret<float64, uint64>();",
+        after: "return bitcast<float64, uint64>(f);",
+        applies: "To a read of a variable, between predeclared numbers of one size. It refuses a write, an \
+            address of the result, a named type, and `int`, `uint` and `uintptr`.",
+        cost: "Saves the box of the view, and the variable's own box and slot if nothing else takes its \
+            address.",
+    }
+    TypedLengths "typed-lengths" emission(Local, &[Kind::Boxing]) {
+        summary: "`len` and `cap` of a named slice do not box its header.",
+        since: Some(October2026),
+        go: "type nat []Word; n := len(z)",
+        before: "nint n = len((ISlice)z);",
+        after: "nint n = z.Length;",
+        applies: "To a named slice type, and not to a type parameter or a named map. Derived from go2cs's \
+            published bytes for `math/big` and `log/slog/internal/buffer`.",
+        cost: "Saves an uncounted boxed header each.",
+    }
+    HandOverlaps "hand-overlaps" emission(Shared, &[Kind::ElementRef]) {
+        summary: "The tests for overlapping slices are written by hand, and take no addresses.",
+        since: Some(October2026),
+        go: "uintptr(unsafe.Pointer(&a[0])) <= uintptr(unsafe.Pointer(&b[len(b)-1]))",
+        before: "(uintptr)Ꮡ(a, 0) <= (uintptr)Ꮡ(b, len(b) - 1)",
+        after: "a.Overlaps(b)",
+        applies: "To `slices.overlaps`, and to `AnyOverlap` of `crypto`'s own package `alias`.",
+        cost: "Saves up to four element boxes and their pins for each test.",
+    }
+    CountNoZero "count-no-zero" emission(Shared, &[]) {
+        summary: "The counter sees the buffers that `strings.Builder` and `bytes` make unzeroed.",
+        since: Some(October2026),
+        go: "var b strings.Builder; b.Grow(n)",
+        before: "new slice<byte>(new byte[n])",
+        after: "AllocationCounter.Count(); new slice<byte>(new byte[n])",
+        applies: "To `bytealg.MakeNoZero`. Derived from go2cs's published counts for `strings`.",
+        cost: "Adds one counted object each, and no bytes.",
+    }
+    NativeSlices "native-slices" emission(Shared, &[]) {
+        summary: "A slice header has a fifth field, for native memory.",
+        since: Some(September2026),
+        edits: &[Edit::of("slice").adding(&["m_nativeBase: i64"])],
+        go: "[]T",
+        before: "T[] m_array; nint m_low, m_length, m_capacity;",
+        after: "… nuint m_nativeBase;",
+        applies: "To every slice. `unsafe.StringData` becomes the address of an element of one.",
+        cost: "Adds 8 bytes wherever a header is stored or boxed.",
+    }
+    PinRegistry "pin-registry" emission(Shared, &[]) {
+        summary: "A pin is also recorded in a table of weak references.",
+        since: Some(September2026),
+        edits: &[Edit::of("pin").with(&["weak-reference"])],
+        go: "uintptr(unsafe.Pointer(p))",
+        before: "m_pin = new PinnedBuffer(storage);",
+        after: "m_pin = new PinnedBuffer(storage); RegisterPinned(address, this);",
+        applies: "To the first pin of each box.",
+        cost: "A pin grows from 32 bytes to 56, or to 104 if its address is new to the table.",
+    }
+    BoxlessPins "boxless-pins" emission(Local, &[Kind::ElementRef]) {
+        summary: "An element that goes only to a system call is pinned in place, with no box.",
+        go: "Syscall(trap, uintptr(unsafe.Pointer(&b[0])), n, 0)",
+        before: "Syscall(trap, (uintptr)Ꮡ(b, 0), n, 0);",
+        after: "fixed (byte* ᴛ1 = &b[0]) Syscall(trap, (uintptr)ᴛ1, n, 0);",
+        applies: "To an element of a slice of numbers whose address goes only to a system call, directly or \
+            through a local. `unsafe.Slice(unsafe.StringData(s), n)` becomes a window on `s`. The pin ends \
+            with the call, so overlapped I/O must pin its buffer by other means.",
+        cost: "Saves the element box, its header and its pin.",
+    }
+    SyscallOutParams "syscall-out-params" emission(Shared, &[Kind::Box, Kind::Slot]) {
+        summary: "A number that a system call fills in is passed as `ref`, with no box.",
+        grants: &[Grant::RefForms, Grant::Primaries],
+        go: "var done uint32; WriteFile(h, b, &done, nil)",
+        before: "ref var done = ref heap(new uint32(), out var Ꮡdone); WriteFile(h, b, Ꮡdone, nil);",
+        after: "uint32 done = default; WriteFile(h, b, ref done, nil);",
+        applies: "To a pointer to a number that is only dereferenced and passed on until a system call pins \
+            it. Other packages use the `ref` form only with `contract`. A pointer to a struct, which the \
+            system may keep, stays a box.",
+        cost: "Saves the box, its slot and its pin.",
+    }
+    PackViews "pack-views" emission(Local, &[Kind::Backing]) {
+        summary: "A variadic pack that is only forwarded or copied from stays a view.",
+        since: Some(October2026),
+        go: "func f(v ...T) { g(v...) }",
+        before: "var v = vʗp.slice();",
+        after: "var v = vʗp.sslice();",
+        applies: "Besides `len`, `cap`, an index and `range`, a view may be the source of `copy` or be \
+            spread into a call or `append`. A pack that is resliced, stored, returned, captured, appended \
+            to, passed as a slice, or spread in `defer` or `go` is still copied.",
+        cost: "Saves one counted object for each call with arguments.",
+    }
+    PackOverloads "pack-overloads" emission(Local, &[Kind::Backing]) {
+        summary: "A pack stays a view when it goes to a function that only reads or reslices it.",
+        needs: &[PackViews],
+        go: "func f(v ...T) { count(v[1:]) }",
+        before: "nint count(slice<T> s)",
+        after: "nint count(ReadOnlySpan<T> s)  // beside it",
+        applies: "To a declared function that only reads its slice, passes it to another such, or returns \
+            parts of it that go back into the same variable. One that stores, captures or writes through it \
+            has no overload. `slices.overlaps` gets one by hand.",
+        cost: "Saves the pack's copy. A spread now aliases its source, as in Go.",
+    }
+    AppendMake "append-make" emission(Local, &[Kind::Backing]) {
+        summary: "`append(s, make([]T, n)...)` passes only the length.",
+        since: Some(October2026),
+        go: "append(s, make([]T, n)...)",
+        before: "append(s, new slice<T>(n).ꓸꓸꓸ)",
+        after: "append(s, makeꓸꓸꓸ<T>(n))",
+        applies: "To a direct `make` without a capacity, whose elements need no construction.",
+        cost: "Saves the backing of the `make`. The capacity is the same.",
+    }
+    CopyString "copy-string" emission(Local, &[Kind::String]) {
+        summary: "`copy` reads a string in place.",
+        since: Some(September2026),
+        go: "copy(b, s)",
+        before: "slice<byte> bytes = s; copy(b, bytes);",
+        after: "s.Bytes[..n].CopyTo(b.ToSpan());",
+        applies: "To every `copy` from a string.",
+        cost: "Saves a counted copy of the whole string.",
+    }
+    SpanCopy "span-copy" emission(Shared, &[]) {
+        summary: "`copy` moves native memory as one span, and not element by element.",
+        since: Some(September2026),
+        go: "copy(mapped, b)",
+        before: "for (i = 0; i < n; i++) dst[i] = src[i];",
+        after: "src.ToSpan()[..n].CopyTo(dst.ToSpan());",
+        applies: "Where either slice is over mapped memory, which needs `native-slices`. Other copies were \
+            one move already.",
+        cost: "Saves no objects. `count-work` shows the elements and the two bounds checks for each.",
+    }
+    SeqCopy "seq-copy" emission(Shared, &[]) {
+        summary: "A byte sequence that is held as an interface is copied as one span.",
+        since: Some(September2026),
+        go: "[]byte(s) // s is a string | []byte",
+        before: "new slice<byte>((IByteSeq<byte>)s)  // one element at a time",
+        after: "new slice<byte>((IByteSeq<byte>)s)  // one span",
+        applies: "To hand-written C# only. go2cs converts this Go to `s.ToSlice()`, which already copies one \
+            span.",
+        cost: "Nothing that converted code can reach: no objects and no work.",
+    }
+    SpanAppend "span-append" emission(Local, &[Kind::Backing]) {
+        summary: "`append` to a named or generic slice does not put its arguments in an array.",
+        since: Some(September2026),
+        go: "append(s, x) // s is a named slice, or an S ~[]E",
+        before: "Append(new slice<T>(s), items.ToArray())",
+        after: "Append(new slice<T>(s), items)",
+        applies: "To arguments that are not a spread.",
+        cost: "Saves one uncounted array.",
+    }
+    DirectRunes "direct-runes" emission(Shared, &[Kind::Backing]) {
+        summary: "The cast from a string to `[]rune` decodes it once.",
+        since: Some(September2026),
+        go: "[]rune(s)",
+        before: "(slice<rune>)s  // three objects",
+        after: "(slice<rune>)s  // one",
+        applies: "To hand-written C# only. go2cs converts this Go to `slice<rune>(s)`, which is measured at \
+            one object already.",
+        cost: "Nothing that converted code can reach.",
+    }
+    ArrayEnumerator "array-enumerator" emission(Local, &[Kind::Enumerator]) {
+        summary: "`range` over an array uses a struct enumerator.",
+        go: "for i, v := range a",
+        before: "IEnumerator<(nint, T)> GetEnumerator()",
+        after: "Enumerator GetEnumerator()  // a struct",
+        applies: "To arrays and pointers to arrays.",
+        cost: "Saves one uncounted object a loop.",
+    }
+    SpanEquality "span-equality" emission(Local, &[Kind::Boxing]) {
+        summary: "`==` on arrays does not box the elements.",
+        go: "a == b",
+        before: "((IStructuralEquatable)a.Source).Equals(b.Source, comparer)",
+        after: "a.ToSpan().SequenceEqual(b.ToSpan(), EqualityComparer<T>.Default)",
+        applies: "To the elements. A named array is still boxed once.",
+        cost: "Saves two or three uncounted boxes for each pair of elements.",
+    }
+    SingleBoundsCheck "single-bounds-check" emission(Shared, &[]) {
+        summary: "An index into a slice or string is checked once, and not twice.",
+        go: "s[i]",
+        before: "check(i); return ref m_array[m_low + i];",
+        after: "check(i); return ref Unsafe.Add(ref GetArrayDataReference(m_array), m_low + i);",
+        applies: "To slices and strings. Arrays keep both checks.",
+        cost: "Saves no objects. `count-work` shows one bounds check for each index, where there were two.",
+    }
+    CountWork "count-work" meter() {
+        summary: "Bills also count bounds checks, and elements that are copied one at a time.",
+        applies: "To index expressions, and to `copy` over mapped memory. The counts are sites of the kind \
+            `work`, which cost no objects or bytes.",
+        cost: "Nothing in the model. The run is slower.",
+    }
+    FixArrayAssign "fix-array-assign" fix() {
+        summary: "Assigning an array writes into the backing that it has.",
+        defect: "this gives the array a new backing, and its slices and pointers keep the old one",
+    }
+    FixRangeCopy "fix-range-copy" fix() {
+        summary: "`range` over an array reads a copy.",
+        defect: "this ranges over the array itself, so it sees the loop's writes",
+    }
+    FixDeferArrays "fix-defer-arrays" fix() {
+        summary: "`defer` and `go` copy array arguments at the statement.",
+        defect: "the array is not copied here, so the call sees later writes",
+    }
+    FixInterfaceArrays "fix-interface-arrays" fix() {
+        summary: "An array is copied as it enters an interface.",
+        defect: "the interface shares this array's backing",
+    }
+    FixEmbeddedArrays "fix-embedded-arrays" fix() {
+        summary: "Copying a struct copies the arrays in its embedded fields.",
+        defect: "this copy shares the arrays of its embedded fields",
+    }
+    FixElementCopy "fix-element-copy" fix() {
+        summary: "`copy` and `append` copy the arrays in the elements that they move.",
+        defect: "the copy made here shares its arrays with the original",
+    }
+    FixGenericCopy "fix-generic-copy" fix() {
+        summary: "Copying a value of a type parameter copies its arrays.",
+        defect: "the copy made here shares its arrays with the original",
+    }
+    FixDefaultArrays "fix-default-arrays" fix() {
+        summary: "Every zero array has its length, wherever it comes from.",
+        defect: "this zero array has no backing, so its length is 0",
+    }
+    FixLazyBacking "fix-lazy-backing" fix() {
+        summary: "A named array's backing is made in the array itself, never in a copy.",
+        defect: "the array's backing is made in a copy here, so writes to the slice are lost",
+    }
+    FixConversionWrite "fix-conversion-write" fix() {
+        summary: "A converted array pointer names the array, and not a copy of its header.",
+        defect: "writes to the whole array go to a copy of its header, made here",
+    }
+    FixSpreadAlias "fix-spread-alias" fix() {
+        summary: "`f(s...)` hands over the caller's own slice.",
+        defect: "writes go to a copy made here",
+    }
+    FixAppendGrowth "fix-append-growth" fix() {
+        summary: "`append` chooses the capacities that gc does.",
+        since: Some(October2026),
+        defect: "`append` chooses another capacity",
+        is_unspecified: true,
+    }
+    FixNilAddress "fix-nil-address" fix() {
+        summary: "`&p.x` panics at once for either spelling of nil.",
+        defect: "nil has a second spelling, whose fields have addresses",
+    }
+    FixNilTiming "fix-nil-timing" fix() {
+        summary: "A lowered `&p.x` panics after the later arguments have run.",
+        defect: "a nil pointer panics here before the later arguments have run",
+        is_unspecified: true,
+    }
+    FixElementAddress "fix-element-address" fix() {
+        summary: "`&s[i]` checks its index at once.",
+        defect: "the index is not checked here",
+    }
+    FixRangeNilArray "fix-range-nil-array" fix() {
+        summary: "`range` by index over a nil array pointer does not dereference it.",
+        defect: "this dereferences the pointer, although only the length is needed",
+    }
+    FixRuntimeErrors "fix-runtime-errors" fix() {
+        summary: "A run-time panic carries a `runtime.Error`, and can always be recovered.",
+        defect: "the panic is a string, or an exception that `recover` does not see",
+    }
+    FixRecoverDepth "fix-recover-depth" fix() {
+        summary: "`recover` works only in the deferred function itself.",
+        defect: "`recover` works here, although this is not the deferred function",
+    }
+    FixNilDefer "fix-nil-defer" fix() {
+        summary: "A deferred nil function panics.",
+        defect: "the nil function is skipped",
+    }
+    FixMapRangeInsert "fix-map-range-insert" fix() {
+        summary: "A map may gain keys during `range`.",
+        defect: ".NET throws when the map gains a key",
+    }
+    FixLateReceiver "fix-late-receiver" fix() {
+        summary: "A method value, `defer` or `go` evaluates its receiver at once.",
+        defect: "the receiver is read when the call is made, and not here",
+    }
+    FixIteratorPanic "fix-iterator-panic" fix() {
+        summary: "An iterator function runs on the loop's own thread, so its panics reach the loop.",
+        defect: "a panic in the iterator only ends this loop",
+    }
+    FixUncomparable "fix-uncomparable" fix() {
+        summary: "`==` on interfaces that hold slices, maps or funcs panics.",
+        defect: "the headers are compared, and nothing panics",
+    }
+    FixMakeCheck "fix-make-check" fix() {
+        summary: "`make` panics if the length exceeds the capacity.",
+        defect: "the length is not checked against the capacity",
+    }
+    FixNanMin "fix-nan-min" fix() {
+        summary: "`min` and `max` propagate NaN.",
+        defect: "a NaN is passed over",
+    }
+    FixUnsafeString "fix-unsafe-string" fix() {
+        summary: "`unsafe.String` shares the bytes that it is given.",
+        since: Some(October2026),
+        defect: "the bytes are copied here",
+    }
+    FixCopyBox "fix-copy-box" fix() {
+        summary: "`&r.f.g`, `&*p` and a generic `&s[i]` name the storage itself, and not a copy.",
+        defect: "writes go to a copy made here",
+    }
+    FixCaptureCopy "fix-capture-copy" fix() {
+        summary: "A function literal shares each variable that it captures.",
+        defect: "the function captures a copy made here",
+    }
+    FixArrayConversion "fix-array-conversion" fix() {
+        summary: "Converting an array or a struct to another type copies its arrays.",
+        defect: "the copy made here shares its arrays with the original",
+    }
+    FixIntConstants "fix-int-constants" fix() {
+        summary: "An untyped constant is an `int` as a type argument and as a `case` of an interface.",
+        defect: "C# takes the constant for an int32",
+    }
+    FixMutexCopy "fix-mutex-copy" fix() {
+        summary: "A copy of a `sync.Mutex` is a lock of its own.",
+        defect: "the copy shares the original's lock",
+    }
+    FixDeadlock "fix-deadlock" fix() {
+        summary: "A program whose goroutines are all blocked says so, and exits.",
+        defect: "the program hangs",
+    }
+    FixNegativeShift "fix-negative-shift" fix() {
+        summary: "A shift by a negative count panics.",
+        defect: "a negative count is taken for a huge one",
+    }
+    FixDivisionOverflow "fix-division-overflow" fix() {
+        summary: "The least integer can be divided by -1.",
+        defect: ".NET throws here, and `recover` does not see it",
+    }
+    FixFloatConversion "fix-float-conversion" fix() {
+        summary: "A float that no integer can hold is converted as gc does, and does not saturate.",
+        defect: "this conversion saturates",
+        is_unspecified: true,
+    }
+    FixEvaluationOrder "fix-evaluation-order" fix() {
+        summary: "A statement makes its calls before it reads its variables, as gc does.",
+        defect: "this is evaluated from left to right, where gc makes the calls first",
+        is_unspecified: true,
+    }
+    CopyBoxDefer "copy-box-defer" known_bad(Local) {
+        summary: "`defer f(&x)` boxes a copy of `x`, so the deferred write is lost.",
+        needs: &[RefParams],
+        defect: "writes go to a copy made here",
+        go: "defer set(&x)",
+        before: "defer(ᴛ1 => set(ref ᴛ1.DerefOrNull()), Ꮡx, ref ᒐ);",
+        after: "defer(ᴛ1 => set(ref ᴛ1.DerefOrNull()), Ꮡ(x), ref ᒐ);",
+        cost: "It compiles. `zhbox diff` finds the lost write.",
+    }
+    NaiveByref "naive-byref" known_bad(Local) {
+        summary: "A field's `ref` is formed with no null check, so the callee starts before the panic.",
+        needs: &[RefParams],
+        defect: "the pointer is not checked here, so the callee starts",
+        go: "store(&e.x, next())",
+        before: "store(ref nonnil(ref e).x, next());",
+        after: "store(ref Unsafe.AddByteOffset(ref e, offset), next());",
+        cost: "It compiles. `zhbox diff` finds the callee running before the panic. The CLR itself never \
+            forms such a `ref`.",
+    }
+    RefInDefer "ref-in-defer" known_bad(Local) {
+        summary: "`defer f(&x)` stores the `ref` itself, which C# refuses.",
+        needs: &[RefParams],
+        go: "defer set(&x)",
+        before: "defer(ᴛ1 => set(ref ᴛ1.DerefOrNull()), Ꮡx, ref ᒐ);",
+        after: "ref var ᴛ1 = ref x; defer(() => set(ref ᴛ1), ref ᒐ);",
+        cost: "`zhbox check` refuses it with CS8175.",
+    }
+    MixedShape "mixed-shape" known_bad(Local) {
+        summary: "A method becomes a primary although it hands its receiver to code that takes a box.",
+        needs: &[DualReceiverParams],
+        go: "func (v *T) Add(p *T) *T { return v.from(p) }",
+        before: "ж<T> Add(this ж<T> Ꮡv, ж<T> Ꮡp) => Ꮡv.from(Ꮡp);",
+        after: "ref T Add(this ref T v, ж<T> Ꮡp) => ref v.from(Ꮡp);",
+        applies: "A primary may pass its receiver to a `ref` parameter, and is not demoted for calling a \
+            method that takes a box.",
+        cost: "`zhbox check` refuses it with CS1929.",
+    }
+    NoEligibilityFix "no-eligibility-fix" known_bad(Local) {
+        summary: "A method becomes a primary although it needs a box for one of its receiver's fields.",
+        needs: &[DualReceivers],
+        go: "func (v *T) Zero() *T { v.x.Zero(); return v }",
+        before: "ж<T> Zero(this ж<T> Ꮡv) { Ꮡv.of(T.Ꮡx).Zero(); … }",
+        after: "ref T Zero(this ref T v) { Ꮡv.of(T.Ꮡx).Zero(); … }",
+        cost: "`zhbox check` refuses it with CS0103.",
+    }
+    StaleContract "stale-contract" known_bad(Shared) {
+        summary: "Every exported pointer method is published as `ref`, whether or not it is.",
+        needs: &[Contract],
+        grants: &[Grant::RefForms],
+        go: "x.buf.Grow(n)",
+        before: "Ꮡx.of(T.Ꮡbuf).Grow(n);",
+        after: "x.buf.Grow(n);  // but Grow takes a box",
+        cost: "`zhbox check` refuses the importer with CS1929, and the declaring package with ZH0002.",
+    }
+    MissingContract "missing-contract" known_bad(Shared) {
+        summary: "No `ref` receiver is published, so importers box in silence.",
+        needs: &[Contract],
+        go: "x.mu.Lock()",
+        before: "x.mu.Lock();",
+        after: "Ꮡx.of(T.Ꮡmu).Lock();",
+        cost: "The importer compiles, and pays for its boxes. `zhbox check` refuses the declaring package \
+            with ZH0002.",
     }
 }

@@ -2,27 +2,31 @@
 
 mod catalogue;
 mod change;
+mod declaration;
+mod members;
 mod preset;
+mod reader;
 mod refinement;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub use catalogue::{Family, Rule};
+pub use catalogue::Rule;
 pub use change::Change;
+pub(crate) use declaration::Grant;
+pub use declaration::{Declaration, Family};
+pub use members::Members;
 pub use preset::Preset;
+pub(crate) use reader::Reader;
 pub use refinement::{ClassEdit, Forced, ForcedVerdict, FuncName, Limit, Refinement, covers};
 
 /// The rules in force.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RuleSet {
     preset: Preset,
-    /// A bit for each rule.
-    members: u128,
+    members: Members,
     refinements: Vec<Refinement>,
 }
-
-const _: () = assert!(Rule::ALL.len() <= u128::BITS as usize);
 
 /// Why a text is no rule set.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,9 +54,8 @@ pub enum RuleError {
 impl RuleSet {
     /// A preset, unchanged.
     pub fn new(preset: Preset) -> Self {
-        let mut rules = RuleSet { preset, members: 0, refinements: Vec::new() };
-        Rule::ALL.iter().for_each(|&rule| rules.set(rule, preset.has(rule)));
-        rules
+        let members = Rule::ALL.iter().copied().filter(|&rule| preset.has(rule)).collect();
+        RuleSet { preset, members, refinements: Vec::new() }
     }
 
     /// The preset that the set starts from.
@@ -65,14 +68,14 @@ impl RuleSet {
         self.preset == Preset::Go
     }
 
-    /// Whether a rule is on. Where it may have a [`Limit`], ask the planner about the code in hand.
+    /// Whether a rule is on, if only within a [`Limit`].
     pub fn has(&self, rule: Rule) -> bool {
-        self.members >> rule as u32 & 1 == 1
+        self.members.contains(rule)
     }
 
     /// Turns a rule on or off. [`RuleSet::validate`] judges the outcome.
     pub fn set(&mut self, rule: Rule, on: bool) {
-        self.members = self.members & !(1 << rule as u32) | u128::from(on) << rule as u32;
+        self.members.set(rule, on);
         self.refinements.retain(|it| !matches!(it, Refinement::Limit(limit) if limit.rule == rule));
     }
 
@@ -113,14 +116,18 @@ impl RuleSet {
         self.refinements.iter().filter_map(|it| if let Refinement::Force(it) = it { Some(it) } else { None })
     }
 
-    /// The edits to the runtime library, which come after those of the rules.
-    pub fn class_edits(&self) -> impl Iterator<Item = &ClassEdit> {
-        self.refinements.iter().filter_map(|it| if let Refinement::Edit(it) = it { Some(it) } else { None })
+    /// The edits to the runtime library: those of the rules, and then those of a rules file.
+    pub fn class_edits(&self) -> impl Iterator<Item = ClassEdit> {
+        let of_rules = self.iter().flat_map(|rule| rule.declaration().edits).map(ClassEdit::from);
+        of_rules.chain(self.refinements.iter().filter_map(|it| match it {
+            Refinement::Edit(edit) => Some(edit.clone()),
+            _ => None,
+        }))
     }
 
     /// The rules that are on, in catalogue order.
     pub fn iter(&self) -> impl Iterator<Item = Rule> {
-        Rule::ALL.iter().copied().filter(|&rule| self.has(rule))
+        self.members.iter()
     }
 
     /// Checks that each rule has what it needs and nothing that it excludes.

@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use super::{Family, Rule, RuleError};
 
-/// A named starting point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A named starting point. A later state of go2cs is the greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Preset {
     /// Go's own behaviour: every fix, with gc's layouts, and no meters.
     Go,
@@ -16,41 +16,6 @@ pub enum Preset {
     /// go2cs on 25 October 2026.
     October2026,
 }
-
-/// What go2cs gained between August and September.
-const BY_SEPTEMBER: &[Rule] = &[
-    Rule::SplitBoxes,
-    Rule::NativeSlices,
-    Rule::PinRegistry,
-    Rule::CopyString,
-    Rule::SpanCopy,
-    Rule::SeqCopy,
-    Rule::SpanAppend,
-    Rule::DirectRunes,
-];
-
-/// What it gained between September and October.
-const BY_OCTOBER: &[Rule] = &[
-    Rule::MethodValueBoxes,
-    Rule::Contract,
-    Rule::GateFields,
-    Rule::BindPublished,
-    Rule::BindLocal,
-    Rule::DeferFinally,
-    Rule::BoxTokens,
-    Rule::TypedElemRefs,
-    Rule::InternFields,
-    Rule::InternElements,
-    Rule::SharedEmptyArrays,
-    Rule::PackViews,
-    Rule::AppendMake,
-    Rule::BitCasts,
-    Rule::TypedLengths,
-    Rule::HandOverlaps,
-    Rule::CountNoZero,
-    Rule::FixAppendGrowth,
-    Rule::FixUnsafeString,
-];
 
 impl Preset {
     /// Go, and then go2cs from the oldest to the newest.
@@ -81,9 +46,7 @@ impl Preset {
     pub(super) fn has(self, rule: Rule) -> bool {
         match self {
             Preset::Go => rule.family() == Family::Fix || rule == Rule::InlineArrays,
-            Preset::August2026 => rule == Rule::RefParams,
-            Preset::September2026 => Preset::August2026.has(rule) || BY_SEPTEMBER.contains(&rule),
-            Preset::October2026 => Preset::September2026.has(rule) || BY_OCTOBER.contains(&rule),
+            _ => rule.declaration().since.is_some_and(|since| since <= self),
         }
     }
 }

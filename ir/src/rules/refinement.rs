@@ -70,21 +70,6 @@ pub struct ClassEdit {
     pub with: Vec<String>,
 }
 
-impl Rule {
-    /// Whether go2cs could apply the rule to some functions and not to others. It could not if the rule
-    /// changes what all code shares, such as a layout or the runtime library.
-    pub fn can_be_limited(self) -> bool {
-        use Rule::*;
-        let of_signatures =
-            [RefParams, VetoConversions, RefExported, LeafParams, DualReceivers, DualReceiverParams];
-        let of_statements = [DeferFrame, DeferFinally, ArrayEnumerator, PackViews, PackOverloads];
-        let of_addresses = [TypedElemRefs, StackNew, BitCasts, BoxlessPins];
-        let of_builtins = [TypedLengths, AppendMake, CopyString, SpanAppend, SpanEquality];
-        let known_bad = [CopyBoxDefer, NaiveByref, RefInDefer, MixedShape, NoEligibilityFix];
-        [&of_signatures[..], &of_statements, &of_addresses, &of_builtins, &known_bad].concat().contains(&self)
-    }
-}
-
 impl Limit {
     /// Whether the rule holds in the package at `path`: in a function of it, or else in its initialisers.
     pub fn admits(&self, program: &Program, path: &str, func: Option<FuncId>) -> bool {

@@ -45,7 +45,8 @@ fn codes(build: impl FnOnce(&Scene, &mut Function)) -> Vec<&'static str> {
     let [set, keep, method] =
         [0, 1, 2].map(|at| module.declared(program.package_funcs(PackageId(0))[at], &[]));
     build(&Scene { set, keep, method, reference, number, pointer, interface }, &mut function);
-    let func = module.reserve(module.info(set).clone());
+    let info = module.info(set).clone();
+    let func = module.reserve(info);
     module.define(func, function);
     verify(&mut module, func).iter().map(|refusal| refusal.code).collect()
 }

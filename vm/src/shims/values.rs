@@ -2,6 +2,7 @@
 
 use crate::memory::Iface;
 use crate::shim::shims;
+use crate::types::TypeInfo;
 use crate::{Fallible, Machine};
 use zhbox_ir::layout::{Layout, WORD};
 
@@ -16,10 +17,6 @@ shims! {
     "internal/zhbox.MethodExpr" => method_expression,
 }
 
-fn layout(machine: &Machine, word: u64) -> Fallible<Layout> {
-    Ok(machine.module.layouts.of(machine.type_of(word)?))
-}
-
 fn split(_: &mut Machine, value: Iface) -> Fallible<(u64, u64)> {
     Ok((value.ty, value.data))
 }
@@ -29,8 +26,8 @@ fn join(_: &mut Machine, ty: u64, data: u64) -> Fallible<Iface> {
 }
 
 fn pack(machine: &mut Machine, ty: u64, from: u64) -> Fallible<Iface> {
-    let Layout { size, has_pointers, .. } = layout(machine, ty)?;
-    if size <= WORD {
+    let &TypeInfo { layout: Layout { size, has_pointers, .. }, is_direct, .. } = machine.types.info(ty)?;
+    if is_direct {
         let mut word = [0; WORD as usize];
         word[..size as usize].copy_from_slice(machine.memory.bytes(from, size)?);
         return Ok(Iface { ty, data: u64::from_le_bytes(word) });
@@ -41,9 +38,10 @@ fn pack(machine: &mut Machine, ty: u64, from: u64) -> Fallible<Iface> {
 }
 
 fn unpack(machine: &mut Machine, value: Iface, to: u64) -> Fallible {
-    match layout(machine, value.ty)?.size {
-        size @ ..=WORD => machine.memory.write_bytes(to, &value.data.to_le_bytes()[..size as usize]),
-        size => machine.memory.copy(to, value.data, size),
+    let &TypeInfo { layout: Layout { size, .. }, is_direct, .. } = machine.types.info(value.ty)?;
+    match is_direct {
+        true => machine.memory.write_bytes(to, &value.data.to_le_bytes()[..size as usize]),
+        false => machine.memory.copy(to, value.data, size),
     }
 }
 

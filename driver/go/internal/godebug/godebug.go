@@ -44,8 +44,7 @@ func (s *Setting) Value() string {
 	zhbox.ChargeText(len(s.Name()))
 	zhbox.ChargeText(len(value))
 	if !s.Undocumented() {
-		zhbox.ChargeElementBox[Setting]()
-		zhbox.ChargeClass("godebug-table")
+		zhbox.ChargeElement[[]Setting]()
 	}
 	return value
 }

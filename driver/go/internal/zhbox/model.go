@@ -2,16 +2,35 @@
 // expands, and intrinsics, which the VM supplies. Go has no such package.
 package zhbox
 
+import "unsafe"
+
 // Rule reports whether the named rule is on, or with "go" whether that preset is. It is a constant.
 func Rule(name string) bool
 
 // TypeFor is the type word of T.
 func TypeFor[T any]() Type
 
-// The Charge operations bill the running goroutine for one CLR object, and do nothing else.
-// Names, and the argument counted, must be constants.
+// The Charge functions bill the running goroutine, and do nothing else. Names, and the argument counted,
+// must be constants. These first ones ask for the operations that converted code has, so the same rules apply.
 
+// ChargeBox is new(T).
 func ChargeBox[T any]()
+
+// ChargeField is &owner.f, whose value is field.
+func ChargeField[O, F any](owner *O, field *F)
+
+// ChargeElement is &s[i], for an s of type S.
+func ChargeElement[S any]()
+
+// ChargeInterface is the conversion of a T to the interface I.
+func ChargeInterface[T, I any]()
+
+// ChargePin is the first reading of a box's address.
+func ChargePin(address unsafe.Pointer)
+
+// The rest name single objects. Those belong to the operation "hand-written", or to the one that the calling
+// function names in a directive such as //zhbox:operation select.
+
 func ChargeFieldBox[T any]()
 func ChargeElementBox[T any]()
 func ChargeDelegate()

@@ -38,8 +38,8 @@ const (
 	UnsafePointer
 )
 
-// Words is the layout of every interface. Data is the value itself if that has at most 8 bytes, and
-// otherwise the address of a copy that never changes.
+// Words is the layout of every interface. Data is the value itself if that is a pointer, and the
+// address of a copy if that has over 8 bytes. For any other value it may be either: use Unpack.
 type Words struct {
 	Type Type
 	Data unsafe.Pointer

@@ -1,12 +1,10 @@
 //! `append`.
 
-use zhbox_frontend::ast::{Expr, ExprKind};
+use zhbox_frontend::ast::Expr;
 use zhbox_frontend::types::Signature;
-use zhbox_frontend::{Builtin, Mode, Type, TypeId};
+use zhbox_frontend::{Type, TypeId};
 
-use crate::Rule;
-use crate::lower::Lowerer;
-use crate::lower::builder::{Word, int, type_word};
+use crate::lower::prelude::*;
 use crate::mir::{BinaryOp, Operand, Place, Rvalue};
 
 impl<'p> Lowerer<'_, 'p> {
@@ -21,12 +19,7 @@ impl<'p> Lowerer<'_, 'p> {
             let mut values =
                 self.argument_list(args, &signature, false, |this, _, arg, ty| this.owned(arg, ty));
             let slice = values.remove(0);
-            self.charge_header(&args[0], [2, 1, 2]);
-            if !self.has(Rule::SpanAppend)
-                && matches!(self.program.ty(self.written(&args[0])), Type::Named(_) | Type::Param(_))
-            {
-                self.charge_backing(elem, int(values.len() as u64), false);
-            }
+            emit::slices::append(self, &args[0], Some(values.len()));
             return self.extend(slice, int(values.len() as u64), |this, data, len| {
                 for (offset, value) in (0..).zip(values) {
                     let index = if offset == 0 {
@@ -35,18 +28,14 @@ impl<'p> Lowerer<'_, 'p> {
                         this.binary(BinaryOp::Add, len.clone(), int(offset))
                     };
                     let element = this.unchecked(data.clone(), index, elem);
-                    if this.assigns_in_place(elem) {
-                        let source = this.spill(value);
-                        this.overwrite(element, source);
-                    } else {
-                        this.store(element, value);
-                    }
+                    emit::slices::store_element(this, element, value);
                 }
             });
         }
         let slice = self.converted(&args[0], ty);
-        self.charge_header(&args[0], [2, 1, 2]);
-        if let Some(count) = self.length_of_make(&args[1], elem) {
+        emit::slices::append(self, &args[0], None);
+        if let Some(len) = emit::slices::appended_length(self, &args[1], elem) {
+            let count = self.checked_length(len, elem);
             let size = int(self.layout(elem).size);
             return self.extend(slice, count.clone(), |this, data, len| {
                 let (start, bytes) = (this.offset(data, len, elem), this.binary(BinaryOp::Mul, count, size));
@@ -57,7 +46,7 @@ impl<'p> Lowerer<'_, 'p> {
         let (from, count) = (self.word(&source, Word::Data), self.word(&source, Word::Len));
         self.extend(slice, count.clone(), |this, data, len| {
             let to = this.offset(data, len, elem);
-            this.move_elements(to, from, count, elem);
+            emit::slices::move_elements(this, to, from, count, elem);
         })
     }
 
@@ -69,19 +58,14 @@ impl<'p> Lowerer<'_, 'p> {
         }
     }
 
-    /// The `n` of a `make([]T, n)` that `append-make` does not allocate.
-    fn length_of_make(&mut self, source: &'p Expr, elem: TypeId) -> Option<Operand> {
-        let ExprKind::Call { func, args, .. } = &source.unparen().kind else { return None };
-        let is_make = self.info().mode(func.id) == Mode::Builtin(Builtin::Make) && args.len() == 2;
-        if !is_make || !self.is_converted() || !self.has(Rule::AppendMake) || self.needs_construction(elem) {
-            return None;
-        }
-        let count = self.index(&args[1]);
+    /// The `n` of `make([]T, n)`, with the check that `make` would make of it.
+    fn checked_length(&mut self, len: &'p Expr, elem: TypeId) -> Operand {
+        let count = self.index(len);
         let is_negative = self.compare_zero(BinaryOp::Lt, &count);
         self.when(is_negative, |this| {
             drop(this.runtime("makeslice", [type_word(elem), count.clone(), count.clone()]))
         });
-        Some(count)
+        count
     }
 
     /// Makes room for `count` more elements, which `fill` stores, given the data word and the old length.
@@ -104,11 +88,7 @@ impl<'p> Lowerer<'_, 'p> {
             let grown =
                 this.runtime("growslice", [result.clone(), needed.clone(), type_word(elem)]).remove(0);
             this.store(place.clone(), grown);
-            if this.is_metered() {
-                let cap = this.word(&result, Word::Cap);
-                this.charge_backing(elem, cap, true);
-            }
-            this.unshare(place.clone().word(Word::Data), len.clone(), elem);
+            emit::slices::grow(this, &result, len.clone());
         });
         fill(self, place.clone().word(Word::Data), len);
         self.store(place.word(Word::Len), needed);

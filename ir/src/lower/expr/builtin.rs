@@ -1,12 +1,10 @@
 //! The predeclared functions.
 
-use zhbox_frontend::ast::{Expr, ExprKind};
+use zhbox_frontend::ast::Expr;
 use zhbox_frontend::{Builtin, Mode, Type, TypeId};
 
-use crate::Rule;
 use crate::layout::Class;
-use crate::lower::Lowerer;
-use crate::lower::builder::{Word, int, type_word};
+use crate::lower::prelude::*;
 use crate::mir::{BinaryOp, Operand, Rvalue};
 
 impl<'p> Lowerer<'_, 'p> {
@@ -27,7 +25,7 @@ impl<'p> Lowerer<'_, 'p> {
             Builtin::New => self.new_variable(&args[0], self.elem(ty)),
             Builtin::Copy => {
                 let [to, from] = self.pair(args);
-                self.copy(args, to, from)
+                emit::slices::copy(self, args, to, from)
             }
             Builtin::Complex => {
                 let [real, imaginary] = self.pair(args);
@@ -56,14 +54,9 @@ impl<'p> Lowerer<'_, 'p> {
     fn builtin_statement(&mut self, builtin: Builtin, args: &'p [Expr]) {
         match builtin {
             Builtin::Panic => {
-                // A literal goes in as a C# string, which the runtime library then converts.
-                let value = match self.info().constant(args[0].id).and_then(|value| value.as_bytes()) {
-                    Some(bytes) if matches!(args[0].kind, ExprKind::Literal(_)) => {
-                        self.charge_text(int(bytes.len() as u64), true);
-                        let text = self.uncharged(|this| this.operand(&args[0]));
-                        self.coerce(text, TypeId::ANY)
-                    }
-                    _ => self.converted(&args[0], TypeId::ANY),
+                let value = match emit::strings::panic_literal(self, &args[0]) {
+                    Some(text) => self.coerce(text, TypeId::ANY),
+                    None => self.converted(&args[0], TypeId::ANY),
                 };
                 self.raise("gopanic", [value]);
             }
@@ -74,16 +67,16 @@ impl<'p> Lowerer<'_, 'p> {
             Builtin::Delete => {
                 let [map, key] = self.pair(args);
                 let key = self.coerce(key, self.key_and_value(self.type_of(&map)).0);
-                self.charge_header(&args[0], [1, 1, 1]);
+                emit::headers::mutate(self, &args[0]);
                 self.map_delete(map, key);
             }
             Builtin::Clear => {
                 let value = self.operand(&args[0]);
-                self.charge_header(&args[0], [1, 1, 1]);
+                emit::headers::mutate(self, &args[0]);
                 if self.is_map(&args[0]) {
                     drop(self.intrinsic("MapClear", [value]))
                 } else {
-                    self.clear_slice(value)
+                    emit::slices::clear(self, value)
                 }
             }
             _ => self.print(args, builtin == Builtin::Println),
@@ -105,8 +98,7 @@ impl<'p> Lowerer<'_, 'p> {
             self.operand(operand);
             return int(len);
         }
-        let is_typed = self.has(Rule::TypedLengths) && matches!(self.program.under(ty), Type::Slice(_));
-        self.charge_header(operand, [usize::from(!is_typed), 1, 1]);
+        emit::headers::measure(self, operand);
         match (self.program.under(ty), word) {
             (Type::Map { .. }, _) => {
                 let map = self.operand(operand);
@@ -121,54 +113,6 @@ impl<'p> Lowerer<'_, 'p> {
                 let place = self.place(operand).word(word);
                 self.load(place)
             }
-        }
-    }
-
-    /// `len` of an array that may be C#'s default header: one that is an element of something.
-    pub(super) fn unfolded_length(&mut self, constant: &'p Expr) -> Option<Operand> {
-        let ExprKind::Call { func, args, .. } = &constant.kind else { return None };
-        let is_length = matches!(self.info().mode(func.id), Mode::Builtin(Builtin::Len | Builtin::Cap));
-        let array = args.first().filter(|array| is_length && matches!(array.kind, ExprKind::Index { .. }))?;
-        let Class::Backed { len, .. } = self.layout(self.ty(array)).class else { return None };
-        if self.has_lazy_backing(self.ty(array)) {
-            return None;
-        }
-        let header = self.place(array);
-        Some(self.header_length(header, len))
-    }
-
-    /// Go folds `len` of an array. C# asks the array, which boxes a named one and may make its backing.
-    pub(super) fn charge_constant_lengths(&mut self, constant: &'p Expr) {
-        match &constant.kind {
-            _ if !self.is_metered() || self.has(Rule::InlineArrays) => {}
-            ExprKind::Paren(operand) | ExprKind::Unary { operand, .. } => {
-                self.charge_constant_lengths(operand)
-            }
-            ExprKind::Binary { left, right, .. } => {
-                for operand in [left, right] {
-                    self.at(operand.span, |this| this.charge_constant_lengths(operand));
-                }
-            }
-            ExprKind::Call { func, args, .. } => match (self.info().mode(func.id), &args[..]) {
-                (Mode::Type, [operand]) => self.charge_constant_lengths(operand),
-                (Mode::Builtin(Builtin::Len | Builtin::Cap), [array])
-                    if self.info().constant(array.id).is_none() =>
-                {
-                    let ty = self.ty(array);
-                    let is_pointer = self.program.pointee(ty).is_some();
-                    if matches!(self.program.ty(self.program.behind_pointer(ty)), Type::Named(_)) {
-                        let mut place = self.indexable(array);
-                        if !is_pointer {
-                            self.charge_boxing(ty, 1);
-                            let copy = self.load(place);
-                            place = self.spill(copy);
-                        }
-                        self.backing(place);
-                    }
-                }
-                _ => {}
-            },
-            _ => {}
         }
     }
 
@@ -188,18 +132,13 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// `new(T)`, or `new(value)`.
     fn new_variable(&mut self, arg: &'p Expr, ty: TypeId) -> Operand {
-        if self.info().mode(arg.id) != Mode::Type {
-            let value = self.owned(arg, ty);
-            return self.new_box(value);
+        let value = (self.info().mode(arg.id) != Mode::Type).then(|| self.owned(arg, ty));
+        let (pointer, contents) = emit::boxes::new(self, ty);
+        match value {
+            Some(value) => self.store(contents, value),
+            None => emit::arrays::construct_new(self, contents, arg),
         }
-        let (pointer, contents) = self.empty_box(ty);
-        self.construct(contents, self.constructed_by_new(arg, ty));
         pointer
-    }
-
-    /// The runtime library runs the constructor of whatever struct a type parameter stands for.
-    pub(super) fn constructed_by_new(&self, arg: &Expr, ty: TypeId) -> TypeId {
-        if self.layout(ty).class == Class::Struct { ty } else { self.written(arg) }
     }
 
     fn extreme(&mut self, builtin: Builtin, best: Operand, next: Operand, ty: TypeId) -> Operand {

@@ -3,11 +3,9 @@
 use zhbox_frontend::ast::{Element, Expr, ExprKind};
 use zhbox_frontend::{Type, TypeId};
 
-use crate::Rule;
 use crate::layout::Class;
-use crate::lower::Lowerer;
-use crate::lower::builder::{Word, int, text, zero};
-use crate::mir::{Const, Object, Operand, Place};
+use crate::lower::prelude::*;
+use crate::mir::{Const, Operand, Place};
 
 /// From this many elements on, a literal of constant numbers is copied from an image.
 const IMAGE_THRESHOLD: usize = 8;
@@ -20,39 +18,32 @@ impl<'p> Lowerer<'_, 'p> {
         if self.program.pointee(ty).is_some() {
             let written =
                 self.program.core_type(self.written(expr)).and_then(|core| self.program.pointee(core));
-            let pointer = self.boxed_composite(expr, written.unwrap_or_else(|| self.elem(ty)));
+            let pointer = emit::addresses::of_literal(self, expr, written.unwrap_or_else(|| self.elem(ty)));
             return self.retype(pointer, ty);
         }
         let result = self.temp(ty);
         if matches!(self.layout(ty).class, Class::Struct | Class::Array { .. }) {
             self.store(result.clone(), zero(ty));
         }
-        self.build(result.clone(), expr, self.written(expr));
+        self.build_literal(result.clone(), expr, self.written(expr));
         self.read(result)
     }
 
-    /// `&T{…}`.
-    pub(super) fn boxed_composite(&mut self, expr: &'p Expr, written: TypeId) -> Operand {
-        let (pointer, contents) = self.empty_box(self.concrete(written));
-        self.build(contents, expr, written);
-        pointer
-    }
-
-    fn build(&mut self, place: Place, expr: &'p Expr, written: TypeId) {
+    pub(in crate::lower) fn build_literal(&mut self, place: Place, expr: &'p Expr, written: TypeId) {
         let ExprKind::Composite { elements, .. } = &expr.kind else { unreachable!("the caller has checked") };
         match *self.program.under(place.ty) {
             Type::Struct(_) => self.build_struct(place, expr, elements, written),
             Type::Map { key, value } => self.build_map(place, elements, key, value),
-            Type::Array { len, elem } if self.has(Rule::InlineArrays) => {
+            Type::Array { len, elem } if matches!(self.layout(place.ty).class, Class::Array { .. }) => {
                 let first = self.borrow(place);
                 self.fill(first, elem, len, elements);
             }
-            Type::Array { len, elem } => {
-                let data = self.literal_backing(elements, elem, Some((place.ty, len))).0;
+            Type::Array { len, .. } => {
+                let data = self.literal_backing(place.ty, elements, Some(len)).0;
                 self.store(place, data);
             }
-            Type::Slice(elem) => {
-                let (data, len) = self.literal_backing(elements, elem, None);
+            Type::Slice(_) => {
+                let (data, len) = self.literal_backing(place.ty, elements, None);
                 let slice = self.sequence(place.ty, data, int(len), Some(int(len)));
                 self.store(place, slice);
             }
@@ -64,7 +55,7 @@ impl<'p> Lowerer<'_, 'p> {
     fn build_part(&mut self, place: Place, expr: &'p Expr) {
         let is_struct = self.layout(place.ty).class == Class::Struct && self.ty(expr) == place.ty;
         if is_struct && matches!(expr.kind, ExprKind::Composite { .. }) {
-            return self.at(expr.span, |this| this.build(place, expr, this.written(expr)));
+            return self.at(expr.span, |this| this.build_literal(place, expr, this.written(expr)));
         }
         let value = self.owned(expr, place.ty);
         self.store(place, value);
@@ -83,48 +74,20 @@ impl<'p> Lowerer<'_, 'p> {
                 self.converted(&element.value, field.ty);
                 continue;
             }
-            // Every constructor runs an array field's initialiser, even if it then overwrites the field.
-            if self.is_metered() && matches!(self.program.ty(fields[index].ty), Type::Array { .. }) {
-                // The JIT sees that a full literal is not null, and drops the dead store unless it is exposed.
-                let elem = self.elem(field.ty);
-                if self.is_full_array_literal(&element.value)
-                    && !self.needs_construction(elem)
-                    && !self.unit.uses.is_exposed(literal.id)
-                {
-                    self.charge(Object::Elided(elem));
-                } else {
-                    self.construct(field.clone(), fields[index].ty);
-                }
-            }
-            self.charge_rewrapping(&element.value, field.ty);
+            emit::literals::given_field(self, literal, &field, &fields[index], &element.value);
             self.build_part(field, &element.value);
         }
         for index in (0..fields.len()).filter(|&index| !is_given[index]) {
-            // The constructor that takes fields leaves an omitted embedded struct as C#'s default.
-            let is_left = !elements.is_empty()
-                && fields[index].embedded
-                && self.program.pointee(fields[index].ty).is_none();
-            if !(is_left && self.lacks(Rule::FixDefaultArrays)) {
-                self.construct_field(place.clone(), &fields[index], index);
-            }
+            emit::literals::omitted_field(self, place.clone(), &fields[index], index, !elements.is_empty());
         }
     }
 
-    fn is_full_array_literal(&self, expr: &Expr) -> bool {
-        let (ExprKind::Composite { elements, .. }, Class::Backed { len, .. }) =
-            (&expr.kind, self.layout(self.ty(expr)).class)
-        else {
-            return false;
-        };
-        len > 0 && elements.len() as u64 == len && elements.iter().all(|element| element.key.is_none())
-    }
-
     fn build_map(&mut self, place: Place, elements: &'p [Element], key: TypeId, value: TypeId) {
-        let hint = (!self.is_converted()).then_some(int(elements.len() as u64));
+        let hint = emit::maps::room_for_literal(self, elements.len());
         let map = self.make_map(place.ty, hint);
         let mut elements: Vec<&Element> = elements.iter().collect();
         // gc stores constant entries first, which shows when a computed key repeats one.
-        if !self.lacks(Rule::FixEvaluationOrder) {
+        if !emit::order::is_left_to_right(self) {
             let is_computed = |expr: &Expr| self.info().constant(expr.id).is_none();
             elements.sort_by_key(|it| it.key.iter().chain([&it.value]).any(is_computed));
         }
@@ -147,27 +110,11 @@ impl<'p> Lowerer<'_, 'p> {
         })
     }
 
-    /// The filled backing of a slice literal, or of an array of the given type and length; and its length.
-    fn literal_backing(
-        &mut self,
-        elements: &'p [Element],
-        elem: TypeId,
-        array: Option<(TypeId, u64)>,
-    ) -> (Operand, u64) {
+    /// The filled backing of a slice literal, or of an array literal of the given length; and its length.
+    fn literal_backing(&mut self, ty: TypeId, elements: &'p [Element], len: Option<u64>) -> (Operand, u64) {
         let given = self.positions(elements).map(|(index, _)| index + 1).max().unwrap_or(0);
-        let len = array.map_or(given, |(_, len)| len);
-        let is_named = array.is_some_and(|(ty, _)| matches!(self.program.ty(ty), Type::Named(_)));
-        if elements.iter().any(|element| element.key.is_some()) {
-            self.charge_backing(elem, int(len), true);
-        } else if given == len || given == 0 && is_named {
-            self.charge_backing(elem, int(len), false);
-        } else {
-            // C# makes the elements that are given, and the runtime library pads a copy of them.
-            if given > 0 || self.layout(elem).has_pointers {
-                self.charge_backing(elem, int(given), false);
-            }
-            self.charge_backing(elem, int(len), true);
-        }
+        let (elem, len) = (self.elem(ty), len.unwrap_or(given));
+        emit::literals::run(self, ty, elements, given, len);
         let data = self.new_run(elem, int(len));
         self.fill(data.clone(), elem, len, elements);
         (data, len)

@@ -1,32 +1,27 @@
 //! Selecting a method: finding its receiver through embedded fields, and binding it as a value.
 
+use zhbox_frontend::TypeId;
 use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::types::{Member, MemberKind};
-use zhbox_frontend::{Type, TypeId};
 
-use super::Target;
-use super::place::field_path;
-use crate::Rule;
-use crate::lower::Lowerer;
-use crate::lower::builder::{Word, zero};
-use crate::lower::func::{Captures, declared_method};
-use crate::mir::{BinaryOp, Callee, Const, FuncKind, Object, Op, Operand, Place, Step};
-use crate::plan::Receiver;
+use crate::lower::func::Captures;
+use crate::lower::prelude::*;
+use crate::mir::{BinaryOp, Callee, Const, FuncKind, Op, Operand, Place, Step};
+use crate::symbols::declared_method;
 
 /// The operand of a method selector.
 pub(in crate::lower) enum Base {
-    /// A box or a `ref`, and its pointee.
-    Box(Operand, TypeId),
+    /// A pointer, and its pointee.
+    Pointer(Operand, TypeId),
     Place(Place),
 }
 
-/// Whether a method that takes `ref T` gets a box all the same.
+/// When a method is called.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::lower) enum Minting {
-    /// Yes: the receiver is kept for a later call.
-    Required,
-    /// Only where go2cs makes one because of how the operand is spelled.
-    AsWritten,
+pub(in crate::lower) enum Call {
+    Now,
+    /// Its receiver is kept until then.
+    Later,
 }
 
 impl<'p> Lowerer<'_, 'p> {
@@ -34,7 +29,7 @@ impl<'p> Lowerer<'_, 'p> {
     fn method_of(&self, selector: &Expr) -> Member {
         let selection = self.info().selection(selector.id).expect("the selector names a method");
         let member = &selection.member;
-        if matches!(self.program.ty(member.holder), Type::Param(_)) {
+        if self.is_type_param(member.holder) {
             let receiver = self.concrete(selection.receiver);
             return self
                 .program
@@ -44,76 +39,51 @@ impl<'p> Lowerer<'_, 'p> {
         Member { holder: self.concrete(member.holder), ty: self.concrete(member.ty), ..member.clone() }
     }
 
-    pub(super) fn method_target(&mut self, selector: &'p Expr, minting: Minting) -> Target {
+    pub(super) fn method_target(&mut self, selector: &'p Expr, call: Call) -> Target {
         let ExprKind::Selector { base, .. } = &selector.kind else {
             unreachable!("a selection has a selector")
         };
         let (member, ty) = (self.method_of(selector), self.ty(base));
-        let wants_box = match member.kind {
-            MemberKind::Method { func, pointer_receiver: true } => {
-                !self.is_converted()
-                    || minting == Minting::Required
-                    || self.form(selector).is_none()
-                        && (self.module.planner.receiver(func) != Receiver::Ref
-                            || self.mints_for_any_method(base, &member))
-            }
-            _ => false,
+        let takes_address = match call {
+            Call::Now => emit::addresses::is_taken_for_call(self, selector, base, &member),
+            Call::Later => matches!(member.kind, MemberKind::Method { pointer_receiver: true, .. }),
         };
         let base = match self.program.pointee(ty) {
-            Some(pointee) => Base::Box(self.operand(base), pointee),
-            None if wants_box && !member.indirect => {
-                Base::Box(self.at(base.span, |this| this.box_of(base)), ty)
+            Some(pointee) => Base::Pointer(self.operand(base), pointee),
+            None if takes_address && !member.indirect => {
+                Base::Pointer(self.at(base.span, |this| emit::addresses::of(this, base)), ty)
             }
             None => Base::Place(self.place(base)),
         };
-        self.select_method(base, &member, wants_box)
+        self.select_method(base, &member, takes_address)
     }
 
-    /// Whether go2cs takes a field's box for a pointer method even if the method would take a `ref`.
-    fn mints_for_any_method(&self, base: &Expr, member: &Member) -> bool {
-        let mut root = base;
-        while self.program.pointee(self.ty(root)).is_none() && self.selected_field(root).is_some() {
-            let ExprKind::Selector { base, .. } = &root.kind else { break };
-            root = base;
-        }
-        let (is_pointer, var) = (self.program.pointee(self.ty(root)).is_some(), self.variable(root));
-        if !member.path.is_empty() {
-            let owner = self.program.behind_pointer(self.ty(base));
-            let path: Vec<_> = field_path(member).collect();
-            let has_box =
-                if is_pointer { !self.is_ref(root) } else { var.is_some_and(|var| self.has_box(var)) };
-            return has_box && self.hops_to_last_pointer(owner, &path) == 0;
-        }
-        match root.id != base.id {
-            true if is_pointer => !self.is_aliased_pointer(root),
-            true => var.is_some_and(|var| self.is_global(var) && self.has_box(var)),
-            false => false,
-        }
-    }
-
-    /// Walks from an operand to a method's receiver. With `wants_box`, each embedded value is boxed.
+    /// Walks from an operand to a method's receiver. With `takes_address`, through a pointer to each embedded value.
     pub(in crate::lower) fn select_method(
         &mut self,
         mut base: Base,
         member: &Member,
-        wants_box: bool,
+        takes_address: bool,
     ) -> Target {
         let takes_pointer = matches!(member.kind, MemberKind::Method { pointer_receiver: true, .. });
         let path: Vec<_> = field_path(member).collect();
         let owner = match &base {
-            Base::Box(_, ty) => *ty,
+            Base::Pointer(_, ty) => *ty,
             Base::Place(place) => place.ty,
         };
         let (to_pointer, values) = path.split_at(self.hops_to_last_pointer(owner, &path));
         if !to_pointer.is_empty() {
             let start = self.base_place(base);
             let pointer = self.follow(start, to_pointer.iter().copied());
-            base = Base::Box(self.load(pointer.clone()), self.elem(pointer.ty));
+            base = Base::Pointer(self.load(pointer.clone()), self.elem(pointer.ty));
         }
         for &index in values {
             base = match base {
-                Base::Box(owner, ty) if wants_box && declared_method(member).is_some() => {
-                    Base::Box(self.field_box(owner, ty, &[index]), self.program.fields(ty)[index].ty)
+                Base::Pointer(owner, ty) if takes_address && declared_method(member).is_some() => {
+                    Base::Pointer(
+                        emit::boxes::field(self, owner, ty, &[index]),
+                        self.program.fields(ty)[index].ty,
+                    )
                 }
                 base => {
                     let place = self.base_place(base);
@@ -122,7 +92,7 @@ impl<'p> Lowerer<'_, 'p> {
             };
         }
         let receiver = match base {
-            Base::Box(pointer, _) if takes_pointer => pointer,
+            Base::Pointer(pointer, _) if takes_pointer => pointer,
             Base::Place(place) if takes_pointer => self.borrow(place),
             base => {
                 let place = self.base_place(base);
@@ -132,11 +102,11 @@ impl<'p> Lowerer<'_, 'p> {
         match member.kind {
             MemberKind::Method { func, .. } => {
                 let callee =
-                    Callee::Static(self.module.declared(func, self.program.type_args(member.holder)));
+                    Callee::Static(self.symbols.declared(func, self.program.type_args(member.holder)));
                 Target { callee, receiver: Some(receiver), declared: Some(func) }
             }
             _ => {
-                let selector = self.module.selector(member.name, member.package);
+                let selector = self.symbols.selector(member.name, member.package);
                 Target { callee: Callee::Method(receiver, selector), receiver: None, declared: None }
             }
         }
@@ -144,7 +114,7 @@ impl<'p> Lowerer<'_, 'p> {
 
     fn base_place(&mut self, base: Base) -> Place {
         match base {
-            Base::Box(pointer, ty) => self.spill(pointer).then(Step::Deref, ty),
+            Base::Pointer(pointer, ty) => self.spill(pointer).then(Step::Deref, ty),
             Base::Place(place) => place,
         }
     }
@@ -155,8 +125,8 @@ impl<'p> Lowerer<'_, 'p> {
         let holder = self.concrete(member.holder);
         let method = match member.kind {
             MemberKind::Method { func, .. } => {
-                let func = self.module.declared(func, self.program.type_args(holder));
-                self.module.info(func).name.clone()
+                let func = self.symbols.declared(func, self.program.type_args(holder));
+                self.symbols.info(func).name.clone()
             }
             _ => format!("{}.{}", self.program.runtime_type_string(holder), member.name),
         };
@@ -165,34 +135,19 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// `x.M` without a call.
     pub(super) fn method_value(&mut self, selector: &'p Expr) -> Operand {
-        let (ty, lambda) = (self.ty(selector), self.lambda(selector.id));
+        let ty = self.ty(selector);
         let name = (self.method_value_name(selector), FuncKind::Wrapper, selector.span);
-        if lambda.is_some() {
-            self.charge_delegate(selector.id)
-        } else {
-            self.charge(Object::Delegate)
+        emit::funcs::method_value(self, selector.id);
+        if let Some(vars) = emit::funcs::late_receiver(self, selector.id) {
+            let build =
+                |inner: &mut Self, _| inner.forward(ty, |inner| inner.method_target(selector, Call::Now));
+            return self.named_closure(ty, name, Captures::of_variables(vars), build).0;
         }
-        // go2cs's lambda reads the receiver at each call.
-        if let Some(lambda) = lambda.filter(|_| self.lacks(Rule::FixLateReceiver)) {
-            let captures = self.capture_for(lambda);
-            let build = |inner: &mut Lowerer<'_, 'p>, _| {
-                inner.forward(ty, |inner| inner.method_target(selector, Minting::AsWritten))
-            };
-            return self.named_closure(ty, name, captures, build).0;
-        }
-        let mut target = self.method_target(selector, Minting::Required);
+        let mut target = self.method_target(selector, Call::Later);
         self.check_interface(&target);
-        if let Some(receiver) = target.receiver.take() {
-            let place = self.spill(receiver);
-            target.receiver = Some(if self.is_converted() {
-                self.read(place)
-            } else {
-                self.copy_of(place.clone(), place.ty)
-            });
-        }
+        target.receiver = target.receiver.map(|receiver| emit::funcs::bound_receiver(self, receiver));
         let captures = Captures::of(target.operands());
-        let build =
-            |inner: &mut Lowerer<'_, 'p>, operands| inner.forward(ty, |_| target.with_operands(operands));
+        let build = |inner: &mut Self, operands| inner.forward(ty, |_| target.with_operands(operands));
         self.named_closure(ty, name, captures, build).0
     }
 
@@ -201,15 +156,15 @@ impl<'p> Lowerer<'_, 'p> {
         if let Callee::Method(interface, _) = &target.callee {
             let dynamic = self.word(interface, Word::Type);
             let is_nil = self.compare_zero(BinaryOp::Eq, &dynamic);
-            self.when(is_nil, |this| this.emit(Op::NilCheck(zero(TypeId::UNSAFE_POINTER))));
+            self.when(is_nil, |this| this.push(Op::NilCheck(zero(TypeId::UNSAFE_POINTER))));
         }
     }
 
     /// `T.M`.
     pub(super) fn method_expression(&mut self, selector: &'p Expr, ty: &'p Expr) -> Operand {
         let member = &self.info().selection(selector.id).expect("the selector names a method").member;
-        let method = self.module.selector(member.name, member.package);
-        let func = self.module.method_expression(self.ty(ty), method).expect("the checker has found it");
+        let method = self.symbols.selector(member.name, member.package);
+        let func = self.symbols.method_expression(self.ty(ty), method).expect("the checker has found it");
         Operand::Const(Const::Func(func), self.ty(selector))
     }
 }

@@ -1,35 +1,26 @@
 //! Expressions.
 
-mod address;
 mod append;
+mod bounds;
 mod builtin;
-mod caches;
 mod call;
 mod composite;
-mod forms;
-mod int32;
 mod maps;
 mod method;
-mod model;
 mod operator;
 mod order;
 mod place;
 mod slices;
 mod unsafe_ops;
-mod work;
 
 use smallvec::smallvec;
-use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, UnaryOp};
-use zhbox_frontend::{Mode, SelectionKind, Type, TypeId, Value};
+use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
+use zhbox_frontend::{Mode, SelectionKind, TypeId, Value};
 
-pub(super) use address::address_operand;
-pub(super) use call::Target;
-pub(super) use method::{Base, Minting};
+pub(super) use method::{Base, Call};
 
-use super::builder::{int, zero};
-use super::{Lowerer, Values};
-use crate::mir::{Const, Object, Operand, Place, Rvalue};
-use crate::plan::Text;
+use crate::lower::prelude::*;
+use crate::mir::{Const, Operand, Rvalue};
 
 impl<'p> Lowerer<'_, 'p> {
     /// The value of an expression that has exactly one.
@@ -38,15 +29,15 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     pub(super) fn values(&mut self, expr: &'p Expr) -> Values {
-        if !self.evaluated.is_empty()
-            && let Some(values) = self.evaluated.remove(&expr.id)
+        if !self.frame.evaluated.is_empty()
+            && let Some(values) = self.frame.evaluated.remove(&expr.id)
         {
             return values;
         }
         let values: Values = self.at(expr.span, |this| match (&expr.kind, this.folded(expr)) {
             (_, Some(constant)) => smallvec![constant],
             (ExprKind::Paren(inner), _) => this.values(inner),
-            _ if let Some(form) = this.form(expr) => smallvec![this.in_form(expr, form)],
+            _ if let Some(value) = emit::refs::without_box(this, expr) => smallvec![value],
             (ExprKind::Call { func, args, spread }, _) => this.call_expr(expr, func, args, *spread),
             _ => smallvec![this.single(expr)],
         });
@@ -54,41 +45,23 @@ impl<'p> Lowerer<'_, 'p> {
         values
     }
 
-    /// The value of `nil`, or of a constant that C# folds as Go does.
+    /// The value of `nil` or of a constant.
     fn folded(&mut self, expr: &'p Expr) -> Option<Operand> {
-        if self.info().mode(expr.id) == Mode::Nil {
+        if self.is_nil(expr) {
             return Some(zero(self.ty(expr)));
         }
         // The checker does not keep the value of a long prefix of a sum of strings.
         let is_folded =
-            |value: &&Value| !matches!(value, Value::Unknown) && self.text(expr.id) != Text::Computed;
+            |value: &&Value| !matches!(value, Value::Unknown) && emit::strings::is_folded(self, expr);
         let value = self.info().constant(expr.id).filter(is_folded)?;
-        if let Some(length) = self.unfolded_length(expr) {
+        if let Some(length) = emit::arrays::unfolded_length(self, expr) {
             return Some(length);
         }
         match value.as_bytes() {
-            Some(bytes) => self.charge_literal(expr.id, bytes),
-            None if self.is_metered() => self.charge_constant_lengths(expr),
-            None => {}
+            Some(bytes) => emit::strings::literal(self, expr.id, bytes),
+            None => emit::arrays::lengths_in_constant(self, expr),
         }
         Some(self.constant(value, self.ty(expr)))
-    }
-
-    fn text(&self, node: NodeId) -> Text {
-        self.unit.plan.map_or(Text::Free, |plan| plan.text(node))
-    }
-
-    pub(super) fn charge_literal(&mut self, node: NodeId, bytes: &[u8]) {
-        let text = self.text(node);
-        if matches!(text, Text::Paid | Text::Uncounted) && !bytes.is_empty() {
-            self.charge_text(int(bytes.len() as u64), text == Text::Paid);
-        }
-    }
-
-    pub(super) fn is_string_view(&self, expr: &Expr) -> bool {
-        self.unit
-            .plan
-            .is_some_and(|plan| plan.is_string_view(expr.id) || plan.is_string_view(expr.unparen().id))
     }
 
     fn single(&mut self, expr: &'p Expr) -> Operand {
@@ -121,7 +94,7 @@ impl<'p> Lowerer<'_, 'p> {
                 let value = self.operand(base);
                 self.assert(value, self.ty(expr))
             }
-            ExprKind::Unary { op: UnaryOp::Addr, operand } => self.address_expr(operand),
+            ExprKind::Unary { op: UnaryOp::Addr, operand } => emit::addresses::written(self, operand),
             ExprKind::Unary { op: UnaryOp::Recv, operand } => self.receive_from(operand).remove(0),
             ExprKind::Unary { op, operand } => self.unary(*op, operand),
             ExprKind::Binary { op: BinaryOp::LogicalAnd | BinaryOp::LogicalOr, .. } => self.logical(expr),
@@ -159,69 +132,18 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     fn converted_from(&mut self, expr: &'p Expr, value: Operand, ty: TypeId) -> Operand {
-        if self.info().mode(expr.id) == Mode::Nil {
+        if self.is_nil(expr) {
             return zero(ty);
         }
-        if self.text(expr.id) == Text::PreBoxed && self.program.is_interface(ty) {
+        if self.program.is_interface(ty) && emit::strings::is_pre_boxed(self, expr) {
             return self.eval(Rvalue::Interface { ty: self.type_of(&value), value }, ty);
         }
         self.at(expr.span, |this| this.coerce(value, ty))
     }
 
-    /// The same, as a copy of its own. go2cs takes anything but a read of storage to be one already.
+    /// The same, as a copy of its own.
     pub(super) fn owned(&mut self, expr: &'p Expr, ty: TypeId) -> Operand {
-        use ExprKind::{Composite, Ident, Index, Selector, Star};
-        let kind = &expr.unparen().kind;
-        let is_shared = match self.is_converted() {
-            true => matches!(kind, Ident(_) | Selector { .. } | Index { .. } | Star(_)),
-            false => !matches!(kind, Composite { .. }),
-        };
-        if !is_shared || !self.needs_clone(self.written(expr)) {
-            return self.converted(expr, ty);
-        }
-        let copy = self.at(expr.span, |this| {
-            let source = this.place(expr);
-            this.clone_value(source)
-        });
-        self.converted_from(expr, copy, ty)
-    }
-
-    /// Charges for the delegate that go2cs wraps around a func which is passed as a named func type.
-    pub(super) fn charge_rewrapping(&mut self, expr: &Expr, ty: TypeId) {
-        if !self.is_metered()
-            || !matches!((self.program.ty(ty), self.program.under(ty)), (Type::Named(_), Type::Func(_)))
-        {
-            return;
-        }
-        let is_new = matches!(expr.unparen().kind, ExprKind::FuncLit(_))
-            || self
-                .info()
-                .selection(expr.unparen().id)
-                .is_some_and(|selection| selection.kind == SelectionKind::MethodValue);
-        if !is_new && self.ty(expr) != ty && self.info().mode(expr.id) != Mode::Nil {
-            self.charge(Object::Delegate);
-        }
-    }
-
-    /// Charges for handing a value of a type parameter to something that the source spells as a slice.
-    pub(super) fn charge_widening(&mut self, expr: &Expr, written: TypeId) {
-        if matches!(self.program.ty(written), Type::Slice(_)) {
-            self.charge_header(expr, [0, 1, 2]);
-        }
-    }
-
-    /// A new standard box that holds a value.
-    pub(super) fn new_box(&mut self, value: Operand) -> Operand {
-        let ty = self.type_of(&value);
-        let (address, place) = self.empty_box(ty);
-        self.store(place, value);
-        address
-    }
-
-    /// A new standard box of zero bytes, and its contents.
-    pub(super) fn empty_box(&mut self, ty: TypeId) -> (Operand, Place) {
-        let address = self.new_cell(ty);
-        self.charge_standard_box(ty, None);
-        (address.clone(), self.deref(address, ty))
+        let value = emit::arrays::clone_of(self, expr).unwrap_or_else(|| self.operand(expr));
+        self.converted_from(expr, value, ty)
     }
 }

@@ -1,13 +1,11 @@
 //! Unary and binary operators, and conditions.
 
+use zhbox_frontend::TypeId;
 use zhbox_frontend::ast::{self, Expr, ExprKind};
-use zhbox_frontend::{Mode, Type, TypeId};
 
-use crate::Rule;
 use crate::layout::Class;
-use crate::lower::Lowerer;
-use crate::lower::builder::{Word, boolean, type_word};
-use crate::mir::{BinaryOp, Block, Const, Dynamic, Operand, Rvalue, Terminator, UnaryOp};
+use crate::lower::prelude::*;
+use crate::mir::{BinaryOp, Block, Const, Operand, Rvalue, Terminator, UnaryOp};
 
 fn primitive(op: ast::BinaryOp) -> BinaryOp {
     macro_rules! same {
@@ -24,8 +22,7 @@ fn primitive(op: ast::BinaryOp) -> BinaryOp {
 impl<'p> Lowerer<'_, 'p> {
     /// Ends the block with a jump that depends on a condition.
     pub(in crate::lower) fn branch(&mut self, condition: &'p Expr, then: Block, otherwise: Block) {
-        let is_pending =
-            !self.evaluated.contains_key(&condition.id) && self.info().constant(condition.id).is_none();
+        let is_pending = !self.is_evaluated(condition) && self.info().constant(condition.id).is_none();
         self.at(condition.span, |this| match &condition.kind {
             ExprKind::Paren(inner) if is_pending => this.branch(inner, then, otherwise),
             ExprKind::Unary { op: ast::UnaryOp::Not, operand } if is_pending => {
@@ -94,8 +91,7 @@ impl<'p> Lowerer<'_, 'p> {
     ) -> Operand {
         let result = match op {
             ast::BinaryOp::Eq | ast::BinaryOp::Ne => {
-                let (first, second) =
-                    if self.info().mode(left.id) == Mode::Nil { (right, left) } else { (left, right) };
+                let (first, second) = if self.is_nil(left) { (right, left) } else { (left, right) };
                 let first = self.operand(first);
                 self.compare_expr(primitive(op), first, second)
             }
@@ -104,10 +100,9 @@ impl<'p> Lowerer<'_, 'p> {
                 self.compare(primitive(op), left, right)
             }
             _ => {
-                let is_view = self.is_string_view(left) || self.is_string_view(right);
-                let left = self.operand(left);
-                let right = self.right_operand(op, right, self.type_of(&left));
-                self.arithmetic(op, left, right, is_view)
+                let value = self.operand(left);
+                let other = self.right_operand(op, right, self.type_of(&value));
+                self.arithmetic(op, value, other, &[left, right])
             }
         };
         self.retype(result, self.ty(expr))
@@ -119,28 +114,17 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// `==` or `!=`.
     fn compare_expr(&mut self, op: BinaryOp, left: Operand, right: &'p Expr) -> Operand {
-        if self.info().mode(right.id) == Mode::Nil {
-            if self.is_metered() && matches!(self.program.under(self.type_of(&left)), Type::Map { .. }) {
-                self.charge_wrapper_comparison(self.type_of(&left));
-            }
-            return self.compare_nil(op, left);
+        if self.is_nil(right) {
+            return emit::equality::with_nil(self, op, left);
         }
-        let is_generic = self.is_metered() && matches!(self.program.ty(self.written(right)), Type::Param(_));
-        let right = self.operand(right);
-        if is_generic {
-            self.charge_generic_equality(&right);
+        let value = self.operand(right);
+        emit::equality::operand(self, right);
+        let mut sides = [left, value];
+        if sides.iter().any(|side| self.program.is_interface(self.type_of(side))) {
+            sides = sides.map(|side| self.coerce(side, TypeId::ANY));
         }
-        self.compare_values(op, left, right)
-    }
-
-    /// Generic code compares a struct or an array through a box, and a pointer as an interface.
-    fn charge_generic_equality(&mut self, value: &Operand) {
-        let ty = self.type_of(value);
-        match self.layout(ty).class {
-            Class::Struct | Class::Backed { .. } => self.charge_boxing(ty, 1),
-            Class::Address => self.charge_dynamic(Dynamic::Equality, type_word(ty)),
-            _ => {}
-        }
+        let [left, right] = sides;
+        emit::equality::compare(self, op, left, right)
     }
 
     /// The right operand of an arithmetic operator whose left one has type `ty`.
@@ -155,53 +139,43 @@ impl<'p> Lowerer<'_, 'p> {
             return self.retype(value, ty);
         }
         if let Some(count) = self.info().constant(right.id) {
-            return Operand::Const(Const::Bits(count.as_u64().unwrap_or(u64::MAX)), TypeId::UINT64);
+            return bits(count.as_u64().unwrap_or(u64::MAX), TypeId::UINT64);
         }
-        let count = self.operand(right);
+        self.operand(right)
+    }
+
+    /// An arithmetic operator on the values of these operands.
+    pub(in crate::lower) fn arithmetic(
+        &mut self,
+        op: ast::BinaryOp,
+        left: Operand,
+        mut right: Operand,
+        operands: &[&Expr],
+    ) -> Operand {
+        let class = self.layout(self.type_of(&left)).class;
+        match (class, op) {
+            (Class::Complex, _) => return self.complex_arithmetic(primitive(op), left, right),
+            (Class::Signed, ast::BinaryOp::Div | ast::BinaryOp::Rem) => {
+                emit::numbers::divide(self, &left, &right)
+            }
+            _ if op.is_shift() => right = self.shift_count(right),
+            _ => {}
+        }
+        let result = self.binary(primitive(op), left, right);
+        if class == Class::String {
+            emit::strings::concatenate(self, operands, &result);
+        }
+        result
+    }
+
+    fn shift_count(&mut self, count: Operand) -> Operand {
         if self.layout(self.type_of(&count)).class == Class::Signed {
-            if self.lacks(Rule::FixNegativeShift) {
+            if emit::numbers::ignores_sign_of_count(self) {
                 return self.convert_number(count, TypeId::UINT64);
             }
             let is_negative = self.compare_zero(BinaryOp::Lt, &count);
             self.when(is_negative, |this| this.raise("panicShift", []));
         }
         self.widen(count)
-    }
-
-    /// An arithmetic operator. `is_view` says that an operand is one of go2cs's free string views.
-    pub(in crate::lower) fn arithmetic(
-        &mut self,
-        op: ast::BinaryOp,
-        left: Operand,
-        right: Operand,
-        is_view: bool,
-    ) -> Operand {
-        let class = self.layout(self.type_of(&left)).class;
-        if class == Class::Complex {
-            return self.complex_arithmetic(primitive(op), left, right);
-        }
-        if class == Class::Signed && matches!(op, ast::BinaryOp::Div | ast::BinaryOp::Rem) {
-            self.check_overflow(&left, &right);
-        }
-        let result = self.binary(primitive(op), left, right);
-        if class == Class::String && self.is_metered() {
-            let len = self.word(&result, Word::Len);
-            self.charge_text(len, !is_view);
-        }
-        result
-    }
-
-    /// .NET throws when the least `int32` or `int64` is divided by -1. Narrower types are widened first.
-    fn check_overflow(&mut self, dividend: &Operand, divisor: &Operand) {
-        let ty = self.type_of(dividend);
-        let bits = 8 * self.layout(ty).size;
-        if bits >= 32 && divisor.local().is_some() && self.lacks(Rule::FixDivisionOverflow) {
-            let constant = |value: i64| Operand::Const(Const::Bits(value as u64), ty);
-            let negates = self.compare(BinaryOp::Eq, divisor.clone(), constant(-1));
-            self.when(negates, |this| {
-                let is_least = this.compare(BinaryOp::Eq, dividend.clone(), constant(-1 << (bits - 1)));
-                this.when(is_least, |this| this.raise("crashOverflow", []));
-            });
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! The order of evaluation, where the specification leaves it open.
 //!
-//! C# goes from left to right, as the rest of the lowering does. gc first makes every call and receive of a
+//! The rest of the lowering goes from left to right. gc first makes every call and receive of a
 //! statement, and only then reads variables and follows pointers.
 
 use zhbox_frontend::Mode;
@@ -8,9 +8,8 @@ use zhbox_frontend::ast::visit::{Node, for_each_child};
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
 use zhbox_frontend::limits::with_stack;
 
-use crate::Rule;
 use crate::layout::Class;
-use crate::lower::Lowerer;
+use crate::lower::prelude::*;
 
 fn operands(expr: &Expr) -> smallvec::SmallVec<[&Expr; 4]> {
     let mut operands = smallvec::SmallVec::new();
@@ -24,9 +23,9 @@ fn operands(expr: &Expr) -> smallvec::SmallVec<[&Expr; 4]> {
 }
 
 impl<'p> Lowerer<'_, 'p> {
-    /// Evaluates what gc evaluates first among the expressions of a statement, unless C#'s order holds.
+    /// Evaluates what gc evaluates first among the expressions of a statement.
     pub(in crate::lower) fn order(&mut self, exprs: impl IntoIterator<Item = &'p Expr, IntoIter: Clone>) {
-        if !self.lacks(Rule::FixEvaluationOrder) {
+        if !emit::order::is_left_to_right(self) {
             self.order_as_gc(exprs.into_iter());
         }
     }
@@ -61,7 +60,7 @@ impl<'p> Lowerer<'_, 'p> {
     fn is_opaque(&self, expr: &Expr) -> bool {
         matches!(expr.kind, ExprKind::Ident(_) | ExprKind::FuncLit(_))
             || matches!(self.info().mode(expr.id), Mode::Constant | Mode::Type)
-            || !self.evaluated.is_empty() && self.evaluated.contains_key(&expr.id)
+            || self.is_evaluated(expr)
     }
 
     fn hoist(&mut self, expr: &'p Expr) {
@@ -86,7 +85,7 @@ impl<'p> Lowerer<'_, 'p> {
         };
         if is_early {
             let values = self.values(expr);
-            self.evaluated.insert(expr.id, values);
+            self.frame.evaluated.insert(expr.id, values);
         }
     }
 }

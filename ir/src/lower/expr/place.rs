@@ -1,22 +1,11 @@
 //! Expressions as places: variables, fields, elements and what pointers point at.
 
+use zhbox_frontend::TypeId;
 use zhbox_frontend::ast::{Expr, ExprKind};
-use zhbox_frontend::types::{Member, MemberKind};
-use zhbox_frontend::{ObjectId, SelectionKind, TypeId};
 
 use crate::layout::{Class, WORD};
-use crate::lower::Lowerer;
-use crate::lower::builder::int;
+use crate::lower::prelude::*;
 use crate::mir::{Indexed, Operand, Place, Rvalue, Step};
-
-/// The indices of the fields that lead to a selected field, that one included.
-pub(super) fn field_path(member: &Member) -> impl Iterator<Item = usize> {
-    let last = match member.kind {
-        MemberKind::Field(index) => Some(index),
-        _ => None,
-    };
-    member.path.iter().copied().chain(last).map(|index| index as usize)
-}
 
 impl<'p> Lowerer<'_, 'p> {
     /// Where an expression's value is. One that is not addressable is put in a temporary.
@@ -25,7 +14,7 @@ impl<'p> Lowerer<'_, 'p> {
             return self.var_place(var);
         }
         self.at(expr.span, |this| match &expr.kind {
-            _ if this.evaluated.contains_key(&expr.id) => this.spilled(expr),
+            _ if this.is_evaluated(expr) => this.spilled(expr),
             ExprKind::Paren(inner) => this.place(inner),
             ExprKind::Star(pointer) => this.indexable(pointer),
             ExprKind::Selector { base, .. } if let Some(member) = this.selected_field(expr) => {
@@ -43,8 +32,12 @@ impl<'p> Lowerer<'_, 'p> {
                     };
                 }
                 let index = this.index(&indices[0]);
-                this.count_bounds_checks(&container);
-                this.element(container, index)
+                emit::work::index(this, &container);
+                let element = this.element(container, index.clone());
+                this.fail_if_huge(&indices[0], &index, || {
+                    (Rvalue::Address(element.clone()), TypeId::UNSAFE_POINTER)
+                });
+                element
             }
             _ => this.spilled(expr),
         })
@@ -67,24 +60,8 @@ impl<'p> Lowerer<'_, 'p> {
         }
     }
 
-    /// The variable that `x` or `pkg.x` names.
-    pub(super) fn variable(&self, expr: &Expr) -> Option<ObjectId> {
-        let is_variable = |&object: &_| self.program.object(object).var_kind().is_some();
-        self.info().object(expr.id).filter(is_variable).filter(|_| !self.evaluated.contains_key(&expr.id))
-    }
-
-    pub(super) fn selected_field(&self, selector: &Expr) -> Option<&'p Member> {
-        let selection = self.info().selection(selector.id)?;
-        (selection.kind == SelectionKind::Field).then_some(&selection.member)
-    }
-
     fn spilled(&mut self, expr: &'p Expr) -> Place {
         let value = self.operand(expr);
-        self.spill(value)
-    }
-
-    fn spilled_copy(&mut self, place: Place) -> Place {
-        let value = self.load(place);
         self.spill(value)
     }
 
@@ -99,18 +76,10 @@ impl<'p> Lowerer<'_, 'p> {
         }
     }
 
-    /// Selects fields in turn, following any embedded pointer between them.
-    pub(super) fn follow(&mut self, place: Place, path: impl Iterator<Item = usize>) -> Place {
-        path.fold(place, |place, index| match self.program.pointee(place.ty) {
-            Some(pointee) => self.field(place.then(Step::Deref, pointee), index),
-            None => self.field(place, index),
-        })
-    }
-
     /// An index, a bound or a size, widened to 64 bits.
-    pub(super) fn index(&mut self, expr: &'p Expr) -> Operand {
+    pub(in crate::lower) fn index(&mut self, expr: &'p Expr) -> Operand {
         if let Some(value) = self.info().constant(expr.id).and_then(|value| value.as_i128()) {
-            self.charge_constant_lengths(expr);
+            emit::arrays::lengths_in_constant(self, expr);
             return int(value as u64);
         }
         let value = self.operand(expr);
@@ -130,9 +99,7 @@ impl<'p> Lowerer<'_, 'p> {
         let (of, elem) = match self.layout(container.ty).class {
             Class::Array { elem, len } => (Indexed::Inline(len), elem),
             Class::Backed { elem, len } => {
-                if self.has_lazy_backing(container.ty) {
-                    container = self.backing(container);
-                }
+                container = emit::arrays::indexed(self, container);
                 (Indexed::Backed(len), elem)
             }
             _ => (Indexed::Sequence, self.elem(container.ty)),

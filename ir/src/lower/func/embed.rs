@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use zhbox_frontend::{EmbedFile, ObjectId, Type};
 
-use crate::lower::Lowerer;
-use crate::lower::builder::{int, text};
+use crate::lower::prelude::*;
 use crate::mir::Place;
 
 impl<'p> Lowerer<'_, 'p> {

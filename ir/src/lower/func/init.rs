@@ -1,34 +1,38 @@
 //! Starting a program: initialisers of globals, `init` functions, and the entry point.
 
-use std::rc::Rc;
-
 use zhbox_frontend::ast::visit::Node;
 use zhbox_frontend::{InitId, ObjectId, PackageId, Program};
 
 use super::glue;
-use crate::Module;
+use crate::emit::Emission;
+use crate::lower::Unit;
+use crate::lower::prelude::*;
 use crate::lower::uses::Uses;
-use crate::lower::{Lowerer, Unit};
 use crate::mir::{Callee, Const, Func, Function, Operand, Place, Root};
-use crate::module::Origin;
 use crate::plan;
+use crate::symbols::{Origin, Symbols};
 
-pub(super) fn lower_initializer(module: &mut Module, func: Func, init: InitId) -> Function {
-    let program = module.program;
+pub(super) fn lower_initializer<'p>(
+    symbols: &mut Symbols<'p>,
+    emission: &mut Emission<'p>,
+    func: Func,
+    init: InitId,
+) -> Function {
+    let program = symbols.program;
     if let Some(error) = program.init_diagnostics(init).first() {
-        return glue(module, func, |this| this.reject(error));
+        return glue(symbols, emission, func, |this| this.reject(error));
     }
     let (expr, info) = (program.init_expr(init), program.init_info(init));
-    let plan = module.is_converted(func).then(|| module.planner.body(plan::Unit::Init(init)));
-    let uses = Uses::of(program, info, &[], plan, &[], [Node::Expr(expr)].into_iter());
-    let is_lazy = module.is_lazy(init);
-    let mut this = Lowerer::new(module, Rc::new(Unit { info, type_args: Box::default(), uses, plan }), func);
-    this.frame.is_uncharged = is_lazy;
+    let emitted = emission.frame(symbols.info(func), Some(plan::Unit::Init(init)));
+    let emitted = if symbols.is_lazy(init) { emitted.unmetered() } else { emitted };
+    let uses = Uses::of(program, info, &[], &emitted, &[], [Node::Expr(expr)].into_iter());
+    let mut this =
+        Lowerer::new(symbols, emission, func, Unit { info, type_args: Box::default(), uses }, emitted);
     let vars = &program.initializer(init).vars;
     let types: Vec<_> = vars.iter().map(|&var| program.object_type(var)).collect();
     let values = this.right_side(std::slice::from_ref(expr), &types);
     for (&var, value) in vars.iter().zip(values) {
-        let global = this.module.global_of(var).1;
+        let global = this.symbols.global_of(var).1;
         this.store(Place::new(Root::Global(global), program.object_type(var)), value);
     }
     this.finish()
@@ -67,7 +71,7 @@ fn runtime_packages(program: &Program) -> Vec<PackageId> {
 
 impl Lowerer<'_, '_> {
     fn run(&mut self, origin: Origin) {
-        let func = self.module.intern(origin);
+        let func = self.symbols.intern(origin);
         self.call(Callee::Static(func), Vec::new(), &[]);
     }
 
@@ -77,7 +81,7 @@ impl Lowerer<'_, '_> {
         let Some(main) = program.lookup(main, "main").and_then(|main| program.object(main).func()) else {
             return self.unsupported("a program without a function main");
         };
-        let funcs = [self.module.intern(Origin::Packages), self.module.declared(main, &[])];
+        let funcs = [self.symbols.intern(Origin::Packages), self.symbols.declared(main, &[])];
         self.runtime(
             "main",
             funcs.map(|func| Operand::Const(Const::Func(func), program.func_of(&[], &[], false))),
@@ -94,9 +98,9 @@ impl Lowerer<'_, '_> {
     pub(super) fn initialize_package(&mut self, package: PackageId) {
         let program = self.program;
         // Ordering checks every initialiser, which a package of tables can be spared.
-        if !program.initializers(package).iter().all(|&init| self.module.is_lazy(init)) {
+        if !program.initializers(package).iter().all(|&init| self.symbols.is_lazy(init)) {
             for &init in program.init_order(package) {
-                if !self.module.is_lazy(init) {
+                if !self.symbols.is_lazy(init) {
                     self.run(Origin::Initializer(init));
                 }
             }
@@ -106,7 +110,8 @@ impl Lowerer<'_, '_> {
 
     /// Whether a global without an initialiser starts as anything but zero bytes.
     pub(in crate::lower) fn needs_preset(&self, var: ObjectId) -> bool {
-        self.has_backings(self.program.object_type(var)) || self.embed_patterns(var).next().is_some()
+        emit::arrays::has_backings(self, self.program.object_type(var))
+            || self.embed_patterns(var).next().is_some()
     }
 
     pub(super) fn preset(&mut self, var: ObjectId) {
@@ -114,7 +119,7 @@ impl Lowerer<'_, '_> {
         if self.embed_patterns(var).next().is_some() {
             self.embed(var, place);
         } else {
-            self.construct(place.clone(), place.ty);
+            emit::arrays::construct(self, place.clone(), place.ty);
         }
     }
 }

@@ -3,8 +3,7 @@
 use zhbox_frontend::ast::{self, Expr, ExprKind};
 use zhbox_frontend::{Mode, ObjectId, TypeId, Value};
 
-use crate::Rule;
-use crate::lower::{Lowerer, Values};
+use crate::lower::prelude::*;
 use crate::mir::{Indexed, Operand, Place, Root, Step};
 
 /// The left side of an assignment, with its operands evaluated.
@@ -27,15 +26,17 @@ impl<'p> Lowerer<'_, 'p> {
         let destinations: Vec<_> = targets
             .iter()
             .map(|target| match self.destination(target) {
-                // C# finds the storage, with all its checks, before it evaluates the right side.
-                Destination::Place(place) if has_calls && self.is_converted() => {
+                Destination::Place(place) if has_calls && emit::order::finds_storage_first(self) => {
                     Destination::Place(self.pin(place))
                 }
                 destination if targets.len() > 1 => self.freeze(destination),
                 destination => destination,
             })
             .collect();
-        targets.iter().zip(exprs).for_each(|(target, expr)| self.charge_widening(expr, self.written(target)));
+        targets
+            .iter()
+            .zip(exprs)
+            .for_each(|(target, expr)| emit::headers::widen(self, expr, self.written(target)));
         let mut values = self.right_side(exprs, &types);
         if targets.len() > 1 {
             values = values.into_iter().map(|value| self.snapshot(value)).collect();
@@ -124,11 +125,7 @@ impl<'p> Lowerer<'_, 'p> {
         match destination {
             Destination::Blank => {}
             Destination::New(var) => self.define(var, value),
-            Destination::Place(place) if !self.lacks(Rule::FixArrayAssign) && self.has_backings(place.ty) => {
-                let source = self.spill(value);
-                self.overwrite(place, source);
-            }
-            Destination::Place(place) => self.store(place, value),
+            Destination::Place(place) => emit::arrays::assign(self, place, value),
             Destination::Entry { map, key } => {
                 let entry = self.map_insert(map, key);
                 self.store(entry, value);
@@ -144,33 +141,35 @@ impl<'p> Lowerer<'_, 'p> {
             Some(right) => this.right_operand(op, right, ty),
             None => this.constant(&Value::Int(1), ty),
         };
-        let is_view = right.is_some_and(|right| self.is_string_view(right));
+        let operands = right.as_slice();
         match self.destination(target) {
             Destination::Place(mut place) => {
-                if self.is_converted() && right.is_some_and(|right| self.has_effects(right)) {
+                if emit::order::finds_storage_first(self)
+                    && right.is_some_and(|right| self.has_effects(right))
+                {
                     place = self.pin(place);
                     let left = self.load(place.clone());
                     let right = right_value(self);
-                    let result = self.arithmetic(op, left, right, is_view);
+                    let result = self.arithmetic(op, left, right, operands);
                     return self.store(place, result);
                 }
                 let (right, left) = (right_value(self), self.read(place.clone()));
-                let result = self.arithmetic(op, left, right, is_view);
+                let result = self.arithmetic(op, left, right, operands);
                 self.store(place, result);
             }
             Destination::Entry { map, key } => {
                 let right = right_value(self);
-                // An operation that panics must not leave a new key behind, and C# always searches twice.
+                // A division that panics leaves no new key behind. A shift does.
                 if matches!(op, ast::BinaryOp::Div | ast::BinaryOp::Rem)
-                    || self.is_costly_key(self.type_of(&key))
+                    || emit::maps::is_searched_twice(self, &key)
                 {
                     let left = self.map_lookup(map.clone(), key.clone()).0;
-                    let result = self.arithmetic(op, left, right, is_view);
+                    let result = self.arithmetic(op, left, right, operands);
                     return self.put(Destination::Entry { map, key }, result);
                 }
                 let entry = self.map_insert(map, key);
                 let left = self.load(entry.clone());
-                let result = self.arithmetic(op, left, right, is_view);
+                let result = self.arithmetic(op, left, right, operands);
                 self.store(entry, result);
             }
             Destination::Blank | Destination::New(_) => unreachable!("the checker wants a variable here"),

@@ -1,11 +1,10 @@
-//! Sends, receives and `select`. The runtime does the work and makes the charges.
+//! Sends, receives and `select`. The runtime does the work.
 
 use zhbox_frontend::ast::{CommClause, Expr, ExprKind, StmtKind};
 use zhbox_frontend::{Symbol, TypeId};
 
 use super::jump::Breakable;
-use crate::lower::builder::{boolean, int};
-use crate::lower::{Lowerer, Values};
+use crate::lower::prelude::*;
 use crate::mir::{Operand, Place, Rvalue, Terminator};
 
 /// A case of a `select`, with its operands evaluated.
@@ -90,7 +89,7 @@ impl<'p> Lowerer<'_, 'p> {
                 this.enter(block);
                 if let Some((comm, case)) = clause.comm.as_ref().and_then(|comm| Some((comm, cases.next()?)))
                 {
-                    this.open_display_classes(comm.id);
+                    emit::funcs::before_statement(this, comm.id);
                     let ok = this.eval(Rvalue::Use(outcome[1].clone()), TypeId::BOOL);
                     let values = [this.load(case.buffer), ok];
                     this.assign_pair(case.targets.iter().zip(values).collect());

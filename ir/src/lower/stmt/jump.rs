@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use zhbox_frontend::Symbol;
 
 use super::range_func::LoopBody;
-use crate::lower::Lowerer;
+use crate::lower::prelude::*;
 use crate::mir::{Block, Op};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,19 +44,19 @@ impl Jumps {
 
 impl Lowerer<'_, '_> {
     pub(super) fn within(&mut self, breakable: Breakable, body: impl FnOnce(&mut Self)) {
-        self.jumps.enclosing.push(breakable);
+        self.frame.jumps.enclosing.push(breakable);
         body(self);
-        self.jumps.enclosing.pop();
+        self.frame.jumps.enclosing.pop();
     }
 
     pub(super) fn declare_label(&mut self, label: Symbol) {
         let block = self.new_block();
-        self.jumps.labels.insert(label, (block, false));
+        self.frame.jumps.labels.insert(label, (block, false));
     }
 
     pub(super) fn enter_label(&mut self, label: Symbol) {
-        if let Some((block, behind)) = self.jumps.labels.get_mut(&label).filter(|_| !label.is_blank()) {
-            (*behind, self.jumps.has_label_behind) = (true, true);
+        if let Some((block, behind)) = self.frame.jumps.labels.get_mut(&label).filter(|_| !label.is_blank()) {
+            (*behind, self.frame.jumps.has_label_behind) = (true, true);
             let block = *block;
             self.enter(block);
         }
@@ -64,12 +64,17 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn jump(&mut self, jump: Jump) {
         let named = |label: Option<Symbol>| {
-            self.jumps.enclosing.iter().rev().filter(move |outer| label.is_none() || outer.label == label)
+            self.frame
+                .jumps
+                .enclosing
+                .iter()
+                .rev()
+                .filter(move |outer| label.is_none() || outer.label == label)
         };
         let target = match jump {
             Jump::Break(label) => named(label).next().map(|outer| (outer.done, false)),
             Jump::Continue(label) => named(label).find_map(|outer| outer.next).map(|next| (next, false)),
-            Jump::Goto(label) => self.jumps.labels.get(&label).copied(),
+            Jump::Goto(label) => self.frame.jumps.labels.get(&label).copied(),
             Jump::Return => None,
         };
         match target {
@@ -79,14 +84,14 @@ impl Lowerer<'_, '_> {
                 }
                 self.goto(block);
             }
-            None if self.jumps.loop_body.is_some() => self.jump_out_of_loop_body(jump),
+            None if self.frame.jumps.loop_body.is_some() => self.jump_out_of_loop_body(jump),
             None => self.leave(),
         }
     }
 
     pub(super) fn tick(&mut self) {
-        if !self.module.info(self.func).hand_owned {
-            self.emit(Op::Tick);
+        if !self.symbols.info(self.frame.code.func).hand_owned {
+            self.push(Op::Tick);
         }
     }
 }

@@ -4,7 +4,7 @@ use zhbox_frontend::ast::{Expr, For, StmtKind};
 use zhbox_frontend::{ObjectId, Symbol};
 
 use super::jump::Breakable;
-use crate::lower::Lowerer;
+use crate::lower::prelude::*;
 use crate::mir::{Block, Terminator};
 
 impl<'p> Lowerer<'_, 'p> {
@@ -25,10 +25,6 @@ impl<'p> Lowerer<'_, 'p> {
         self.enter(done);
     }
 
-    pub(super) fn has_fresh_variables(&self) -> bool {
-        self.program.file_version(self.span.file).has_per_iteration_loop_variables()
-    }
-
     pub(super) fn for_stmt(&mut self, stmt: &'p For, label: Option<Symbol>) {
         self.optional(&stmt.init);
         let vars: Vec<ObjectId> = match stmt.init.as_ref().map(|init| &init.kind) {
@@ -40,16 +36,11 @@ impl<'p> Lowerer<'_, 'p> {
             None => this.goto(top),
         };
         self.looped(label, test, |this, next| {
-            this.charge_iteration(&vars);
+            emit::boxes::begin_iteration(this, &vars);
             this.stmts(&stmt.body.stmts);
             this.enter(next);
             for &var in &vars {
-                let is_fresh = if this.is_converted() {
-                    this.is_boxed_each_iteration(var)
-                } else {
-                    this.has_fresh_variables()
-                };
-                if is_fresh {
+                if emit::loops::is_renewed(this, var) {
                     this.renew(var);
                 }
             }
@@ -59,13 +50,5 @@ impl<'p> Lowerer<'_, 'p> {
 
     pub(super) fn defined(&self, targets: impl Iterator<Item = &'p Expr>) -> Vec<ObjectId> {
         targets.filter(|target| !target.is_blank()).filter_map(|target| self.info().def(target.id)).collect()
-    }
-
-    pub(super) fn charge_iteration(&mut self, vars: &[ObjectId]) {
-        for &var in vars {
-            if self.is_boxed_each_iteration(var) {
-                self.charge_box(var);
-            }
-        }
     }
 }

@@ -15,7 +15,7 @@ use zhbox_frontend::ast::{Decl, Expr, Ident, If, Stmt, StmtKind, ValueSpec};
 pub(super) use jump::Jumps;
 
 use self::jump::Jump;
-use super::Lowerer;
+use crate::lower::prelude::*;
 use crate::mir::Terminator;
 
 impl<'p> Lowerer<'_, 'p> {
@@ -27,9 +27,7 @@ impl<'p> Lowerer<'_, 'p> {
                 stmt = inner;
             }
         }
-        let outer_classes = self.frame.caches.len();
-        stmts.iter().for_each(|stmt| self.stmt(stmt));
-        self.frame.caches.truncate(outer_classes);
+        emit::funcs::scope(self, |this| stmts.iter().for_each(|stmt| this.stmt(stmt)));
     }
 
     fn stmt(&mut self, stmt: &'p Stmt) {
@@ -43,7 +41,7 @@ impl<'p> Lowerer<'_, 'p> {
     fn labeled(&mut self, stmt: &'p Stmt, label: Option<Symbol>) {
         self.at(stmt.span, |this| {
             this.trace_statement();
-            this.open_display_classes(stmt.id);
+            emit::funcs::before_statement(this, stmt.id);
             this.stmt_kind(stmt, label);
         });
     }
@@ -88,7 +86,7 @@ impl<'p> Lowerer<'_, 'p> {
         for name in &spec.names {
             let value = self.info().def(name.id).and_then(|constant| self.program.const_value(constant));
             if let Some(bytes) = value.and_then(|value| value.as_bytes()) {
-                self.charge_literal(name.id, bytes);
+                emit::strings::literal(self, name.id, bytes);
             }
         }
     }

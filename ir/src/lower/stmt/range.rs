@@ -3,11 +3,12 @@
 use zhbox_frontend::ast::{Expr, Range, Stmt};
 use zhbox_frontend::{ObjectId, Symbol, Type, TypeId};
 
-use crate::Rule;
-use crate::lower::Lowerer;
-use crate::lower::builder::{Word, int, zero};
-use crate::mir::{BinaryOp, Const, Indexed, Operand, Rvalue, Step, Terminator};
-use crate::module::INTRINSICS;
+use crate::lower::prelude::*;
+use crate::mir::{BinaryOp, Indexed, Operand, Rvalue, Step, Terminator};
+use crate::symbols::INTRINSICS;
+
+/// A rune below this is its own byte.
+const RUNE_SELF: u64 = 0x80;
 
 // The fields of the intrinsics' `MapIter`.
 const CURSOR_KEY: usize = 0;
@@ -35,33 +36,26 @@ impl<'p> Lowerer<'_, 'p> {
         let each = Loop { range, label };
         let ty = self.ty(&range.subject);
         match *self.program.under(self.program.behind_pointer(ty)) {
-            Type::Array { len, elem } => return self.range_array(each, len, elem),
+            Type::Array { len, .. } => return self.range_array(each, len),
             Type::Func(_) => return self.range_func(stmt, range, label),
             _ => self.order([&range.subject]),
         }
         let subject = self.operand(&range.subject);
         let subject = self.snapshot(subject);
+        emit::loops::enumerate(self, &range.subject, &subject);
         match *self.program.under(ty) {
             Type::Slice(elem) => self.range_slice(each, subject, elem),
             Type::Map { key, value } => self.range_map(each, subject, key, value),
             Type::Chan { elem, .. } => self.range_channel(each, subject, elem),
             Type::Basic(kind) if kind.is_string() => self.range_string(each, subject),
-            _ => {
-                self.charge_class("int-enumerator", &[ty]);
-                self.range_counting(each, subject, |_, _| None);
-            }
+            _ => self.range_counting(each, subject, |_, _| None),
         }
     }
 
     /// Declares the variables that all iterations share, and gives them.
     pub(super) fn declare_shared(&mut self, range: &'p Range) -> Vec<ObjectId> {
         let mut vars = self.defined(range.key.iter().chain(&range.value));
-        let is_shared = |this: &Self, var| match this.unit.plan {
-            Some(plan) if plan.is_boxed(var) => !this.is_boxed_each_iteration(var),
-            Some(_) => false,
-            None => !this.has_fresh_variables(),
-        };
-        vars.retain(|&var| is_shared(self, var));
+        vars.retain(|&var| emit::loops::is_shared(self, var));
         vars.iter().for_each(|&var| drop(self.declare(var)));
         vars
     }
@@ -80,7 +74,7 @@ impl<'p> Lowerer<'_, 'p> {
                 self.store(place, value);
             } else {
                 self.define(var, value);
-                self.charge_iteration(&[var]);
+                emit::boxes::begin_iteration(self, &[var]);
             }
         }
     }
@@ -113,7 +107,7 @@ impl<'p> Lowerer<'_, 'p> {
         value: impl FnOnce(&mut Self, Operand) -> Option<Operand>,
     ) {
         let ty = self.type_of(&count);
-        let index = self.eval(Rvalue::Use(Operand::Const(Const::Bits(0), ty)), ty);
+        let index = self.eval(Rvalue::Use(bits(0, ty)), ty);
         let current = |this: &mut Self| {
             let key = each.range.key.is_some().then(|| this.eval(Rvalue::Use(index.clone()), ty));
             (key, each.wants_value().then(|| value(this, index.clone())).flatten())
@@ -126,25 +120,24 @@ impl<'p> Lowerer<'_, 'p> {
         );
     }
 
-    /// The element's type as the source has it, which decides whether go2cs clones it.
+    /// The element's type as the source has it.
     fn written_element(&self, each: Loop<'p>) -> TypeId {
         each.range.value.as_ref().map_or(TypeId::INVALID, |value| self.written(value))
     }
 
     fn range_slice(&mut self, each: Loop<'p>, slice: Operand, elem: TypeId) {
-        self.charge_header(&each.range.subject, [0, 1, 1]);
         let (len, data) = (self.word(&slice, Word::Len), self.spill(slice).word(Word::Data));
         self.range_counting(each, len, |this, index| {
             let element = this.unchecked(data, index, elem);
-            Some(this.copy_of(element, this.written_element(each)))
+            Some(emit::arrays::copy_of(this, element, this.written_element(each)))
         });
     }
 
-    fn range_array(&mut self, each: Loop<'p>, len: u64, elem: TypeId) {
+    fn range_array(&mut self, each: Loop<'p>, len: u64) {
         let subject = &each.range.subject;
         let is_pointer = self.program.pointee(self.ty(subject)).is_some();
         // Go does not evaluate an operand of which it needs only the constant length.
-        if !each.wants_value() && !self.is_converted() {
+        if !each.wants_value() && !emit::loops::always_reads_array(self) {
             if self.has_effects(subject) {
                 self.order([subject]);
                 self.operand(subject);
@@ -152,27 +145,17 @@ impl<'p> Lowerer<'_, 'p> {
             return self.range_counting(each, int(len), |_, _| None);
         }
         self.order([subject]);
-        if !self.has(Rule::ArrayEnumerator) {
-            self.charge_class("array-enumerator", &[elem]);
-        }
-        let mut array = self.indexable(subject);
-        if each.wants_value() && !is_pointer && !self.lacks(Rule::FixRangeCopy) {
-            let copy = self.copy_of(array.clone(), array.ty);
-            array = self.spill(copy);
-        } else if !self.has(Rule::InlineArrays) && (each.wants_value() || self.lacks(Rule::FixRangeNilArray))
-        {
-            array = self.backing(array);
-        } else if is_pointer {
+        let mut array = emit::loops::enumerate_array(self, subject, each.wants_value());
+        if is_pointer {
             array = self.freeze_place(array);
         }
         self.range_counting(each, int(len), |this, index| {
             let element = this.element(array, index);
-            Some(this.copy_of(element, this.written_element(each)))
+            Some(emit::arrays::copy_of(this, element, this.written_element(each)))
         });
     }
 
     fn range_string(&mut self, each: Loop<'p>, string: Operand) {
-        self.charge_class("string-enumerator", &[]);
         let (len, next) = (self.word(&string, Word::Len), self.eval(Rvalue::Use(int(0)), TypeId::INT));
         let current = |this: &mut Self| {
             let start = this.eval(Rvalue::Use(next.clone()), TypeId::INT);
@@ -180,8 +163,7 @@ impl<'p> Lowerer<'_, 'p> {
             let first = this.spill(string.clone()).then(step, TypeId::BYTE);
             let first = this.load(first);
             let rune = this.eval(Rvalue::Convert(first), TypeId::RUNE);
-            let is_ascii =
-                this.compare(BinaryOp::Lt, rune.clone(), Operand::Const(Const::Bits(0x80), TypeId::RUNE));
+            let is_ascii = this.compare(BinaryOp::Lt, rune.clone(), bits(RUNE_SELF, TypeId::RUNE));
             let decode = |this: &mut Self| {
                 let decoded = this.runtime("decoderune", [string.clone(), start.clone()]);
                 for (target, value) in [rune.clone(), next.clone()].into_iter().zip(decoded) {
@@ -196,19 +178,18 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     fn range_map(&mut self, each: Loop<'p>, map: Operand, key: TypeId, value: TypeId) {
-        if self.is_metered() {
-            let len = self.map_len(map.clone());
-            let is_filled = self.compare_zero(BinaryOp::Ne, &len);
-            self.when(is_filled, |this| this.charge_class("map-enumerator", &[key, value]));
-        }
-        let cursor = self.temp(self.program.object_type(self.module.support(INTRINSICS, "MapIter")));
+        let cursor = self.temp(self.program.object_type(self.symbols.support(INTRINSICS, "MapIter")));
         self.store(cursor.clone(), zero(cursor.ty));
         self.store(self.field(cursor.clone(), CURSOR_MAP), map);
         let address = self.borrow(cursor.clone());
         let current = |this: &mut Self| {
             let mut part = |target: &Option<Expr>, index, ty| {
                 let written = this.written(target.as_ref().filter(|target| !target.is_blank())?);
-                Some(this.copy_of(this.field(cursor.clone(), index).then(Step::Deref, ty), written))
+                Some(emit::arrays::copy_of(
+                    this,
+                    this.field(cursor.clone(), index).then(Step::Deref, ty),
+                    written,
+                ))
             };
             (part(&each.range.key, CURSOR_KEY, key), part(&each.range.value, CURSOR_VALUE, value))
         };
@@ -216,7 +197,6 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     fn range_channel(&mut self, each: Loop<'p>, channel: Operand, elem: TypeId) {
-        self.charge_class("channel-enumerator", &[elem]);
         let received = self.temp(elem);
         let has_next = |this: &mut Self| {
             let address = this.borrow(received.clone());

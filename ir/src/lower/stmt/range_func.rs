@@ -5,11 +5,9 @@ use zhbox_frontend::ast::{Range, Stmt};
 use zhbox_frontend::{ObjectId, Symbol, TypeId};
 
 use super::jump::{Breakable, Jump};
-use crate::Rule;
-use crate::lower::Lowerer;
-use crate::lower::builder::{boolean, int};
 use crate::lower::func::Captures;
-use crate::mir::{BinaryOp, Callee, FuncKind, Operand, Place, Terminator, Ty};
+use crate::lower::prelude::*;
+use crate::mir::{BinaryOp, FuncKind, Operand, Place, Terminator};
 
 /// Where an iteration stands. A misbehaving iterator is reported to `runtime.panicRangeState` by the
 /// first four.
@@ -36,9 +34,8 @@ impl<'p> Lowerer<'_, 'p> {
         let iterator = self.operand(&range.subject);
         let yield_ty = self.program.signature(self.ty(&range.subject)).expect("it is a function").params[0];
         let shared = self.declare_shared(range);
-        let unit = self.unit.clone();
-        let free = unit.uses.free(stmt.id).iter().chain(&shared).copied();
-        let mut captures = self.capture(free, None);
+        let free = self.unit.uses.free(stmt.id).iter().chain(&shared);
+        let mut captures = Captures::of_variables(free.map(|&var| (var, self.frame.vars[&var])).collect());
         let cells = [self.new_cell(TypeId::INT), self.new_cell(TypeId::INT)];
         let [state, outcome] = cells.clone().map(|cell| self.deref(cell, TypeId::INT));
         self.store(state.clone(), int(State::Ready as u64));
@@ -51,11 +48,11 @@ impl<'p> Lowerer<'_, 'p> {
             inner.frame.results = results;
             inner.frame.defers = operands.get(2).and_then(Operand::local);
             let [state, outcome] = [0, 1].map(|index| inner.deref(operands[index].clone(), TypeId::INT));
-            inner.jumps.loop_body = Some(LoopBody { outcome, state: state.clone(), jumps: Vec::new() });
+            inner.frame.jumps.loop_body = Some(LoopBody { outcome, state: state.clone(), jumps: Vec::new() });
             inner.loop_body(range, label, &shared, yield_ty, state);
-            inner.jumps.loop_body.take().map(|body| body.jumps).unwrap_or_default()
+            inner.frame.jumps.loop_body.take().map(|body| body.jumps).unwrap_or_default()
         });
-        self.call_iterator(iterator, body, yield_ty);
+        emit::loops::call_iterator(self, iterator, body, yield_ty);
 
         let last = self.load(state.clone());
         let was_swallowed = self.compare(BinaryOp::Eq, last, int(State::Running as u64));
@@ -68,48 +65,6 @@ impl<'p> Lowerer<'_, 'p> {
         }
     }
 
-    /// go2cs runs the iterator as a task, whose allocations and panics never reach this goroutine. Its `yield`
-    /// hands each value back, for the body to run here.
-    fn call_iterator(&mut self, iterator: Operand, body: Operand, yield_ty: TypeId) {
-        if !self.lacks(Rule::FixIteratorPanic) {
-            return drop(self.call(Callee::Value(iterator), vec![body], &[]));
-        }
-        let signature = self.program.signature(yield_ty).expect("yield is a function");
-        match signature.params[..] {
-            [] => {}
-            [_] => self.charge_class("func-enumerator", &signature.params),
-            _ => self.charge_class("func-enumerator-2", &signature.params),
-        }
-        let (plain, result) = (self.program.func_of(&[], &[], false), signature.results[0]);
-        let task = self.runtime("newIteration", []).remove(0);
-        let handing_back = self.wrapper(yield_ty, vec![task.clone(), body], |inner, parts| {
-            let values = inner.take_signature(signature);
-            let step_ty = inner.program.func_of(&[], &[result], false);
-            let step = inner.wrapper(step_ty, [&parts[1..], &values].concat(), |inner, mut parts| {
-                inner.code.function.results = vec![Ty::Value(result)];
-                let goes_on = inner.call(Callee::Value(parts.remove(0)), parts, &[result]);
-                inner.end(Terminator::Return(goes_on.into_vec()));
-            });
-            let goes_on = inner.runtime_as(result, "handBack", [parts[0].clone(), step]);
-            inner.end(Terminator::Return(vec![goes_on]));
-        });
-        let run = self.wrapper(plain, vec![iterator, handing_back], |inner, mut parts| {
-            inner.call(Callee::Value(parts.remove(0)), parts, &[]);
-        });
-        self.runtime("runIteration", [task, run]);
-    }
-
-    /// A function that tracebacks leave out. `build` gets its own view of the operands.
-    fn wrapper(
-        &mut self,
-        ty: TypeId,
-        operands: Vec<Operand>,
-        build: impl FnOnce(&mut Lowerer<'_, 'p>, Vec<Operand>),
-    ) -> Operand {
-        let captures = Captures::of(operands);
-        self.closure(ty, ("-task".to_owned(), FuncKind::Wrapper, self.span), captures, build).0
-    }
-
     fn loop_body(
         &mut self,
         range: &'p Range,
@@ -118,8 +73,7 @@ impl<'p> Lowerer<'_, 'p> {
         ty: TypeId,
         state: Place,
     ) {
-        let signature = self.program.signature(ty).expect("yield is a function");
-        let params = self.take_signature(signature);
+        let params = self.take_signature(ty);
         let found = self.load(state.clone());
         self.store(state.clone(), int(State::Running as u64));
         let is_misused = self.compare(BinaryOp::Ne, found.clone(), int(State::Ready as u64));
@@ -136,7 +90,7 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     pub(super) fn jump_out_of_loop_body(&mut self, jump: Jump) {
-        let body = self.jumps.loop_body.as_mut().expect("the caller has checked");
+        let body = self.frame.jumps.loop_body.as_mut().expect("the caller has checked");
         body.jumps.push(jump);
         let (outcome, state, number) = (body.outcome.clone(), body.state.clone(), body.jumps.len());
         self.store(outcome, int(number as u64));

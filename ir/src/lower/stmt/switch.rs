@@ -5,8 +5,7 @@ use zhbox_frontend::ast::{CaseClause, Expr, Stmt, StmtKind, Switch, TypeSwitch};
 use zhbox_frontend::{Mode, Symbol};
 
 use super::jump::Breakable;
-use crate::lower::Lowerer;
-use crate::lower::builder::{Word, boolean};
+use crate::lower::prelude::*;
 use crate::mir::{BinaryOp, Block, Operand, Rvalue, Terminator};
 
 /// The blocks of a switch's clauses.
@@ -71,7 +70,8 @@ impl<'p> Lowerer<'_, 'p> {
                 self.at(value.span, |this| match &tag {
                     Some(tag) => {
                         this.order([value]);
-                        let condition = this.matches_case(tag.clone(), value);
+                        let condition = emit::numbers::match_constant(this, tag, value)
+                            .unwrap_or_else(|| this.equals_expr(tag.clone(), value));
                         this.goto_if(condition, block);
                     }
                     None if this.program.is_interface(this.ty(value)) => {
@@ -99,9 +99,9 @@ impl<'p> Lowerer<'_, 'p> {
                     Mode::Nil => self.compare_zero(BinaryOp::Eq, &dynamic),
                     _ => self.holds(&subject, &dynamic, self.ty(case)),
                 };
-                if self.is_metered() && self.info().mode(case.id) != Mode::Nil {
-                    self.when(condition.clone(), |this| {
-                        this.at(case.span, |this| this.charge_assertion(&subject, this.ty(case), true))
+                if !self.is_nil(case) {
+                    self.at(case.span, |this| {
+                        emit::interfaces::try_case(this, &subject, this.ty(case), condition.clone())
                     });
                 }
                 self.goto_if(condition, block);
@@ -111,9 +111,7 @@ impl<'p> Lowerer<'_, 'p> {
         self.clause_bodies(&switch.clauses, &targets, label, |this, clause| {
             let Some(var) = this.info().clause_var(clause.id) else { return };
             let value = match &clause.values[..] {
-                [case] if this.info().mode(case.id) != Mode::Nil => {
-                    this.narrow(subject.clone(), this.ty(case))
-                }
+                [case] if !this.is_nil(case) => this.narrow(subject.clone(), this.ty(case)),
                 _ => this.eval(Rvalue::Use(subject.clone()), this.var_type(var)),
             };
             this.define(var, value);

@@ -2,7 +2,7 @@
 
 use zhbox_frontend::{Symbol, TypeId};
 
-use crate::lower::Lowerer;
+use crate::lower::prelude::*;
 use crate::mir::{BinaryOp, Operand, Place, Rvalue, Step, UnaryOp};
 
 impl Lowerer<'_, '_> {

@@ -1,49 +1,22 @@
-//! Interfaces: putting values in, asserting them out, and the boxes and adapters that C# needs for it.
+//! Interfaces: putting values in, and asserting them out.
 
-use zhbox_frontend::{Type, TypeId};
+use zhbox_frontend::TypeId;
 
-use crate::Rule;
-use crate::lower::builder::{Word, type_word, zero};
-use crate::lower::{Lowerer, Values};
-use crate::mir::{BinaryOp, Dynamic, Operand, Rvalue, Ty};
-use crate::module::{Bridge, bridge, inherits};
+use crate::lower::prelude::*;
+use crate::mir::{BinaryOp, Operand, Rvalue, Ty};
 
 impl Lowerer<'_, '_> {
-    pub(super) fn has_methods(&self, interface: TypeId) -> bool {
-        self.program.interface(interface).is_some_and(|interface| !interface.methods.is_empty())
-    }
-
     pub(super) fn enter_interface(&mut self, value: Operand, interface: TypeId) -> Operand {
         let ty = match self.ty_of(&value) {
             Ty::Value(ty) => ty,
             Ty::Ref(pointee) => self.program.pointer_to(pointee),
         };
         if self.program.is_interface(ty) {
-            self.charge_bridge(&value, interface);
+            emit::interfaces::convert(self, &value, interface);
             return self.retype(value, interface);
         }
-
-        match (self.program.under(ty), self.has_methods(interface)) {
-            (Type::Pointer(_), true) => self.charge_class("pointer-adapter", &[]),
-            (Type::Func(_), true) => self.charge_class("value-adapter", &[ty]),
-            _ => self.charge_boxing(ty, 1),
-        }
+        emit::interfaces::enter(self, ty, interface);
         self.eval(Rvalue::Interface { ty, value }, interface)
-    }
-
-    fn charge_bridge(&mut self, value: &Operand, to: TypeId) {
-        if !self.is_metered() {
-            return;
-        }
-        let from = self.type_of(value);
-        match bridge(self.program, from, to, self.span) {
-            Bridge::None => {}
-            Bridge::Adapter => self.charge_class("interface-adapter", &[]),
-            Bridge::UnlessMet => {
-                let dynamic = self.word(value, Word::Type);
-                self.charge_dynamic(Dynamic::Conversion { from }, dynamic);
-            }
-        }
     }
 
     /// Whether an interface, whose type word is `dynamic`, holds a `ty`.
@@ -62,36 +35,8 @@ impl Lowerer<'_, '_> {
         if self.program.is_interface(ty) {
             return self.eval(Rvalue::Use(value), ty);
         }
-        let result = self.eval(Rvalue::Unwrap(value), ty);
-        let place = self.spill(result.clone());
-        if self.program.pointee(ty).is_some() && self.lacks(Rule::FixNilAddress) {
-            // A nil pointer went into the interface as the `NilBox`.
-            let is_nil = self.compare_zero(BinaryOp::Eq, &result);
-            self.when(is_nil, |this| this.store(place, this.typed_nil(ty)));
-        } else if !self.lacks(Rule::FixInterfaceArrays) && self.needs_clone(ty) {
-            return self.clone_value(place);
-        }
-        result
-    }
-
-    /// Charges for finding that an interface holds a `ty`. A type switch strips any adapter first.
-    pub(in crate::lower) fn charge_assertion(&mut self, value: &Operand, ty: TypeId, is_switch: bool) {
-        let from = self.type_of(value);
-        let operation = match self.program.is_interface(ty) {
-            _ if !self.is_metered() => return,
-            true if self.has_methods(ty) && (is_switch || !inherits(self.program, from, ty)) => {
-                Dynamic::Assertion { interface: ty }
-            }
-            false if self.has_methods(from) && self.program.pointee(ty).is_none() => {
-                Dynamic::Unwrapping { interface: from }
-            }
-            _ => return,
-        };
-        let dynamic = self.word(value, Word::Type);
-        if is_switch && matches!(operation, Dynamic::Unwrapping { .. }) {
-            self.charge_dynamic(operation, dynamic.clone());
-        }
-        self.charge_dynamic(operation, dynamic);
+        let result = self.eval(Rvalue::Unwrap { value, ty }, ty);
+        emit::interfaces::leave(self, result)
     }
 
     /// `x.(T)`.
@@ -99,7 +44,7 @@ impl Lowerer<'_, '_> {
         let dynamic = self.word(&value, Word::Type);
         let (holds, known) = (self.holds(&value, &dynamic, ty), type_word(self.type_of(&value)));
         self.either(holds, |_| {}, |this| this.raise("panicAssert", [dynamic, type_word(ty), known]));
-        self.charge_assertion(&value, ty, false);
+        emit::interfaces::assert(self, &value, ty);
         self.narrow(value, ty)
     }
 
@@ -109,7 +54,7 @@ impl Lowerer<'_, '_> {
         let (holds, result) = (self.holds(&value, &dynamic, ty), self.temp(ty));
         self.store(result.clone(), zero(ty));
         self.when(holds.clone(), |this| {
-            this.charge_assertion(&value, ty, false);
+            emit::interfaces::assert(this, &value, ty);
             let value = this.narrow(value, ty);
             this.store(result.clone(), value);
         });

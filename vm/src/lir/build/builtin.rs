@@ -8,7 +8,7 @@ impl Builder<'_, '_> {
         let info = self.machine.module.info(func);
         let Some(builtin) = recognize(&info.name) else { return false };
         // Converted, package math reads a float's bits through a box.
-        if info.name.starts_with("math.") && !info.hand_owned && !self.machine.module.rules.is_go() {
+        if info.name.starts_with("math.") && !info.hand_owned && self.machine.module.semantics.is_converted {
             return false;
         }
         let dst = Loc::from(results.first().copied().unwrap_or(Var::new(0)));

@@ -119,7 +119,7 @@ impl Builder<'_, '_> {
 
     fn finish(mut self) -> Body {
         self.body.traits.ticks = self.calls > 1 && !self.hand_owned;
-        self.body.traits.counted &= !self.hand_owned && !self.machine.module.rules.is_go();
+        self.body.traits.counted &= !self.hand_owned && self.machine.module.semantics.is_converted;
         // Parameters arrive once, so a loop may not start at the entry.
         if self.body.blocks.iter().any(|block| block.end.successors().contains(&0)) {
             let moved = self.body.blocks.len();

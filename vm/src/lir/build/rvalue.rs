@@ -62,8 +62,10 @@ impl Builder<'_, '_> {
             Rvalue::Slice(slicing) => self.slice(dst, slicing)?,
             Rvalue::Closure { func, captures } => self.closure(dst, *func, captures)?,
             Rvalue::Interface { ty, value } => self.interface(dst, *ty, value)?,
-            Rvalue::Unwrap(interface) => match self.word(interface, 1)? {
-                data if size <= 8 => self.copy(dst, data.part(0, size), size),
+            Rvalue::Unwrap { value, ty } => match self.word(value, 1)? {
+                data if self.machine.module.layouts.is_direct(*ty) => {
+                    self.copy(dst, data.part(0, size), size)
+                }
                 data => self.load(dst, Address::new(Base::Pointer(data), 0), size),
             },
             Rvalue::Implements { value, interface } => {
@@ -268,10 +270,13 @@ impl Builder<'_, '_> {
 
     fn interface(&mut self, dst: Loc, ty: TypeId, value: &Operand) -> Fallible {
         let layout = self.machine.module.layouts.of(ty);
+        let is_direct = self.machine.module.layouts.is_direct(ty);
         let data = match self.pieces(value)?[..] {
-            [] => (Value::Imm(0), 8),
-            [(Value::Imm(bits), ..=8)] => (Value::Imm(bits), 8),
-            [piece @ (_, ..=8)] => piece,
+            [] if is_direct => (Value::Imm(0), 8),
+            [(Value::Imm(bits), _)] if is_direct => (Value::Imm(bits), 8),
+            [piece] if is_direct => piece,
+            [] => (Value::Imm(self.machine.keep_words(&[0])?), 8),
+            [(Value::Imm(bits), ..=8)] => (Value::Imm(self.machine.keep_words(&[bits])?), 8),
             [(Value::Imm(data), 8), (Value::Imm(len), 8)] => {
                 (Value::Imm(self.machine.keep_words(&[data, len])?), 8)
             }

@@ -8,9 +8,9 @@ use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
 use zhbox_frontend::limits::with_stack;
 use zhbox_frontend::{InitId, PackageId, Program, Symbol};
 
-use super::Module;
+use super::Symbols;
 
-impl Module<'_> {
+impl Symbols<'_> {
     /// Whether an initialiser runs on demand, and not with its package.
     pub(crate) fn is_lazy(&mut self, init: InitId) -> bool {
         if let Some(&known) = self.lazy.get(&init) {

@@ -1,4 +1,4 @@
-//! Sites whose objects depend on an interface's dynamic type.
+//! Adapters, and the other objects that depend on an interface's dynamic type.
 //!
 //! C# types implement interfaces by name. go2cs records each pair of type and interface that a package
 //! converts between, and generates code for it; any other pair is bridged at run time, at a higher price.
@@ -8,8 +8,9 @@ use zhbox_frontend::ast::ExprKind;
 use zhbox_frontend::types::BasicKind;
 use zhbox_frontend::{PackageId, Program, Span, Type, TypeId};
 
-use super::Module;
+use super::Emission;
 use crate::mir::{Dynamic, Object, Site};
+use crate::symbols::Symbols;
 
 /// The conversions to interfaces that the lowering has met.
 #[derive(Default)]
@@ -21,25 +22,53 @@ pub(super) struct Pairs {
     first: HashMap<(PackageId, TypeId), Span>,
 }
 
-impl Module<'_> {
-    pub(crate) fn record_pair(&mut self, span: Span, ty: TypeId, interface: TypeId) {
+impl Pairs {
+    pub fn record(&mut self, program: &Program, span: Span, ty: TypeId, interface: TypeId) {
         if span == Span::NONE {
             return;
         }
-        let pair = (self.program.file_package(span.file), interface);
-        self.pairs.found.entry(ty).or_default().insert(pair);
-        self.pairs.first.entry(pair).and_modify(|first| *first = span.min(*first)).or_insert(span);
+        let pair = (program.file_package(span.file), interface);
+        self.found.entry(ty).or_default().insert(pair);
+        self.first.entry(pair).and_modify(|first| *first = span.min(*first)).or_insert(span);
     }
+}
 
+/// Lowers all of a package, which records its pairs.
+pub type LowerWhole<'p> = fn(&mut Symbols<'p>, &mut Emission<'p>, PackageId);
+
+impl<'p> Emission<'p> {
     /// What a site allocates for a value of this type, if it is a [`Dynamic`] one.
-    pub fn dynamic_objects(&mut self, site: Site, ty: TypeId) -> Option<Vec<Object>> {
-        let (Object::Dynamic(dynamic), span) = (self.site(site).object.clone(), self.site(site).span) else {
+    pub fn dynamic_objects(
+        &mut self,
+        symbols: &mut Symbols<'p>,
+        site: Site,
+        ty: TypeId,
+        lower_whole: LowerWhole<'p>,
+    ) -> Option<Vec<Object>> {
+        let (&Object::Dynamic(dynamic), span) = (&symbols.site(site).object, symbols.site(site).span) else {
             return None;
         };
+        Some(
+            Records { program: symbols.program, symbols, emission: self, lower_whole }
+                .objects(dynamic, span, ty),
+        )
+    }
+}
+
+/// The pairs of a program, each package's found on first need.
+struct Records<'a, 'p> {
+    program: &'p Program,
+    symbols: &'a mut Symbols<'p>,
+    emission: &'a mut Emission<'p>,
+    lower_whole: LowerWhole<'p>,
+}
+
+impl Records<'_, '_> {
+    fn objects(&mut self, dynamic: Dynamic, span: Span, ty: TypeId) -> Vec<Object> {
         let program = self.program;
         let base = program.behind_pointer(ty);
         let class = |name, arguments: &[TypeId]| vec![Object::class(name, arguments)];
-        Some(match dynamic {
+        match dynamic {
             Dynamic::Equality => {
                 let has_operator = ty.as_basic().is_none_or(|kind| !is_compared_directly(kind));
                 let names = ["equality-lookup"].into_iter().chain(has_operator.then_some("equality-call"));
@@ -48,7 +77,8 @@ impl Module<'_> {
             Dynamic::Conversion { from } => {
                 let package = program.file_package(span.file);
                 self.complete(package);
-                let is_known = self.pairs.first.get(&(package, from)).is_some_and(|&first| first < span);
+                let is_known =
+                    self.emission.pairs.first.get(&(package, from)).is_some_and(|&first| first < span);
                 if is_known { Vec::new() } else { class("interface-adapter", &[]) }
             }
             Dynamic::Assertion { interface } => {
@@ -72,29 +102,27 @@ impl Module<'_> {
                 vec![Object::boxed(ty)]
             }
             Dynamic::Unwrapping { .. } => Vec::new(),
-        })
+        }
     }
 
     /// Whether a type's own package makes it implement the interface, so that it needs no adapter.
     fn implements_by_name(&mut self, ty: TypeId, interface: TypeId) -> bool {
         let Some(package) = home(self.program, ty) else { return false };
         self.complete(package);
-        let mut pairs = self.pairs.found.get(&ty).into_iter().flatten();
+        let mut pairs = self.emission.pairs.found.get(&ty).into_iter().flatten();
         pairs.any(|&(recorder, recorded)| recorder == package && inherits(self.program, recorded, interface))
     }
 
     fn is_recorded(&mut self, ty: TypeId, interface: TypeId, packages: &[Option<PackageId>]) -> bool {
         packages.iter().flatten().any(|&package| {
             self.complete(package);
-            self.pairs.found.get(&ty).is_some_and(|pairs| pairs.contains(&(package, interface)))
+            self.emission.pairs.found.get(&ty).is_some_and(|pairs| pairs.contains(&(package, interface)))
         })
     }
 
     fn complete(&mut self, package: PackageId) {
-        if self.pairs.complete.insert(package) {
-            for func in self.members(package) {
-                self.function(func);
-            }
+        if self.emission.pairs.complete.insert(package) {
+            (self.lower_whole)(self.symbols, self.emission, package);
         }
     }
 }
@@ -115,14 +143,14 @@ fn home(program: &Program, ty: TypeId) -> Option<PackageId> {
 
 /// How go2cs converts one interface to another. It leaves the conversion to C# only if it knows that the
 /// target is a direct base, and it learns an interface's bases as it goes through a package's files.
-pub(crate) enum Bridge {
+pub(super) enum Bridge {
     None,
     Adapter,
     /// An adapter, unless the package has earlier converted something to the source's type.
     UnlessMet,
 }
 
-pub(crate) fn bridge(program: &Program, from: TypeId, to: TypeId, at: Span) -> Bridge {
+pub(super) fn bridge(program: &Program, from: TypeId, to: TypeId, at: Span) -> Bridge {
     let is_declared_earlier = match program.ty(from) {
         Type::Named(named) => {
             home(program, from) == Some(program.file_package(at.file))
@@ -141,7 +169,7 @@ pub(crate) fn bridge(program: &Program, from: TypeId, to: TypeId, at: Span) -> B
 }
 
 /// Whether the C# interface for `from` is, or derives from, the one for `to`.
-pub(crate) fn inherits(program: &Program, from: TypeId, to: TypeId) -> bool {
+pub(super) fn inherits(program: &Program, from: TypeId, to: TypeId) -> bool {
     let (mut pending, mut seen) = (vec![from], HashSet::new());
     while let Some(base) = pending.pop() {
         if base == to || method_count(program, to) == 0 || is_structural_base(program, base, to) {

@@ -2,11 +2,10 @@
 
 use zhbox_frontend::{FuncId, Program, Span, Symbol};
 
-use super::{Module, Origin};
-use crate::lower;
+use super::{Origin, Symbols, declared_method};
 use crate::mir::{FuncInfo, FuncKind};
 
-impl Module<'_> {
+impl Symbols<'_> {
     pub(super) fn describe(&self, origin: &Origin) -> FuncInfo {
         let program = self.program;
         let glue = |name: String, span| FuncInfo { name, span, kind: FuncKind::Wrapper, hand_owned: true };
@@ -19,7 +18,7 @@ impl Module<'_> {
                     name: symbol_name(program, func, !type_args.is_empty()),
                     span: program.func_decl(body).span,
                     kind: if is_intrinsic { FuncKind::Intrinsic } else { FuncKind::Source },
-                    hand_owned: program.is_replacement(body) || self.is_hand_owned(func),
+                    hand_owned: program.is_replacement(body) || (self.is_hand_owned)(func),
                 }
             }
             Origin::Initializer(init) => {
@@ -42,7 +41,7 @@ impl Module<'_> {
                     true => format!("{package}.(*{base}).{name}"),
                     false => format!("{package}.{base}.{name}"),
                 };
-                let declared = self.method(ty, selector).and_then(lower::declared_method);
+                let declared = self.method(ty, selector).and_then(declared_method);
                 let span = declared.map_or(Span::NONE, |func| program.func_decl(func).name.span);
                 FuncInfo { hand_owned: false, ..glue(name, span) }
             }

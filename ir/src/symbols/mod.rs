@@ -1,37 +1,30 @@
-//! A program under one rule set: its functions, globals and sites, each made when first asked for.
+//! A program's functions, globals and sites, each named when first asked for.
 
-mod dynamic;
 mod lazy;
 mod link;
 mod names;
-mod verdicts;
 
 use std::sync::Arc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use hashbrown::HashMap;
-use zhbox_frontend::types::Member;
+use zhbox_frontend::types::{Member, MemberKind};
 use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Symbol, TypeId};
 
-pub(crate) use self::dynamic::{Bridge, bridge, inherits};
-use crate::instruments::Instruments;
-use crate::layout::Layouts;
-use crate::lower;
+use crate::layout::{Layouts, WORD};
 use crate::mir::{Func, FuncInfo, Function, Global, GlobalData, Selector, Site, SiteData};
-use crate::plan::{Ownership, Planner};
-use crate::rules::RuleSet;
 
 /// The import path of the package that holds the VM's intrinsics and the model operations.
 pub const INTRINSICS: &str = "internal/zhbox";
 
-/// The IR of a program.
-pub struct Module<'p> {
+/// Says whether go2cs writes a function's C# by hand.
+pub(crate) type HandOwned<'p> = Box<dyn Fn(FuncId) -> bool + 'p>;
+
+/// What the ids in a [module](crate::Module) stand for.
+pub struct Symbols<'p> {
     pub program: &'p Program,
-    pub rules: &'p RuleSet,
     pub layouts: Layouts<'p>,
-    /// Set, before anything is lowered, by whoever looks for the cause of a divergence.
-    pub instruments: Option<&'p dyn Instruments>,
-    pub(crate) planner: &'p dyn verdicts::Verdicts,
+    is_hand_owned: HandOwned<'p>,
     infos: PrimaryMap<Func, FuncInfo>,
     origins: SecondaryMap<Func, Option<Origin>>,
     functions: SecondaryMap<Func, Option<Arc<Function>>>,
@@ -43,7 +36,6 @@ pub struct Module<'p> {
     by_name: HashMap<(Symbol, Option<PackageId>), Selector>,
     links: link::Links,
     lazy: HashMap<InitId, bool>,
-    pairs: dynamic::Pairs,
 }
 
 /// What a function is lowered from, when that is put off until it is needed.
@@ -67,16 +59,12 @@ pub(crate) enum Origin {
     },
 }
 
-impl<'p> Module<'p> {
-    /// A module in which nothing is lowered yet.
-    pub fn new(planner: &'p Planner<'_>) -> Self {
-        let (program, rules) = (planner.program(), planner.rules());
-        Module {
+impl<'p> Symbols<'p> {
+    pub(crate) fn new(program: &'p Program, layouts: Layouts<'p>, is_hand_owned: HandOwned<'p>) -> Self {
+        Symbols {
             program,
-            rules,
-            layouts: Layouts::new(program, rules),
-            instruments: None,
-            planner,
+            layouts,
+            is_hand_owned,
             infos: PrimaryMap::new(),
             origins: SecondaryMap::new(),
             functions: SecondaryMap::new(),
@@ -88,7 +76,6 @@ impl<'p> Module<'p> {
             by_name: HashMap::new(),
             links: link::Links::new(program),
             lazy: HashMap::new(),
-            pairs: dynamic::Pairs::default(),
         }
     }
 
@@ -97,21 +84,15 @@ impl<'p> Module<'p> {
         self.intern(Origin::Entry(main))
     }
 
-    /// Lowers a function if need be. What cannot be lowered becomes a call of `runtime.unsupported`. An
-    /// intrinsic has its parameters and results, and no blocks.
-    pub fn function(&mut self, func: Func) -> Arc<Function> {
-        if let Some(function) = &self.functions[func] {
-            return function.clone();
-        }
-        let origin = self.origins[func].clone().expect("a nested function is lowered with its parent");
-        let function = lower::lower(self, func, origin);
-        self.define(func, function)
+    /// A function's code, or else what it is to be lowered from.
+    pub(crate) fn lowered(&self, func: Func) -> Result<Arc<Function>, Origin> {
+        let origin = || self.origins[func].clone().expect("a nested function is lowered with its parent");
+        self.functions[func].clone().ok_or_else(origin)
     }
 
     /// A declared function or method with these type arguments.
     pub fn declared(&mut self, func: FuncId, type_args: &[TypeId]) -> Func {
-        let func = self.links.function(self.program, func);
-        self.intern(Origin::Declared(func, type_args.into()))
+        self.intern(Origin::Declared(self.linked(func), type_args.into()))
     }
 
     /// A package's functions that are not generic, and its initialisers.
@@ -139,14 +120,25 @@ impl<'p> Module<'p> {
 
     /// What an interface call runs when the dynamic type is `ty`. It takes the data word, then the arguments.
     pub fn method_entry(&mut self, ty: TypeId, selector: Selector) -> Option<Func> {
-        self.method(ty, selector)?;
-        Some(lower::method_func(self, ty, selector, true))
+        self.method_func(ty, selector, true)
     }
 
     /// The method expression `ty.M`. It takes a value of `ty`, then the arguments.
     pub fn method_expression(&mut self, ty: TypeId, selector: Selector) -> Option<Func> {
-        self.method(ty, selector)?;
-        Some(lower::method_func(self, ty, selector, false))
+        self.method_func(ty, selector, false)
+    }
+
+    /// The function for a method in the method set of `ty`: the declared one if it takes its receiver that way.
+    fn method_func(&mut self, ty: TypeId, selector: Selector, from_interface: bool) -> Option<Func> {
+        let member = self.method(ty, selector)?;
+        if let MemberKind::Method { func, pointer_receiver } = member.kind
+            && member.path.is_empty()
+            && pointer_receiver == (ty != member.holder)
+            && (!from_interface || self.layouts.of(ty).size == WORD && self.layouts.is_direct(ty))
+        {
+            return Some(self.declared(func, self.program.type_args(member.holder)));
+        }
+        Some(self.intern(Origin::Method { ty, selector, from_interface }))
     }
 
     /// What is known of a function without lowering it.
@@ -199,7 +191,7 @@ impl<'p> Module<'p> {
         func
     }
 
-    /// Names a function that its parent is about to [define](Module::define).
+    /// Names a function that its parent is about to [define](Symbols::define).
     pub(crate) fn reserve(&mut self, info: FuncInfo) -> Func {
         self.infos.push(info)
     }
@@ -225,34 +217,21 @@ impl<'p> Module<'p> {
         (var, global)
     }
 
-    /// Whether a parameter is `ref T`. The index does not count a receiver.
-    pub(crate) fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
-        let takes_ref = |func| self.planner.takes_ref(func, index);
-        // A declaration that is linked to another function forwards to it, and unwraps what that takes as `ref`.
-        !self.rules.is_go() && (takes_ref(func) || takes_ref(self.links.function(self.program, func)))
-    }
-
-    /// Whether a pointer method takes `ref T` and not a box.
-    pub(crate) fn has_ref_receiver(&self, func: FuncId) -> bool {
-        !self.rules.is_go() && self.planner.takes_ref_receiver(func)
-    }
-
-    /// Whether the one result of a method is its `ref` receiver.
-    pub(crate) fn returns_receiver(&self, func: FuncId) -> bool {
-        !self.rules.is_go() && self.planner.returns_receiver(func)
+    /// The function whose body a call of `func` runs.
+    pub(crate) fn linked(&self, func: FuncId) -> FuncId {
+        self.links.function(self.program, func)
     }
 
     /// Whether a function is zhbox's own support for the lowering, and stands for no C# signature.
     pub(crate) fn is_support(&self, func: Func) -> bool {
         matches!(self.origins[func], Some(Origin::Declared(id, _)) if self.program.is_replacement(id) && !self.links.joins(self.program.func(id).object))
     }
+}
 
-    /// Whether a function follows go2cs's emission, as opposed to Go itself or hand-written C#.
-    pub(crate) fn is_converted(&self, func: Func) -> bool {
-        !self.rules.is_go() && !self.info(func).hand_owned
-    }
-
-    fn is_hand_owned(&self, func: FuncId) -> bool {
-        !self.rules.is_go() && self.planner.ownership(func) != Ownership::Converted
+/// The declaration of a member that is a concrete method.
+pub(crate) fn declared_method(member: &Member) -> Option<FuncId> {
+    match member.kind {
+        MemberKind::Method { func, .. } => Some(func),
+        _ => None,
     }
 }

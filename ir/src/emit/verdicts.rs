@@ -1,11 +1,11 @@
-//! All that the lowering asks of the plan. As a trait object it also hides the planner's own lifetime.
+//! All that emission asks of the plan. As a trait object it also hides the planner's own lifetime.
 
 use zhbox_frontend::{FuncId, ObjectId, Span};
 
 use crate::Rule;
 use crate::plan::{BodyPlan, Ownership, Planner, Receiver, Unit};
 
-pub(crate) trait Verdicts {
+pub(super) trait Verdicts {
     fn has_at(&self, rule: Rule, span: Span) -> bool;
     fn takes_ref(&self, func: FuncId, index: usize) -> bool;
     fn receiver(&self, func: FuncId) -> Receiver;

@@ -49,6 +49,11 @@ pub enum Kind {
     Work,
 }
 
+impl Kind {
+    /// The kinds of object that stand for an address.
+    pub const BOXES: &[Kind] = &[Kind::Box, Kind::Slot, Kind::FieldRef, Kind::ElementRef];
+}
+
 /// The name that reports and JSON use, such as `field-ref`.
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

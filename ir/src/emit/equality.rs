@@ -1,0 +1,171 @@
+//! `==` and `!=`, with the boxing that C# does to compare.
+
+use zhbox_frontend::ast::Expr;
+use zhbox_frontend::{Type, TypeId};
+
+use super::context::Emit;
+use super::limits::can_take_apart;
+use super::{Lowering, arrays, declare, nil};
+use crate::Rule;
+use crate::build::{Word, int, type_word};
+use crate::layout::Class;
+use crate::mir::{BinaryOp, Block, Dynamic, Operand, Place, Rvalue};
+
+declare! {
+    INTERFACES "compare-interfaces": "err == io.EOF" => "AreEqual(err, io.EOF), which calls the operator by reflection";
+    WRAPPERS "compare-named": "a == b, of a named string, bool or map" => "Equals((object)a.m_value, (object)b.m_value)";
+    ARRAYS "compare-arrays": "a == b, of arrays" => "a.Equals(b), which boxes each element";
+    GENERIC "compare-generic": "a == b, of a type parameter" => "AreEqual<T>(a, b)";
+}
+
+/// What the generated wrapper of a named type does to compare what it wraps, unless that is a number.
+#[derive(Clone, Copy)]
+enum Wrapper {
+    /// It boxes both sides.
+    Boxes,
+    /// It boxes them again, for reflection to call their operator.
+    Reflects,
+}
+
+/// Compares a value with `nil`.
+pub fn with_nil<'p>(cx: &mut impl Lowering<'p>, op: BinaryOp, value: Operand) -> Operand {
+    let ty = cx.type_of(&value);
+    if matches!(cx.program().under(ty), Type::Map { .. }) {
+        charge_wrapper(cx, ty);
+    }
+    nil::compare(cx, op, value)
+}
+
+/// Generic code compares a struct or an array through a box, and a pointer as an interface.
+pub fn operand<'p>(cx: &mut impl Lowering<'p>, expr: &Expr) {
+    if cx.is_type_param(cx.written(expr)) {
+        let ty = cx.ty(expr);
+        cx.bill(GENERIC, |cx| match cx.layout(ty).class {
+            Class::Struct | Class::Backed { .. } => cx.charge_boxing(ty),
+            Class::Address => cx.charge_dynamic(Dynamic::Equality, type_word(ty)),
+            _ => {}
+        });
+    }
+}
+
+/// Compares two values of one type.
+pub fn compare<'p>(cx: &mut impl Lowering<'p>, op: BinaryOp, left: Operand, right: Operand) -> Operand {
+    let ty = cx.type_of(&left);
+    if cx.program().is_interface(ty) {
+        charge_interfaces(cx, &left, &right);
+    } else if nil::has_two_spellings(cx, ty) {
+        let either =
+            cx.eval(Rvalue::Binary(BinaryOp::Or, left.clone(), right.clone()), TypeId::UNSAFE_POINTER);
+        let (are_nil, are_same) = (nil::compare(cx, op, either), cx.compare(op, left, right));
+        return cx.binary(if op == BinaryOp::Eq { BinaryOp::Or } else { BinaryOp::And }, are_nil, are_same);
+    } else if left.local().is_some() && right.local().is_some() {
+        // A constant would bind to the operator of the underlying type.
+        charge_values(cx, [left.clone(), right.clone()]);
+    }
+    cx.compare(op, left, right)
+}
+
+/// Values of one dynamic type are compared by calling their operator through reflection.
+fn charge_interfaces<'p>(cx: &mut impl Lowering<'p>, left: &Operand, right: &Operand) {
+    cx.bill(INTERFACES, |cx| {
+        let [dynamic, other] = [left, right].map(|side| cx.word(side, Word::Type));
+        let are_alike = cx.compare(BinaryOp::Eq, dynamic.clone(), other);
+        cx.when(are_alike, |cx| cx.charge_dynamic(Dynamic::Equality, dynamic));
+    });
+}
+
+/// Charges for what `==` on two values of one type allocates.
+pub(super) fn charge_values<'p>(cx: &mut impl Lowering<'p>, sides: [Operand; 2]) {
+    if cx.is_metered() && boxes_to_compare(cx, cx.type_of(&sides[0])) {
+        let (differ, places) = (cx.new_block(), sides.map(|side| cx.spill(side)));
+        charge_parts(cx, places, differ);
+        cx.enter(differ);
+    }
+}
+
+fn wrapper<'p>(cx: &impl Lowering<'p>, ty: TypeId) -> Option<Wrapper> {
+    match cx.program().under(ty) {
+        _ if !cx.is_named(ty) => None,
+        Type::Basic(kind) if kind.is_boolean() => Some(Wrapper::Boxes),
+        Type::Basic(kind) if kind.is_string() => Some(Wrapper::Reflects),
+        Type::Map { .. } => Some(Wrapper::Reflects),
+        Type::Struct(_) if arrays::wraps_a_struct(cx, ty) => Some(Wrapper::Reflects),
+        _ => None,
+    }
+}
+
+fn charge_wrapper<'p>(cx: &mut impl Lowering<'p>, ty: TypeId) {
+    let Some(wrapper) = wrapper(cx, ty) else { return };
+    cx.bill(WRAPPERS, |cx| {
+        box_both(cx, ty);
+        if matches!(wrapper, Wrapper::Reflects) {
+            box_both(cx, ty);
+            cx.charge_references(1);
+        }
+    });
+}
+
+fn box_both<'p>(cx: &mut impl Lowering<'p>, ty: TypeId) {
+    cx.charge_boxing(ty);
+    cx.charge_boxing(ty);
+}
+
+fn boxes_to_compare<'p>(cx: &impl Lowering<'p>, ty: TypeId) -> bool {
+    match cx.layout(ty).class {
+        _ if !can_take_apart(cx, ty) => false,
+        _ if wrapper(cx, ty).is_some() => true,
+        Class::Backed { .. } | Class::Interface => true,
+        Class::Struct => cx.program().fields(ty).iter().any(|field| boxes_to_compare(cx, field.ty)),
+        _ => false,
+    }
+}
+
+/// Walks two values as C# compares them, charging as it goes, and jumps to `differ` where it would stop.
+fn charge_parts<'p>(cx: &mut impl Lowering<'p>, sides: [Place; 2], differ: Block) {
+    let ty = sides[0].ty;
+    charge_wrapper(cx, ty);
+    match cx.layout(ty).class {
+        Class::Struct if boxes_to_compare(cx, ty) => {
+            for (index, field) in cx.program().fields(ty).iter().enumerate() {
+                if !field.name.is_blank() {
+                    charge_parts(cx, sides.clone().map(|side| cx.field(side, index)), differ);
+                }
+            }
+        }
+        Class::Backed { elem, len } => cx.bill(ARRAYS, |cx| charge_elements(cx, sides, elem, len, differ)),
+        class => {
+            let [left, right] = sides.map(|side| cx.load(side));
+            if class == Class::Interface {
+                charge_interfaces(cx, &left, &right);
+            }
+            let are_unequal = cx.compare(BinaryOp::Ne, left, right);
+            cx.goto_if(are_unequal, differ);
+        }
+    }
+}
+
+fn charge_elements<'p>(cx: &mut impl Lowering<'p>, sides: [Place; 2], elem: TypeId, len: u64, differ: Block) {
+    if cx.is_named(sides[0].ty) {
+        cx.charge_boxing(sides[0].ty);
+    }
+    let sides = sides.map(|side| arrays::header(cx, side));
+    let [left, right] = sides.clone().map(|side| cx.eval(Rvalue::Load(side), TypeId::UNSAFE_POINTER));
+    let are_distinct = cx.compare(BinaryOp::Ne, left.clone(), right.clone());
+    cx.when(are_distinct, |cx| {
+        for side in [&left, &right] {
+            let is_default = cx.compare_zero(BinaryOp::Eq, side);
+            cx.goto_if(is_default, differ);
+        }
+        cx.repeat(int(len), |cx, index| {
+            if !cx.has(Rule::SpanEquality) {
+                box_both(cx, elem);
+                // A struct's own `Equals` takes an object too.
+                if matches!(cx.layout(elem).class, Class::Struct | Class::Backed { .. }) {
+                    cx.charge_boxing(elem);
+                }
+            }
+            let elements = sides.map(|side| cx.unchecked(side, index.clone(), elem));
+            charge_parts(cx, elements, differ);
+        });
+    });
+}

@@ -1,0 +1,103 @@
+//! Interfaces: the boxes and adapters that C# needs to put a value in, and to assert it out.
+
+use zhbox_frontend::{Type, TypeId};
+
+use super::adapters::{Bridge, bridge, inherits};
+use super::context::Emit;
+use super::{Lowering, arrays, declare, nil};
+use crate::Rule;
+use crate::build::Word;
+use crate::mir::{BinaryOp, Dynamic, Operand};
+
+declare! {
+    ENTER "box-value": "var x any = v" => "any x = v;";
+    ADAPT "adapt-to-interface": "var w io.Writer = p" => "io.Writer w = new TжWriter(p);";
+    CONVERT "convert-interface": "var r io.Reader = rw" => "io.Reader r = new ReadWriterᴠReader(rw);";
+    ASSERT "assert": "x.(io.Reader), err.(T)" => "x._<io.Reader>(), err._<T>()";
+}
+
+/// Notes that the source assigns a `ty` to a `target`, since go2cs generates code for each such pair.
+pub fn record<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, target: TypeId) {
+    if !cx.is_go() && cx.has_methods(target) {
+        let (program, span) = (cx.program(), cx.code().span);
+        cx.emission_mut().pairs.record(program, span, ty, target);
+    }
+}
+
+/// A value of a concrete type enters an interface.
+pub fn enter<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, interface: TypeId) {
+    match (cx.program().under(ty), cx.has_methods(interface)) {
+        (Type::Pointer(_), true) => cx.bill(ADAPT, |cx| cx.charge_class("pointer-adapter", &[])),
+        (Type::Func(_), true) => cx.bill(ADAPT, |cx| cx.charge_class("value-adapter", &[ty])),
+        _ => cx.bill(ENTER, |cx| cx.charge_boxing(ty)),
+    }
+}
+
+/// An interface becomes another.
+pub fn convert<'p>(cx: &mut impl Lowering<'p>, value: &Operand, to: TypeId) {
+    if !cx.is_metered() {
+        return;
+    }
+    let from = cx.type_of(value);
+    match bridge(cx.program(), from, to, cx.code().span) {
+        Bridge::None => {}
+        Bridge::Adapter => cx.bill(CONVERT, |cx| cx.charge_class("interface-adapter", &[])),
+        Bridge::UnlessMet => cx.bill(CONVERT, |cx| {
+            let dynamic = cx.word(value, Word::Type);
+            cx.charge_dynamic(Dynamic::Conversion { from }, dynamic);
+        }),
+    }
+}
+
+/// An assertion has found that an interface holds a `ty`.
+pub fn assert<'p>(cx: &mut impl Lowering<'p>, value: &Operand, ty: TypeId) {
+    let is_known = |dynamic: &_| {
+        matches!(dynamic, Dynamic::Assertion { .. }) && inherits(cx.program(), cx.type_of(value), ty)
+    };
+    if let Some(dynamic) = work_to_narrow(cx, value, ty).filter(|dynamic| !is_known(dynamic)) {
+        cx.bill(ASSERT, |cx| {
+            let type_word = cx.word(value, Word::Type);
+            cx.charge_dynamic(dynamic, type_word);
+        });
+    }
+}
+
+/// A type switch tries the case `ty`, and takes it if `holds`.
+pub fn try_case<'p>(cx: &mut impl Lowering<'p>, value: &Operand, ty: TypeId, holds: Operand) {
+    let Some(dynamic) = work_to_narrow(cx, value, ty) else { return };
+    cx.when(holds, |cx| {
+        cx.bill(ASSERT, |cx| {
+            let type_word = cx.word(value, Word::Type);
+            // The switch has stripped any adapter once already.
+            if matches!(dynamic, Dynamic::Unwrapping { .. }) {
+                cx.charge_dynamic(dynamic, type_word.clone());
+            }
+            cx.charge_dynamic(dynamic, type_word);
+        });
+    });
+}
+
+/// What may allocate when an interface turns out to hold a `ty`.
+fn work_to_narrow<'p>(cx: &impl Lowering<'p>, value: &Operand, ty: TypeId) -> Option<Dynamic> {
+    let from = cx.type_of(value);
+    match cx.program().is_interface(ty) {
+        _ if !cx.is_metered() => None,
+        true => cx.has_methods(ty).then_some(Dynamic::Assertion { interface: ty }),
+        false => {
+            (cx.has_methods(from) && !cx.is_pointer(ty)).then_some(Dynamic::Unwrapping { interface: from })
+        }
+    }
+}
+
+/// A value that has just been taken out of an interface, which shares its arrays.
+pub fn leave<'p>(cx: &mut impl Lowering<'p>, value: Operand) -> Operand {
+    let (ty, place) = (cx.type_of(&value), cx.spill(value.clone()));
+    if cx.is_pointer(ty) && cx.lacks(Rule::FixNilAddress) {
+        // A nil pointer went into the interface as the `NilBox`.
+        let is_nil = cx.compare_zero(BinaryOp::Eq, &value);
+        cx.when(is_nil, |cx| cx.store(place, nil::typed(cx, ty)));
+    } else if arrays::needs_clone(cx, ty) && !cx.lacks(Rule::FixInterfaceArrays) {
+        return arrays::clone(cx, place);
+    }
+    value
+}

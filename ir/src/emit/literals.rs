@@ -1,0 +1,83 @@
+//! Composite literals: the backings of arrays and slices, and what a struct's constructor does besides.
+
+use zhbox_frontend::ast::{Element, Expr, ExprKind};
+use zhbox_frontend::types::Field;
+use zhbox_frontend::{Type, TypeId};
+
+use super::context::{Emit, backing, uncounted_backing};
+use super::{Lowering, arrays, boxes, declare, funcs};
+use crate::Rule;
+use crate::build::int;
+use crate::layout::Class;
+use crate::mir::{Object, Place};
+
+declare! {
+    RUN "literal-backing": "[]T{a, b}, [4]T{a, b}" => "new T[]{a, b}.slice(), new T[]{a, b}.array(4)";
+    WASTED "overwritten-array-field": "S{a: [2]T{x, y}}" => "new S(a: …), which first sets a to new(2)";
+}
+
+/// The backing of a literal of type `ty`, which has `len` elements, of which it writes the first `given`.
+pub fn run<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, elements: &[Element], given: u64, len: u64) {
+    let elem = cx.elem(ty);
+    cx.bill(RUN, |cx| {
+        if elements.iter().any(|element| element.key.is_some()) {
+            cx.charge_run(backing(elem), int(len));
+        } else if given == len || given == 0 && cx.is_named(ty) {
+            cx.charge_run(uncounted_backing(elem), int(len));
+        } else {
+            // C# makes the elements that are given, and the runtime library pads a copy of them.
+            if given > 0 || cx.layout(elem).has_pointers {
+                cx.charge_run(uncounted_backing(elem), int(given));
+            }
+            cx.charge_run(backing(elem), int(len));
+        }
+    });
+}
+
+/// What is done for a field ahead of its `value`. Every constructor runs an array field's initialiser.
+pub fn given_field<'p>(
+    cx: &mut impl Lowering<'p>,
+    literal: &Expr,
+    field: &Place,
+    written: &Field,
+    value: &Expr,
+) {
+    if cx.is_metered() && matches!(cx.program().ty(written.ty), Type::Array { .. }) {
+        let elem = cx.elem(field.ty);
+        // The JIT sees that a full literal is not null, and drops the dead store unless it is exposed.
+        if is_full_array(cx, value) && !arrays::needs_construction(cx, elem) && !is_exposed(cx, literal) {
+            cx.bill(WASTED, |cx| cx.charge(Object::Elided(elem)));
+        } else {
+            arrays::construct(cx, field.clone(), written.ty);
+        }
+    }
+    funcs::rewrap(cx, value, field.ty);
+}
+
+/// A field that a literal omits. The constructor that takes fields leaves an embedded struct as C#'s default.
+pub fn omitted_field<'p>(
+    cx: &mut impl Lowering<'p>,
+    owner: Place,
+    written: &Field,
+    index: usize,
+    has_elements: bool,
+) {
+    let is_left = has_elements && written.embedded && !cx.is_pointer(written.ty);
+    if arrays::is_constructed(cx, written) && !(is_left && cx.lacks(Rule::FixDefaultArrays)) {
+        arrays::construct_field(cx, owner, written, index);
+    }
+}
+
+fn is_full_array<'p>(cx: &impl Lowering<'p>, expr: &Expr) -> bool {
+    let (ExprKind::Composite { elements, .. }, Class::Backed { len, .. }) =
+        (&expr.kind, cx.layout(cx.ty(expr)).class)
+    else {
+        return false;
+    };
+    len > 0 && elements.len() as u64 == len && elements.iter().all(|element| element.key.is_none())
+}
+
+/// Whether a literal goes straight into a variable without a box whose address is taken.
+fn is_exposed<'p>(cx: &impl Lowering<'p>, literal: &Expr) -> bool {
+    cx.holder_of(literal.id).is_some_and(|var| cx.is_addressed(var) && !boxes::is_boxed(cx, var))
+}

@@ -1,0 +1,117 @@
+//! Maps, which are .NET's `Dictionary`: their tables, and what it boxes to hash and compare a key.
+
+use zhbox_frontend::ast::Expr;
+use zhbox_frontend::{Type, TypeId};
+
+use super::context::Emit;
+use super::limits::can_take_apart;
+use super::{Lowering, arrays, declare, equality};
+use crate::Rule;
+use crate::build::int;
+use crate::layout::Class;
+use crate::mir::{BinaryOp, Object, Operand, Rvalue};
+
+declare! {
+    MAKE "make-map": "make(map[K]V, n)" => "new map<K, V>(n)";
+    INSERT "insert-key": "m[k] = v" => "m[k] = v;, which may grow the table";
+    SEARCH "hash-key": "m[k], with a struct, array or named string as key" => "HashCode.Combine(new object[]{…}), k.Equals((object)other)";
+}
+
+/// A key. go2cs does not clone its arrays.
+pub fn key<'p>(cx: &mut impl Lowering<'p>, key: &'p Expr, ty: TypeId) -> Operand {
+    arrays::cloned_under(cx, Rule::FixElementCopy, key, ty)
+}
+
+/// The room that a literal of so many entries asks for. C#'s collection initialiser asks for none.
+pub fn room_for_literal<'p>(cx: &impl Lowering<'p>, entries: usize) -> Option<Operand> {
+    (!cx.is_converted()).then(|| int(entries as u64))
+}
+
+/// A new map, with a table if it is asked for room.
+pub fn make<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, room: Option<Operand>) {
+    let (key, value) = cx.key_and_value(ty);
+    cx.bill(MAKE, |cx| {
+        cx.charge_class("map", &[key, value]);
+        if let Some(room) = room {
+            let is_sized = cx.compare_zero(BinaryOp::Gt, &room);
+            cx.when(is_sized, |cx| cx.charge_run(Object::MapTable { key, value }, room));
+        }
+    });
+}
+
+/// The address of a key's value, which is added if need be.
+pub fn insert<'p>(cx: &mut impl Lowering<'p>, map: Operand, key: Operand) -> Operand {
+    if is_searched_twice(cx, &key) {
+        charge_search(cx, &map, &key);
+    }
+    let (key_ty, value) = cx.key_and_value(cx.type_of(&map));
+    cx.perform(INSERT, |cx| {
+        let growth = cx.is_metered().then(|| cx.site(Object::MapTable { key: key_ty, value }, None));
+        cx.eval(Rvalue::MapInsert { map, key, growth }, TypeId::UNSAFE_POINTER)
+    })
+}
+
+/// A lookup or a deletion, which an empty map skips.
+pub fn search<'p>(cx: &mut impl Lowering<'p>, map: &Operand, key: &Operand) {
+    if is_searched_twice(cx, key) {
+        unless_empty(cx, map, |cx| charge_search(cx, map, key));
+    }
+}
+
+/// Runs `body` if a map has entries.
+pub(super) fn unless_empty<'p, L: Lowering<'p>>(cx: &mut L, map: &Operand, body: impl FnOnce(&mut L)) {
+    cx.unless_zero(map, |cx| {
+        let len = cx.deref(map.clone(), TypeId::INT);
+        let len = cx.load(len);
+        cx.unless_zero(&len, body);
+    });
+}
+
+/// C# searches twice for the key of `m[k] op= v`. This is whether a bill can tell, as each search allocates.
+pub fn is_searched_twice<'p>(cx: &impl Lowering<'p>, key: &Operand) -> bool {
+    let ty = cx.type_of(key);
+    cx.is_metered()
+        && can_take_apart(cx, ty)
+        && match cx.layout(ty).class {
+            Class::Struct | Class::Backed { .. } | Class::Interface => true,
+            class => class == Class::String && ty != TypeId::STRING,
+        }
+}
+
+/// Charges for hashing a key, and for comparing it if it is there.
+fn charge_search<'p>(cx: &mut impl Lowering<'p>, map: &Operand, key: &Operand) {
+    let ty = cx.type_of(key);
+    cx.bill(SEARCH, |cx| {
+        charge_hash(cx, ty);
+        let entry = cx.eval(Rvalue::MapLookup { map: map.clone(), key: key.clone() }, TypeId::UNSAFE_POINTER);
+        cx.unless_zero(&entry, |cx| {
+            let place = cx.spill(key.clone());
+            if matches!(cx.layout(ty).class, Class::Struct | Class::Backed { .. }) {
+                cx.charge_boxing(ty);
+            }
+            // The stored key is equal to this one, and has arrays of its own.
+            let stored = cx.metering(false, |cx| arrays::copy_of(cx, place, ty));
+            equality::charge_values(cx, [key.clone(), stored]);
+        });
+    });
+}
+
+/// Generated code hashes the parts of a value as objects.
+fn charge_hash<'p>(cx: &mut impl Lowering<'p>, ty: TypeId) {
+    let parts: Vec<TypeId> = match *cx.program().under(ty) {
+        Type::Struct(ref fields) => fields.iter().map(|field| field.ty).collect(),
+        Type::Array { len, elem } => {
+            return cx.repeat(int(len), |cx, _| {
+                cx.charge_boxing(elem);
+                charge_hash(cx, elem);
+            });
+        }
+        Type::Basic(kind) if kind.is_string() && ty != TypeId::STRING => vec![TypeId::STRING],
+        _ => return,
+    };
+    cx.charge_references(parts.len());
+    for part in parts {
+        cx.charge_boxing(part);
+        charge_hash(cx, part);
+    }
+}

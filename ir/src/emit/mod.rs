@@ -1,0 +1,127 @@
+//! What go2cs's C# does for each Go operation: what it allocates, how it misbehaves, and which rules change either.
+//!
+//! The lowering says what Go code means, and calls the functions here by name. Under `go`, and in code that
+//! go2cs writes by hand, there is no plan: they charge nothing, and do as Go does. A file has one family of
+//! operations, and opens with their Go and their C#.
+//!
+//! Only this module and the plan can read a rule. The planner is a private field of [`Emission`], and the
+//! lowering, the VM and the cost model are given neither it nor a rule set.
+
+mod adapters;
+pub(crate) mod addresses;
+pub(crate) mod arrays;
+pub(crate) mod boxes;
+pub(crate) mod calls;
+mod context;
+pub(crate) mod defers;
+pub(crate) mod equality;
+pub(crate) mod funcs;
+pub(crate) mod headers;
+pub(crate) mod interfaces;
+pub(crate) mod limits;
+pub(crate) mod literals;
+pub(crate) mod loops;
+pub(crate) mod maps;
+pub(crate) mod nil;
+pub(crate) mod numbers;
+pub(crate) mod order;
+mod pins;
+pub(crate) mod refs;
+pub(crate) mod replacements;
+mod semantics;
+pub(crate) mod slices;
+pub(crate) mod strings;
+pub(crate) mod unsafe_ops;
+mod verdicts;
+pub(crate) mod work;
+
+pub(crate) use self::context::{Frame, Lowering};
+pub use self::semantics::{Library, Semantics};
+use crate::instruments::Instruments;
+use crate::mir::{FuncInfo, Operation};
+use crate::plan::{Ownership, Planner, Unit};
+use crate::symbols::HandOwned;
+
+/// Declares a family's operations, each as `CONSTANT "name": "Go" => "C#";`.
+macro_rules! declare {
+    ($($constant:ident $name:literal: $go:literal => $csharp:literal;)*) => {
+        $(
+            #[doc = concat!("`", $go, "` becomes `", $csharp, "`.")]
+            pub(super) const $constant: &crate::mir::Operation =
+                &crate::mir::Operation { name: $name, go: $go, csharp: $csharp };
+        )*
+        pub(super) const OPERATIONS: &[&crate::mir::Operation] = &[$($constant),*];
+    };
+}
+use declare;
+
+/// The operations, by family.
+pub const FAMILIES: &[(&str, &[&Operation])] = &[
+    ("Boxes", boxes::OPERATIONS),
+    ("Arrays", arrays::OPERATIONS),
+    ("Literals", literals::OPERATIONS),
+    ("Slices", slices::OPERATIONS),
+    ("Named and generic containers", headers::OPERATIONS),
+    ("Strings", strings::OPERATIONS),
+    ("Maps", maps::OPERATIONS),
+    ("Interfaces", interfaces::OPERATIONS),
+    ("Equality", equality::OPERATIONS),
+    ("Calls", calls::OPERATIONS),
+    ("Func values", funcs::OPERATIONS),
+    ("`defer` and `go`", defers::OPERATIONS),
+    ("`range`", loops::OPERATIONS),
+    ("`unsafe`", unsafe_ops::OPERATIONS),
+    ("Pins", pins::OPERATIONS),
+    ("The runtime library", replacements::OPERATIONS),
+    ("Work", work::OPERATIONS),
+];
+
+/// Every operation.
+pub fn all_operations() -> impl Iterator<Item = &'static Operation> {
+    FAMILIES.iter().flat_map(|(_, operations)| operations.iter().copied())
+}
+
+/// What emission knows of a whole program.
+pub(crate) struct Emission<'p> {
+    pub instruments: Option<&'p dyn Instruments>,
+    pub counts_operations: bool,
+    planner: &'p dyn verdicts::Verdicts,
+    /// Whether the rules are Go itself, which has no plan and no bill.
+    is_go: bool,
+    pairs: adapters::Pairs,
+}
+
+impl<'p> Emission<'p> {
+    pub fn new(planner: &'p Planner<'_>) -> Self {
+        let (is_go, pairs) = (planner.rules().is_go(), adapters::Pairs::default());
+        Emission { instruments: None, counts_operations: false, planner, is_go, pairs }
+    }
+
+    pub fn hand_owned(&self) -> HandOwned<'p> {
+        let (planner, is_go) = (self.planner, self.is_go);
+        Box::new(move |func| !is_go && planner.ownership(func) != Ownership::Converted)
+    }
+
+    /// Whether a function follows go2cs's emission, as opposed to Go itself or hand-written C#.
+    pub fn converts(&self, func: &FuncInfo) -> bool {
+        !self.is_go && !func.hand_owned
+    }
+
+    /// The state in which to emit a function, from the source of `unit` if it has any.
+    pub fn frame(&self, func: &FuncInfo, unit: Option<Unit>) -> Frame<'p> {
+        static NO_SOURCE: std::sync::LazyLock<crate::plan::BodyPlan> =
+            std::sync::LazyLock::new(Default::default);
+        Frame::new(self.converts(func).then(|| unit.map_or(&*NO_SOURCE, |unit| self.planner.body(unit))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn no_two_operations_share_a_name() {
+        let names: BTreeSet<_> = super::all_operations().map(|operation| operation.name).collect();
+        assert_eq!(names.len(), super::all_operations().count());
+    }
+}

@@ -1,0 +1,79 @@
+//! A program under one rule set, whose functions are lowered when first asked for.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use zhbox_frontend::{PackageId, TypeId};
+
+use crate::emit::{Emission, Library, Semantics};
+use crate::instruments::Instruments;
+use crate::layout::Layouts;
+use crate::lower;
+use crate::mir::{Func, Function, Object, Site};
+use crate::plan::Planner;
+use crate::symbols::Symbols;
+
+/// The IR of a program. It has no way to the rules: what the VM and the cost model need of them is data.
+pub struct Module<'p> {
+    pub semantics: Semantics,
+    pub library: Library,
+    pub rules: &'p crate::RuleSet,
+    symbols: Symbols<'p>,
+    emission: Emission<'p>,
+}
+
+impl<'p> Module<'p> {
+    /// A module in which nothing is lowered yet.
+    pub fn new(planner: &'p Planner<'_>) -> Self {
+        let (program, emission) = (planner.program(), Emission::new(planner));
+        let library = Library::from(planner.rules());
+        let layouts = Layouts::new(program, library.has_inline_arrays);
+        let symbols = Symbols::new(program, layouts, emission.hand_owned());
+        Module { rules: planner.rules(), semantics: emission.semantics(), library, symbols, emission }
+    }
+
+    /// Has the code that is lowered from now on serve whoever looks for the cause of a divergence.
+    pub fn instrument(&mut self, instruments: Option<&'p dyn Instruments>) {
+        self.emission.instruments = instruments;
+    }
+
+    /// Has the code that is lowered from now on count how often each operation runs.
+    pub fn count_operations(&mut self) {
+        self.emission.counts_operations = true;
+    }
+
+    /// Lowers a function if need be. What cannot be lowered becomes a call of `runtime.unsupported`. An
+    /// intrinsic has its parameters and results, and no blocks.
+    pub fn function(&mut self, func: Func) -> Arc<Function> {
+        lower::function(&mut self.symbols, &mut self.emission, func)
+    }
+
+    /// What a site allocates for a value of this type, if it is a [dynamic](crate::mir::Dynamic) one.
+    pub fn dynamic_objects(&mut self, site: Site, ty: TypeId) -> Option<Vec<Object>> {
+        let lower_whole = |symbols: &mut Symbols<'p>, emission: &mut Emission<'p>, package: PackageId| {
+            for func in symbols.members(package) {
+                lower::function(symbols, emission, func);
+            }
+        };
+        self.emission.dynamic_objects(&mut self.symbols, site, ty, lower_whole)
+    }
+
+    /// Whether a function follows go2cs's emission, as opposed to Go itself or hand-written C#.
+    pub(crate) fn is_converted(&self, func: Func) -> bool {
+        self.emission.converts(self.info(func))
+    }
+}
+
+impl<'p> Deref for Module<'p> {
+    type Target = Symbols<'p>;
+
+    fn deref(&self) -> &Symbols<'p> {
+        &self.symbols
+    }
+}
+
+impl DerefMut for Module<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.symbols
+    }
+}
