@@ -14,9 +14,11 @@ use crate::status::Status;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    let status = zhbox_driver::with_deep_stacks(|| {
-        let cli = Cli::parse_from(args::respelt(std::env::args_os()));
-        commands::run(cli.command).unwrap_or_else(|failure| failure.report())
+    let cli = Cli::parse_from(args::respelt(std::env::args_os()));
+    let run = || commands::run(cli.command).unwrap_or_else(|failure| failure.report());
+    let status = zhbox_driver::with_deep_stacks(run).unwrap_or_else(|why| {
+        report::error(why);
+        Status::Unfinished
     });
-    std::process::exit(Status::code(status))
+    std::process::exit(status.code())
 }

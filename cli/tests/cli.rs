@@ -8,7 +8,10 @@
 //! | `> TEXT`, `2> TEXT` | The text comes next, sooner or later, on standard output or error |
 //! | `! TEXT` | The text is on neither |
 //! | `cat NAME` | Takes a file's text as the output |
-//! | `cp FROM TO`, `cd DIR`, `export NAME=VALUE` | As in a shell |
+//! | `cp FROM TO`, `cd DIR`, `export NAME=VALUE` | As in a shell. In a value, `$WORK` is the script's folder |
+//! | `link TARGET NAME` | Makes a symbolic link. A script that has one runs only on Unix |
+//! | `input NAME` | Gives later commands this file as their standard input |
+//! | `space KIB` | On Unix, holds later commands to this much address space |
 //! | `same` | The last two commands printed the same bytes |
 //! | `cap MIB SECONDS` | On Unix, holds later commands to this much data and CPU time |
 //! | `repeat NAME TEXT N`, `grow NAME BYTES` | Makes a large file: repeats a text in it, or pads it with zeros |
@@ -24,6 +27,9 @@ const ZHBOX: &str = env!("CARGO_BIN_EXE_zhbox");
 #[derive(Default)]
 struct Shell {
     dir: PathBuf,
+    /// Where the script started.
+    work: PathBuf,
+    input: Option<PathBuf>,
     /// Standard output and standard error of the last command, and how far each has been matched.
     streams: [(String, usize); 2],
     /// Standard output of the command before.
@@ -51,6 +57,7 @@ impl Shell {
             "cat" => self.streams = [(fs::read_to_string(file).unwrap(), 0), Default::default()],
             "cp" => _ = fs::copy(file, self.dir.join(words[1])).unwrap(),
             "export" => {
+                let rest = rest.replace("$WORK", &self.work.to_string_lossy());
                 self.variables.extend(rest.split_once('=').map(|(name, value)| (name.into(), value.into())))
             }
             "same" if self.previous != self.streams[0].0 => {
@@ -68,7 +75,11 @@ impl Shell {
                 .unwrap()
                 .set_len(words[1].parse().unwrap())
                 .unwrap(),
-            "cd" => self.dir.push(rest),
+            "cd" => self.dir = zhbox_frontend::loader::cleaned(&self.dir.join(rest)),
+            "input" => self.input = Some(file),
+            "space" => self.caps = Some(format!("ulimit -v {rest}")),
+            #[cfg(unix)]
+            "link" => std::os::unix::fs::symlink(file, self.dir.join(words[1])).unwrap(),
             status => return self.run(status, rest),
         }
         Ok(())
@@ -82,7 +93,10 @@ impl Shell {
             command = Command::new("sh");
             command.args(["-ec", &format!("{caps}; exec \"$@\""), "sh"]).arg(program);
         }
-        command.args(words).envs(self.variables.clone()).current_dir(&self.dir).stdin(Stdio::piped());
+        command.args(words).envs(self.variables.clone()).current_dir(&self.dir).env("PWD", &self.dir);
+        command.stdin(
+            self.input.as_ref().map_or_else(Stdio::piped, |file| fs::File::open(file).unwrap().into()),
+        );
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         // Its input stays open and silent, as a terminal's does.
         let _input = child.stdin.take();
@@ -103,6 +117,9 @@ fn run_script(path: &Path) -> Result<(), String> {
     let text = fs::read_to_string(path).unwrap();
     let mut sections = text.split("\n-- ");
     let script = sections.next().unwrap();
+    if !cfg!(unix) && script.lines().any(|line| line.starts_with("link ") || line.starts_with("space ")) {
+        return Ok(());
+    }
     let dir = tempfile::Builder::new().prefix("zhbox é ").tempdir().unwrap();
     for (name, contents) in sections.map(|section| section.split_once(" --\n").unwrap()) {
         let file = dir.path().join(name);
@@ -112,7 +129,7 @@ fn run_script(path: &Path) -> Result<(), String> {
         let as_windows = || format!("\u{feff}{}", contents.replace('\n', "\r\n"));
         fs::write(file, if name.contains("crlf") { as_windows() } else { contents.clone() }).unwrap();
     }
-    let mut shell = Shell { dir: dir.path().to_owned(), ..Shell::default() };
+    let mut shell = Shell { dir: dir.path().to_owned(), work: dir.path().to_owned(), ..Shell::default() };
     (1..).zip(script.lines()).try_for_each(|(number, line)| {
         shell.obey(line).map_err(|fault| {
             let [(stdout, _), (stderr, _)] = &shell.streams;
@@ -124,12 +141,20 @@ fn run_script(path: &Path) -> Result<(), String> {
 #[test]
 fn scripts() {
     let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
-    let faults: Vec<String> = cases.filter_map(|case| run_script(&case.unwrap().path()).err()).collect();
+    // A list such as `diff,lab` runs only those scripts.
+    let chosen = std::env::var("ZHBOX_SCRIPTS").ok();
+    let is_chosen = |path: &PathBuf| {
+        chosen.as_ref().is_none_or(|it| it.split(',').any(|name| path.file_stem().unwrap() == name))
+    };
+    let paths = cases.map(|case| case.unwrap().path()).filter(is_chosen);
+    let faults: Vec<String> = paths.filter_map(|path| run_script(&path).err()).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
 /// Starts a program whose `main` has this body, and which lives in the folder.
 fn start(body: &str) -> (tempfile::TempDir, Child) {
+    // Go is fetched now if need be, so that the program's own run has nothing to say about that.
+    go_command();
     let dir = tempfile::tempdir().unwrap();
     fs::write(dir.path().join("main.go"), format!("package main\nimport \"os\"\nfunc main() {{ {body} }}\n"))
         .unwrap();

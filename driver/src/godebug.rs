@@ -10,22 +10,23 @@ use crate::{Checked, Session};
 /// Modules older than this behave as if they said it.
 const OLDEST_DEFAULTS: u32 = 20;
 
-/// The settings as `a=1,b=0`: those of the `go` line, then `go.mod`'s `godebug`, then `//go:debug` lines.
+/// The settings as `a=1,b=0`: those of the `go` line, then the `godebug` lines beside it, then
+/// `//go:debug` lines. In a workspace the first two are those of `go.work`, and no module's count.
 pub(crate) fn defaults(session: &Session, program: &Checked) -> String {
-    let module = session.main_module().filter(|_| program.roots().all(|root| !program.package(root).is_std));
+    let is_own = program.roots().all(|root| !program.package(root).is_std);
+    let governing = session.project().governing().filter(|_| is_own);
     let files = program.roots().flat_map(|root| program.package_files(root));
     let headers = files
         .flat_map(|&file| program.file(file).text.lines().take_while(|line| !line.starts_with("package ")));
     let directives = headers.filter_map(|line| line.strip_prefix("//go:debug "));
-    let written =
-        module.iter().flat_map(|module| module.godebug.iter().map(String::as_str)).chain(directives);
+    let written = governing.iter().flat_map(|(manifest, _)| manifest.values("godebug")).chain(directives);
     let mut settings: BTreeMap<&str, &str> =
         written.filter_map(|setting| setting.trim().split_once('=')).collect();
 
     let toolchain = session.toolchain();
     let chosen = settings.remove("default").and_then(|version| version.parse::<Version>().ok());
     let minor =
-        chosen.or(module.map(|module| module.go)).unwrap_or(toolchain.version).minor.max(OLDEST_DEFAULTS);
+        chosen.or(governing.map(|(_, go)| go)).unwrap_or(toolchain.version).minor.max(OLDEST_DEFAULTS);
     let table = (minor < toolchain.version.minor)
         .then(|| fs::read_to_string(toolchain.goroot.join("src/internal/godebugs/table.go")));
     let table = table.and_then(Result::ok).unwrap_or_default();

@@ -2,31 +2,41 @@
 
 use std::path::PathBuf;
 
-use zhbox_frontend::loader::Module;
+use zhbox_frontend::loader::Project;
 use zhbox_ir::RuleSet;
 
 use crate::Error;
-use crate::toolchain::{Progress, Release, Toolchain, ToolchainError};
+use crate::toolchain::{GoFlags, Progress, Release, Toolchain, ToolchainError, setting};
 
 /// How to build.
 #[derive(Debug, Clone)]
 pub struct Options {
     pub rules: RuleSet,
-    /// The Go release. By default it is the preset's, or a newer one if `go.mod` needs that.
+    /// The Go release. By default it is the preset's, or a newer one if the project needs that.
     pub go: Option<&'static Release>,
     /// A Go installation to use as it is.
     pub goroot: Option<PathBuf>,
     pub goos: String,
-    /// More build tags.
+    /// More build tags. By default they are those of Go's setting `GOFLAGS`.
     pub tags: Vec<String>,
     /// The folder that relative targets start from, and that programs run in.
     pub dir: PathBuf,
+    /// Is told what the user should know of a build, in a sentence. It may be told the same again.
+    pub notes: fn(&str),
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (goos, dir) = ("linux".to_owned(), ".".into());
-        Self { rules: RuleSet::default(), go: None, goroot: None, goos, tags: Vec::new(), dir }
+        Self {
+            rules: RuleSet::default(),
+            go: None,
+            goroot: None,
+            goos,
+            tags: GoFlags::current().tags(),
+            dir,
+            notes: |_| {},
+        }
     }
 }
 
@@ -36,13 +46,19 @@ impl Options {
         Release::of_preset(self.rules.preset())
     }
 
-    /// Finds or fetches the Go that these options choose for `module`.
+    /// The module and the workspace that `patterns` belong to.
+    pub fn project(&self, patterns: &[String]) -> Result<Project, Error> {
+        Ok(Project::of_patterns(&self.dir, patterns, &setting("GOWORK"))?)
+    }
+
+    /// Finds or fetches the Go that these options choose for `project`.
     pub fn toolchain(
         &self,
-        module: Option<&Module>,
+        project: Option<&Project>,
         progress: &dyn Fn(Progress),
     ) -> Result<Toolchain, Error> {
-        let too_old = |release: &Release| module.filter(|module| module.go.minor > release.version.minor);
+        let needs = project.and_then(Project::most_demanding);
+        let too_old = |release: &Release| needs.filter(|(_, go)| go.minor > release.version.minor);
         let given = self.goroot.as_deref().map(Toolchain::at).transpose()?;
         let release = match (self.go, &given, too_old(self.default_release())) {
             (Some(release), Some(given), _) if release != given.release => {
@@ -51,11 +67,17 @@ impl Options {
             }
             (Some(release), ..) => release,
             (None, Some(given), _) => given.release,
-            (None, None, Some(module)) => Release::at_least(module.go)?,
+            (None, None, Some((manifest, go))) => {
+                let (release, name) = (Release::at_least(go)?, manifest.file.file_name().unwrap_or_default());
+                (self.notes)(&format!("using Go {}, since {} needs {go}", release.version, name.display()));
+                release
+            }
             (None, None, None) => self.default_release(),
         };
-        if let Some(Module { path, go, .. }) = too_old(release) {
-            return Err(Error::Usage(format!("module {path} needs Go {go}, not {}", release.version)));
+        if let Some((manifest, go)) = too_old(release) {
+            let name =
+                manifest.values("module").last().map_or("go.work".into(), |path| format!("module {path}"));
+            return Err(Error::Usage(format!("{name} needs Go {go}, not {}", release.version)));
         }
         Ok(given.map_or_else(|| Toolchain::find(release, progress), Ok)?)
     }

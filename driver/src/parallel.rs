@@ -1,5 +1,6 @@
 //! Runs jobs that each start a machine, on every core.
 
+use std::error::Error;
 use std::num::NonZero;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,12 +9,48 @@ use std::thread;
 /// Enough to recurse over the deepest type that the front end accepts. Only the pages in use cost anything.
 pub(crate) const WORKER_STACK_BYTES: usize = 128 << 20;
 
+/// The command's own thread, one of rayon's and one worker.
+const FEWEST_THREADS: usize = 3;
+
 /// Runs `work` with as much stack as the deepest input needs, on its thread and on rayon's. A main thread has
-/// too little: 8 MiB on Linux, and 1 MiB on Windows.
-pub fn with_deep_stacks<R: Send>(work: impl Fn() -> R + Sync) -> R {
-    // This fails only if the program has set up rayon already, and then that choice stands.
-    _ = rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global();
-    in_parallel(&[()], None, |()| work()).remove(0)
+/// too little: 8 MiB on Linux, and 1 MiB on Windows. The error says why the threads cannot be had.
+pub fn with_deep_stacks<R: Send>(work: impl FnOnce() -> R + Send) -> Result<R, String> {
+    if let Some(limit) = address_space().filter(|_| affordable_threads() < FEWEST_THREADS) {
+        let (needed, limit) = (2 * FEWEST_THREADS * WORKER_STACK_BYTES / (1 << 20), limit >> 20);
+        return Err(format!(
+            "zhbox needs at least {needed} MiB of address space, and `ulimit -v` allows {limit} MiB; \
+             raise that, and hold the Go program down with --max-memory"
+        ));
+    }
+    let unstarted = |error: &dyn Error| format!("cannot start a thread: {error}");
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(default_threads()).stack_size(WORKER_STACK_BYTES);
+    // An error without a source means that the program has set up rayon already, and then that choice stands.
+    if let Some(error) = pool.build_global().as_ref().err().and_then(Error::source) {
+        return Err(unstarted(error));
+    }
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, work);
+        Ok(thread.map_err(|error| unstarted(&error))?.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })
+}
+
+/// The limit on the process's address space in bytes, if it has one.
+fn address_space() -> Option<u64> {
+    #[cfg(unix)]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(unix))]
+    None
+}
+
+/// How many deep stacks fit in half of the address space. The rest is for heaps.
+fn affordable_threads() -> usize {
+    address_space().map_or(usize::MAX, |limit| limit as usize / 2 / WORKER_STACK_BYTES)
+}
+
+/// One for each core, as far as the address space has room for that many workers and as many of rayon's.
+pub(crate) fn default_threads() -> usize {
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    cores.min(affordable_threads().saturating_sub(1) / 2).max(1)
 }
 
 /// The results of `jobs` in order, from this many threads or else one for each core. These are plain
@@ -23,7 +60,7 @@ pub fn in_parallel<J: Sync, R: Send>(
     threads: Option<NonZero<usize>>,
     run: impl Fn(&J) -> R + Sync,
 ) -> Vec<R> {
-    let threads = threads.or(thread::available_parallelism().ok()).map_or(1, NonZero::get);
+    let threads = threads.map_or_else(default_threads, NonZero::get);
     let next = AtomicUsize::new(0);
     let work = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -31,8 +68,11 @@ pub fn in_parallel<J: Sync, R: Send>(
     };
     let mut done: Vec<_> = thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, work);
-        let workers = (0..threads.min(jobs.len())).map(spawn);
-        let workers: Vec<_> = workers.map(|worker| worker.expect("the system can start a thread")).collect();
+        // Whatever threads the system grants share the jobs, and without any this one does them.
+        let workers: Vec<_> = (0..threads.min(jobs.len())).map(spawn).map_while(Result::ok).collect();
+        if workers.is_empty() {
+            return work();
+        }
         workers
             .into_iter()
             .flat_map(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic)))

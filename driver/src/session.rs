@@ -1,19 +1,21 @@
 //! A session: one toolchain, one rule set, and the packages that the user named.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
-use zhbox_frontend::loader::{Config, LoadError, Loader, Module, Request, Target, has_assembly};
+use zhbox_frontend::loader::{Config, LoadError, Loader, Project, Request, Target, has_assembly};
 use zhbox_frontend::{PackageId, PackageSource, Program};
 
 use crate::error::Places;
-use crate::toolchain::{Progress, Toolchain};
+use crate::toolchain::{Go, GoFlags, Progress, Toolchain};
 use crate::{Error, Options, did_you_mean, in_parallel, replacements, suggest};
 
 /// The packages that some patterns name, ready to be checked, run or billed.
 pub struct Session {
     options: Options,
     toolchain: Toolchain,
-    main_module: Option<Module>,
+    project: Project,
+    go: Arc<Go>,
     targets: Vec<Target>,
     real: Loader,
     replaced: Loader,
@@ -40,20 +42,23 @@ impl Session {
         if let Some(message) = patterns.iter().find_map(|it| suggest::misspelt_path(&options.dir, it)) {
             return Err(Error::Usage(message));
         }
-        let main_module = Module::of_patterns(&options.dir, patterns)?;
-        let toolchain = options.toolchain(main_module.as_ref(), progress)?;
+        let project = options.project(patterns)?;
+        let toolchain = options.toolchain(Some(&project), progress)?;
+        for flag in GoFlags::current().unfollowed() {
+            (options.notes)(&format!("GOFLAGS has -{flag}, which zhbox builds without"));
+        }
+        let go = Arc::new(Go::new(toolchain.clone(), project.clone()));
         let experiments = toolchain.release.experiments.iter().map(|name| format!("goexperiment.{name}"));
         let config = Config {
-            go_command: toolchain.go_command(),
             goos: options.goos.clone(),
             tags: experiments.chain(options.tags.iter().cloned()).collect(),
             dir: options.dir.clone(),
             ..Config::new(toolchain.goroot.clone(), toolchain.version)
         };
-        let replaced =
-            Loader::new(Config { replacements: replacements::all(), ..config.clone() }, main_module.clone());
-        let real = Loader::new(config, main_module.clone());
-        let mut session = Session { options, toolchain, main_module, targets: Vec::new(), real, replaced };
+        let loader = |config| Loader::new(config, project.clone(), go.clone());
+        let (replaced, real) =
+            (loader(Config { replacements: replacements::all(), ..config.clone() }), loader(config));
+        let mut session = Session { options, toolchain, project, go, targets: Vec::new(), real, replaced };
         session.targets = session.real.targets(patterns).map_err(|error| session.with_suggestion(error))?;
         Ok(session)
     }
@@ -68,9 +73,13 @@ impl Session {
         &self.toolchain
     }
 
-    /// The module that holds the targets or the current folder, if one does.
-    pub fn main_module(&self) -> Option<&Module> {
-        self.main_module.as_ref()
+    /// The module and the workspace that hold the targets or the current folder.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub(crate) fn go(&self) -> &Go {
+        &self.go
     }
 
     /// The packages that the patterns name, in order.
@@ -100,6 +109,12 @@ impl Session {
         is_eager: fn(&PackageSource) -> bool,
     ) -> Result<Checked, Error> {
         let graph = self.loader(source).load(request).map_err(|error| self.with_suggestion(error))?;
+        for (package, tags) in self.loader(source).twins() {
+            let tags = tags.join(",");
+            (self.options.notes)(&format!(
+                "{package} has assembly, so its Go for -tags {tags} is used instead"
+            ));
+        }
         let options = zhbox_frontend::Options { require_bodies: !has_assembly(&graph) };
         let program = Checked(Some(Box::new(Program::new(graph, options))));
         let is_eager = |&id: &PackageId| is_eager(program.package(id));
@@ -150,7 +165,7 @@ impl Session {
 
     fn with_suggestion(&self, mut error: LoadError) -> Error {
         if let Some(path) = &error.unknown_package {
-            let own = self.main_module.iter().map(|module| format!("{}/...", module.path));
+            let own = self.project.module.iter().map(|module| format!("{}/...", module.path));
             let known =
                 own.chain(["std".to_owned()]).flat_map(|pattern| self.real.targets(&[pattern])).flatten();
             let is_folder = error.blame.is_none() && self.options.dir.join(path).is_dir();

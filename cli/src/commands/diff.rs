@@ -23,6 +23,7 @@ pub fn run(args: &DiffArgs) -> Outcome {
         let print = || match it.verdict {
             _ if build.json => print_json(&comparison::record(&it)),
             Verdict::Same => Ok(()),
+            _ if it.like.is_some() => Ok(()),
             _ => writeln!(anstream::stdout(), "{}", comparison::describe(&it)),
         };
         if written.is_ok() {
@@ -30,16 +31,16 @@ pub fn run(args: &DiffArgs) -> Outcome {
         }
     });
     spinner.finish_and_clear();
-    result?;
     written?;
-    if tally.is_empty() {
+    if tally.is_empty() && result.is_ok() {
         let message =
             "no test ran, so there is nothing to compare; choose others with -run, or functions with --func";
         return Err(Error::Usage(message.into()).into());
     }
-    if !build.json {
+    if !build.json && !tally.is_empty() {
         writeln!(anstream::stdout(), "{}", comparison::summary(&tally))?;
     }
+    result?;
     Ok(tally.keys().map(|&verdict| status_of(verdict)).max().unwrap_or(Status::Fine))
 }
 

@@ -4,7 +4,6 @@ use std::io::Write;
 
 use serde_json::{Map, Value};
 use zhbox_driver::toolchain::cache_dir;
-use zhbox_frontend::loader::Module;
 use zhbox_ir::rules::Preset;
 
 use crate::args::EnvArgs;
@@ -16,14 +15,14 @@ pub const NAMES: [&str; 7] = ["GOROOT", "GOVERSION", "GOOS", "GOARCH", "GOMOD", 
 
 pub fn run(args: &EnvArgs) -> Outcome {
     let options = super::options(&args.build, Preset::August2026)?;
-    let module = Module::of_patterns(&options.dir, &[]).map_err(zhbox_driver::Error::from)?;
-    let toolchain = options.toolchain(module.as_ref(), &progress::fetch_bar())?;
+    let project = options.project(&[])?;
+    let toolchain = options.toolchain(Some(&project), &progress::fetch_bar())?;
     let values = [
         toolchain.goroot.display().to_string(),
         format!("go{}", toolchain.version),
         options.goos,
         "amd64".to_owned(),
-        module.map_or(String::new(), |module| module.dir.join("go.mod").display().to_string()),
+        project.module.map_or(String::new(), |module| module.manifest.file.display().to_string()),
         options.rules.to_string(),
         cache_dir().unwrap_or_default().display().to_string(),
     ];

@@ -16,6 +16,8 @@ mod run;
 mod suite;
 mod test;
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 
 use zhbox_driver::toolchain::Release;
@@ -48,25 +50,28 @@ pub fn run(command: Command) -> Outcome {
 }
 
 fn options(flags: &BuildFlags, default_rules: Preset) -> Result<Options, Error> {
+    let defaults = Options::default();
+    let tags = flags.tags.iter().flat_map(|tags| tags.split_whitespace()).map(str::to_owned);
     Ok(Options {
         rules: flags.rules.first().map_or(Ok(RuleSet::new(default_rules)), |text| parse_rules(text))?,
         go: flags.go.as_deref().map(Release::named).transpose()?,
         goroot: flags.goroot.clone(),
         goos: flags.goos.clone(),
-        tags: flags.tags.iter().flat_map(|tags| tags.split_whitespace()).map(str::to_owned).collect(),
-        ..Options::default()
+        tags: if flags.tags.is_empty() { defaults.tags } else { tags.collect() },
+        notes: note_once,
+        ..defaults
     })
 }
 
-fn open(flags: &BuildFlags, default_rules: Preset, targets: &[String]) -> Result<Session, Error> {
-    let session = Session::open(options(flags, default_rules)?, targets, &progress::fetch_bar())?;
-    let (options, used) = (session.options(), session.toolchain());
-    let was_raised =
-        options.go.is_none() && options.goroot.is_none() && used.release != options.default_release();
-    if let Some(module) = session.main_module().filter(|_| was_raised) {
-        report::note(format_args!("using Go {}, since go.mod needs {}", used.version, module.go));
+fn note_once(text: &str) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().is_ok_and(|mut said| said.insert(text.to_owned())) {
+        report::note(report::words::printable(text));
     }
-    Ok(session)
+}
+
+fn open(flags: &BuildFlags, default_rules: Preset, targets: &[String]) -> Result<Session, Error> {
+    Session::open(options(flags, default_rules)?, targets, &progress::fetch_bar())
 }
 
 /// The machine's settings. From now on Ctrl-C stops the Go program, and a second one stops zhbox.

@@ -1,11 +1,13 @@
 //! `zhbox suite`: `diff` on a folder of cases, held to a list of expected divergences.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
 use serde_json::json;
 use zhbox_driver::Error;
+use zhbox_driver::diff::Comparison;
 use zhbox_driver::diff::suite::{Check, Settings, Standing, Suite};
+use zhbox_driver::files::check_outputs;
 use zhbox_ir::Preset;
 
 use crate::args::SuiteArgs;
@@ -18,6 +20,10 @@ pub fn run(args: &SuiteArgs) -> Outcome {
     let (sets, build) = super::diff::rule_sets(&args.build)?;
     let options = super::options(&build, Preset::August2026)?;
     let suite = Suite::open(&args.folder, args.expected.as_deref())?;
+    let (list, junit) = (suite.list(), args.junit.as_deref());
+    let outputs = [args.update.then_some(("--update", list)), junit.map(|path| ("--junit", path))];
+    let inputs = || Vec::from_iter((!args.update).then(|| list.to_owned()));
+    check_outputs(&outputs.into_iter().flatten().collect::<Vec<_>>(), inputs)?;
     let cases = suite.cases(args.shard);
     let bar = progress::bar(cases.len() as u64, "cases");
     let settings = Settings {
@@ -71,6 +77,7 @@ fn record(check: &Check) -> serde_json::Value {
 
 fn print(checks: &[Check], cases: usize) -> std::io::Result<()> {
     let (mut out, mut tally, mut problems) = (anstream::stdout(), BTreeMap::new(), 0);
+    let mut told = BTreeSet::new();
     for check in checks {
         check.comparison.iter().for_each(|it| *tally.entry(it.verdict).or_default() += 1);
         let Some(problem) = check.standing.problem() else { continue };
@@ -78,7 +85,11 @@ fn print(checks: &[Check], cases: usize) -> std::io::Result<()> {
         let title = format!("{} {}", check.case, check.name);
         let problem = printable(problem.lines().next().unwrap_or_default());
         writeln!(out, "{BAD}FAIL{BAD:#} {}: {problem}", printable(title.trim_end()))?;
-        writeln!(out, "{}", check.comparison.as_ref().map_or_else(String::new, comparison::describe))?;
+        let is_told =
+            |it: &Comparison| it.like.iter().any(|like| told.contains(&(&check.case, &check.rules, like)));
+        let news = check.comparison.as_ref().filter(|it| !is_told(it));
+        writeln!(out, "{}", news.map_or_else(String::new, comparison::describe))?;
+        told.insert((&check.case, &check.rules, &check.name));
     }
     let ending = if problems == 0 {
         format!("{GOOD}all as expected{GOOD:#}")

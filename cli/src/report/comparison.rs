@@ -39,6 +39,7 @@ pub fn record(it: &Comparison) -> Value {
         "output": output_record(&it.go, &it.emitted),
         "origins": origins.collect::<Vec<_>>(),
         "parting": parting,
+        "like": it.like,
     })
 }
 
@@ -124,6 +125,9 @@ pub fn describe(it: &Comparison) -> String {
         };
         marked("parts at", &parting.place, &remark)
     }));
+    for (index, name) in it.alike.iter().enumerate() {
+        text += &row(if index == 0 { "likewise" } else { "" }, &printable(name));
+    }
     text
 }
 

@@ -20,7 +20,8 @@ pub struct Behaviour {
     pub output: String,
     /// The limit or the unsupported feature that ended the run.
     pub unfinished: Option<String>,
-    pub(super) counts_allocations: bool,
+    /// What real Go's `AllocsPerRun` answered in a test, call by call, each with the name of its subtest.
+    pub(super) answers: Vec<(String, String)>,
     pub(super) trace: Vec<Step>,
 }
 

@@ -65,6 +65,31 @@ pub(super) fn smallest<C: Copy + Ord>(
     Ok(found)
 }
 
+/// The same for items that are dear to run together, as tests that each end their process are. It searches for
+/// one item at a time, and tries what that needs on all the rest.
+pub(super) fn one_by_one<C: Copy + Ord>(
+    items: &[usize],
+    candidates: &[C],
+    cures: &mut Cures<C>,
+) -> Result<HashMap<usize, Vec<C>>, Error> {
+    let (mut found, mut left) = (HashMap::new(), items.to_vec());
+    while let Some((&first, rest)) = left.split_first() {
+        let Some(changes) = smallest(&[first], candidates, cures)?.remove(&first) else {
+            // Others may be incurable too, which one run shows.
+            left = split(rest, candidates, cures)?.0;
+            continue;
+        };
+        let mut alike = vec![first];
+        if let [only] = changes[..] {
+            let preferred = candidates.split(|&candidate| candidate == only).next().unwrap_or_default();
+            alike.extend(split(&split(rest, &changes, cures)?.0, preferred, cures)?.1);
+        }
+        found.extend(alike.into_iter().map(|item| (item, changes.clone())));
+        left.retain(|item| !found.contains_key(item));
+    }
+    Ok(found)
+}
+
 /// The items that the changes cure, and the others.
 pub(crate) fn split<C>(
     items: &[usize],

@@ -22,8 +22,7 @@ impl Consensus {
 
     pub fn add(&mut self, go: Option<Behaviour>, preset: Behaviour) {
         self.by_go.extend(go);
-        // The preset skips a test at its first count of allocations, so real Go must speak for it.
-        self.by_preset.push(if preset.counts_allocations { self.go().clone() } else { preset });
+        self.by_preset.push(preset);
     }
 
     pub fn runs(&self) -> u64 {

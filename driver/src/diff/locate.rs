@@ -7,8 +7,9 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
 use zhbox_frontend::{Program, Span};
+use zhbox_ir::Rule;
 use zhbox_ir::instruments::{self, Instruments};
-use zhbox_ir::{Rule, RuleSet};
+use zhbox_ir::plan::Planner;
 use zhbox_vm::Event;
 
 use super::subject::{Run, Subject};
@@ -110,35 +111,49 @@ impl Instruments for Flipper<'_> {
     }
 }
 
-/// The origins and the parting of an item, as far as it shows them when it runs alone.
+/// Where an item diverges.
+#[derive(Default)]
+pub(super) struct Location {
+    pub origins: Vec<Origin>,
+    pub parting: Option<Parting>,
+    /// Which of the other items are cured at the same origins.
+    pub alike: Vec<usize>,
+}
+
+/// The origins and the parting of an item, as far as it shows them when it runs alone. `others` have its causes.
 pub(super) fn locate(
     subject: &Subject,
-    item: usize,
-    rules: &RuleSet,
+    (item, others): (usize, &[usize]),
+    planner: &Planner,
     causes: &[Rule],
-    is_right: &dyn Fn(&Behaviour) -> bool,
-) -> Result<(Vec<Origin>, Option<Parting>), Error> {
+    admits: &dyn Fn(usize, &Behaviour) -> bool,
+) -> Result<Location, Error> {
     let program: &Program = &subject.runnable.program;
-    let observe = |rules: &RuleSet, instruments: &dyn Instruments| {
-        Ok::<_, Error>(
-            subject.observe(&Run { instruments: Some(instruments), ..Run::of(rules) }, &[item])?.remove(0),
-        )
+    let observe_all = |planner: &Planner, instruments: &dyn Instruments, items: &[usize]| {
+        subject.observe(&Run { instruments: Some(instruments), ..Run::of(planner) }, items)
     };
-    let wrong = observe(rules, &Tracer(program))?;
-    let right = observe(&causes::toggled(rules, causes), &Tracer(program))?;
+    let observe = |planner: &Planner, instruments: &dyn Instruments| {
+        Ok::<_, Error>(observe_all(planner, instruments, &[item])?.remove(0))
+    };
+    let is_right = |behaviour: &Behaviour| admits(item, behaviour);
+    let wrong = observe(planner, &Tracer(program))?;
+    let right = observe(&subject.plan(&causes::toggled(planner.rules(), causes)), &Tracer(program))?;
     if is_right(&wrong) || !is_right(&right) {
-        return Ok((Vec::new(), None));
+        return Ok(Location::default());
     }
 
     let flipper = |chosen| Flipper { program, causes, chosen, asked: RefCell::default() };
     let everywhere = flipper(None);
-    observe(rules, &everywhere)?;
+    observe(planner, &everywhere)?;
     let mut sites: Vec<Site> = everywhere.asked.take().into_iter().collect();
     sites.sort_by_key(|site| !is_users(program, site.0));
     let mut cures = |sites: &[Site], _: &[usize]| {
-        Ok(vec![is_right(&observe(rules, &flipper(Some(sites.iter().copied().collect())))?)])
+        Ok(vec![is_right(&observe(planner, &flipper(Some(sites.iter().copied().collect())))?)])
     };
     let mut sites = causes::minimal(&[item], &sites, &mut cures)?.remove(&item).unwrap_or_default();
+    let at_origins = observe_all(planner, &flipper(Some(sites.iter().copied().collect())), others)?;
+    let alike =
+        others.iter().zip(at_origins).filter(|(other, it)| admits(**other, it)).map(|it| *it.0).collect();
     // Of places that lie one inside another, the outermost says it all.
     let all = sites.clone();
     sites.retain(|site| {
@@ -149,7 +164,7 @@ pub(super) fn locate(
     let origins = sites.into_iter().map(|(span, cause)| Origin { cause, place: places.of(span) }).collect();
     let parting =
         parting(&right.trace, &wrong.trace).map(|(span, values)| Parting { place: places.of(span), values });
-    Ok((origins, parting))
+    Ok(Location { origins, parting, alike })
 }
 
 /// Within a statement the two may evaluate in different orders, so values are matched by their place.

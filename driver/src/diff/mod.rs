@@ -5,12 +5,13 @@
 //! - `consensus` finds what all of Go's runs agree on, where they differ among themselves.
 //! - `judge` gives the verdicts.
 //! - `causes` finds the fewest changes of rules that cure a divergence, and `locate` the lines to look at.
-//! - `suite` does all this for a folder of cases.
+//! - `suite` does all this for a folder of cases, and `expected` keeps its list.
 
 pub(crate) mod behaviour;
 pub(crate) mod causes;
 mod consensus;
 mod defects;
+mod expected;
 mod judge;
 mod locate;
 pub(crate) mod real;
@@ -74,6 +75,10 @@ pub struct Comparison {
     /// Where the causes do their harm.
     pub origins: Vec<Origin>,
     pub parting: Option<Parting>,
+    /// An earlier test that has the same causes and origins. Only that one has a parting.
+    pub like: Option<String>,
+    /// The later tests that are like this one.
+    pub alike: Vec<String>,
 }
 
 impl Comparison {
@@ -84,7 +89,8 @@ impl Comparison {
 }
 
 impl Session {
-    /// Compares each item of the workload under each rule set, one target after another.
+    /// Compares each item of the workload under each rule set, one target after another. A rule set whose changes
+    /// C# would refuse is left out, and is the error once the others are done.
     pub fn diff(
         &self,
         workload: &Workload,
@@ -92,14 +98,23 @@ impl Session {
         config: &Config,
         report: &mut dyn FnMut(Comparison),
     ) -> Result<(), Error> {
+        let mut refused = Vec::new();
         for subject in Subject::all(self, workload, config) {
             let Some(mut subject) = subject? else { continue };
-            sets.iter().try_for_each(|rules| subject.admit(rules))?;
-            let mut judge = Judge::new(&mut subject)?;
+            let mut admitted = Vec::new();
             for rules in sets {
+                let problems = subject.admit(rules)?;
+                admitted.extend(problems.is_empty().then_some(rules));
+                refused.extend(problems);
+            }
+            if admitted.is_empty() {
+                continue;
+            }
+            let mut judge = Judge::new(&mut subject)?;
+            for rules in admitted {
                 judge.compare(rules)?.into_iter().for_each(&mut *report);
             }
         }
-        Ok(())
+        if refused.is_empty() { Ok(()) } else { Err(Error::Refused(refused)) }
     }
 }

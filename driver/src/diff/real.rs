@@ -10,15 +10,22 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
+use zhbox_frontend::SourceFile;
+use zhbox_frontend::loader::Module;
 use zhbox_vm::Config;
 
 use super::behaviour::{self, Behaviour, Ending, pattern, top_level};
 use super::subject::{Kind, Subject, in_turn};
 use crate::harness::{self, REAL_MARK};
-use crate::{Error, Source};
+use crate::toolchain::Overlay;
+use crate::{Error, Options, Source};
 
 /// The test file that calls a package's functions. Only the overlay has it.
 const CALLER_FILE: &str = "zhbox_calls_test.go";
+/// Starts each line on which the real `AllocsPerRun` gives away its answer.
+const ANSWER_MARK: &str = "\u{1}zhbox answer";
+/// Unlike plain `-test.v`, it names the test that goes on after a subtest.
+const VERBOSE: &str = "-test.v=test2json";
 const LONGEST_NAP: Duration = Duration::from_millis(20);
 
 /// A subject's executable.
@@ -30,34 +37,42 @@ pub(crate) fn scratch() -> Result<TempDir, Error> {
     tempfile::tempdir().map_err(|error| Error::RealGo(format!("cannot make a temporary folder: {error}")))
 }
 
+/// Real Go builds for any system, but only this machine's programs run here.
+pub(crate) fn check_system(options: &Options) -> Result<(), Error> {
+    match &options.goos {
+        goos if goos == std::env::consts::OS => Ok(()),
+        goos => Err(Error::Usage(format!("real Go cannot run a program for {goos} on this machine"))),
+    }
+}
+
 impl Real {
-    /// `flags` are for the `go` command.
-    pub fn build(subject: &Subject, flags: &[&str]) -> Result<Real, Error> {
+    /// `flags` are for the `go` command. With `shows_answers` a test's behaviour has those of `AllocsPerRun`.
+    pub fn build(subject: &Subject, flags: &[&str], shows_answers: bool) -> Result<Real, Error> {
         let (session, real) = (subject.session, Real { folder: scratch()? });
-        let (options, go) = (session.options(), session.toolchain().go_command());
-        if options.goos != std::env::consts::OS {
-            return Err(Error::Usage(format!(
-                "real Go cannot run a program for {} on this machine",
-                options.goos
-            )));
-        }
-        let tags = &options.tags;
-        let mut command = Command::new(&go);
-        match subject.kind {
-            Kind::Program => command.args(["build", "-buildvcs=false"]),
-            _ => command.args(["test", "-c", "-vet=off"]),
+        let (options, target) = (session.options(), subject.target);
+        check_system(options)?;
+        let verb: &[&str] = match subject.kind {
+            Kind::Program => &["build"],
+            _ => &["test", "-c", "-vet=off"],
         };
-        command.args(["-ldflags=-s -w", "-tags", &tags.join(","), "-o"]).arg(real.executable());
-        command.args(flags).args(real.packages(subject)?).current_dir(&subject.target.dir);
-        command.env("GOTOOLCHAIN", "local").env("CGO_ENABLED", "0");
-        for name in ["GOROOT", "GOOS", "GOARCH"] {
-            command.env_remove(name);
+        let mut overlay = Overlay::default();
+        let (dir, packages) = packages(subject, &mut overlay)?;
+        if shows_answers {
+            let file = session.toolchain().goroot.join("src").join("testing").join("allocs.go");
+            let replaced =
+                fs::read_to_string(&file).and_then(|text| overlay.replace(file.clone(), &telling(&text)));
+            replaced.map_err(|error| Error::RealGo(format!("cannot copy {}: {error}", file.display())))?;
         }
+        let unavailable = |why| Error::RealGo(format!("real Go cannot build {}: {why}", target.import_path));
+        let mut command = session.go().build(verb, dir, &mut overlay).map_err(unavailable)?;
+        command.args(["-ldflags=-s -w", "-tags", &options.tags.join(","), "-o"]).arg(real.executable());
+        command.args(flags).args(packages);
+        let go = PathBuf::from(command.get_program());
         let config = Config { timeout: None, ..subject.runnable.config.clone() };
-        match real.finish(command, &config)? {
+        match real.finish(command, &config, None)? {
             (_, Ok(0)) => Ok(real),
             (output, _) => {
-                let (path, output) = (&subject.target.import_path, String::from_utf8_lossy(&output));
+                let (path, output) = (&target.import_path, String::from_utf8_lossy(&output));
                 Err(Error::RealGo(format!("{} cannot build {path}:\n{}", go.display(), output.trim_end())))
             }
         }
@@ -67,36 +82,9 @@ impl Real {
         self.folder.path().join(format!("subject{}", std::env::consts::EXE_SUFFIX))
     }
 
-    /// What the `go` command is to build. Named files need no module, and leave a package's own tests out.
-    fn packages(&self, subject: &Subject) -> Result<Vec<OsString>, Error> {
-        let (target, loader) = (subject.target, subject.session.loader(Source::Real));
-        let is_package = !target.is_files() && (target.is_std || subject.session.main_module().is_some());
-        if is_package && !matches!(subject.kind, Kind::Functions(..)) {
-            return Ok(vec![".".into()]);
-        }
-        let mut files = loader.source_files(target)?;
-        if matches!(subject.kind, Kind::Tests) {
-            files.extend(loader.test_files(target)?.into_iter().map(|file| file.source));
-        }
-        let mut arguments: Vec<OsString> =
-            files.iter().filter_map(|file| Some(file.path.file_name()?.into())).collect();
-        if let Kind::Functions(package, callables) = &subject.kind {
-            let [source, overlay] = [CALLER_FILE, "overlay.json"].map(|name| self.folder.path().join(name));
-            let [from, to] =
-                [&target.dir.join(CALLER_FILE), &source].map(|path| harness::quoted(&path.to_string_lossy()));
-            write(&source, &harness::real_calls(package, callables))?;
-            write(&overlay, &format!("{{\"Replace\":{{{from}:{to}}}}}"))?;
-            arguments.splice(..0, ["-overlay".into(), overlay.into(), CALLER_FILE.into()]);
-        }
-        Ok(arguments)
-    }
-
-    /// Every item by name, with its behaviour.
-    pub(super) fn observe_all(&self, subject: &Subject) -> Result<Vec<(String, Behaviour)>, Error> {
-        if !matches!(subject.kind, Kind::Tests) {
-            return Ok(subject.names.iter().cloned().zip(self.observe(subject, &subject.items())?).collect());
-        }
-        let (output, ending) = self.run(subject, &["-test.v".into()], None)?;
+    /// Every test that the user chose, by name, with its behaviour.
+    pub(super) fn observe_tests(&self, subject: &Subject) -> Result<Vec<(String, Behaviour)>, Error> {
+        let (output, ending) = self.run(subject, &[VERBOSE.into()], None)?;
         let (order, mut tests) = read_tests(&output, &ending);
         Ok(order.into_iter().filter_map(|name| tests.remove_entry(&name)).collect())
     }
@@ -115,7 +103,7 @@ impl Real {
             }
             Kind::Tests => {
                 let (output, ending) =
-                    self.run(subject, &["-test.v".into(), subject.test_filter(items)], None)?;
+                    self.run(subject, &[VERBOSE.into(), subject.test_filter(items)], None)?;
                 Ok(subject.tests_among(items, read_tests(&output, &ending).1, ending))
             }
         })
@@ -127,25 +115,32 @@ impl Real {
         flags: &[String],
         choice: Option<String>,
     ) -> Result<(Vec<u8>, Ending), Error> {
-        let config = &subject.runnable.config;
-        let mut command = Command::new(self.executable());
-        zhbox_host::set_program_name(&mut command, &config.args[0]);
-        let variables = config.env.iter().chain(&choice).filter_map(|entry| entry.split_once('='));
-        command
-            .args(&config.args[1..])
-            .args(flags)
-            .env_clear()
-            .envs(variables)
-            .current_dir(&config.directory);
-        self.finish(command, config)
+        subject.world.visit_natively(&subject.runnable.config, |config, input| {
+            let mut command = Command::new(self.executable());
+            zhbox_host::set_program_name(&mut command, &config.args[0]);
+            let variables = config.env.iter().chain(&choice).filter_map(|entry| entry.split_once('='));
+            command
+                .args(&config.args[1..])
+                .args(flags)
+                .env_clear()
+                .envs(variables)
+                .current_dir(&config.directory);
+            self.finish(command, &config, input)
+        })
     }
 
     /// Runs a command to its end or its time limit, with both its streams in one file.
-    fn finish(&self, mut command: Command, config: &Config) -> Result<(Vec<u8>, Ending), Error> {
+    fn finish(
+        &self,
+        mut command: Command,
+        config: &Config,
+        input: Option<File>,
+    ) -> Result<(Vec<u8>, Ending), Error> {
+        command.stdin(input.map_or_else(Stdio::null, Stdio::from));
         let path = self.folder.path().join("output");
         let mut attempt = || -> io::Result<_> {
             let file = File::create(&path)?;
-            let mut child = command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()?;
+            let mut child = command.stdout(file.try_clone()?).stderr(file).spawn()?;
             let start = Instant::now();
             let ending = loop {
                 if let Some(status) = child.try_wait()? {
@@ -169,6 +164,50 @@ impl Real {
             }),
         }
     }
+}
+
+/// Where the `go` command is to run, and what it is to build. A package is named as one, since named files would
+/// lose the language version of their module.
+fn packages<'s>(subject: &Subject<'s>, overlay: &mut Overlay) -> Result<(&'s Path, Vec<OsString>), Error> {
+    let (target, loader) = (subject.target, subject.session.loader(Source::Real));
+    let name = |file: &SourceFile| file.path.file_name().unwrap_or_default().to_owned();
+    let mut files: Vec<OsString> = loader.source_files(target)?.iter().map(name).collect();
+    match &subject.kind {
+        Kind::Program => {}
+        Kind::Tests => files.extend(loader.test_files(target)?.iter().map(|file| name(&file.source))),
+        Kind::Functions(package, callables) => {
+            let unwritable =
+                |error| Error::RealGo(format!("cannot write the caller of the functions: {error}"));
+            let names =
+                fs::read_dir(&target.dir).map_err(unwritable)?.flatten().map(|entry| entry.file_name());
+            for test in names.filter(|name| name.as_encoded_bytes().ends_with(b"_test.go")) {
+                overlay.hide(target.go_dir.join(test));
+            }
+            let caller = harness::real_calls(package, callables);
+            overlay.replace(target.go_dir.join(CALLER_FILE), &caller).map_err(unwritable)?;
+            files.push(CALLER_FILE.into());
+        }
+    }
+    let is_from_home = target.is_listed || !target.is_std && subject.session.project().workspace.is_some();
+    let dir = if is_from_home { subject.session.go().home() } else { &target.go_dir };
+    let is_package = !target.is_files() && (target.is_std || Module::containing(&target.go_dir)?.is_some());
+    let arguments = match is_package || target.is_listed {
+        true if is_from_home => vec![target.import_path.clone().into()],
+        true => vec![".".into()],
+        false if is_from_home => files.iter().map(|name| target.go_dir.join(name).into()).collect(),
+        false => files,
+    };
+    Ok((dir, arguments))
+}
+
+/// Go's own file that declares `AllocsPerRun`, changed to print each answer. They are whole numbers.
+fn telling(allocs: &str) -> String {
+    format!(
+        "{}\nfunc AllocsPerRun(runs int, f func()) float64 {{\n\tanswer := allocsPerRun(runs, f)\n\t\
+         println({}, int64(answer))\n\treturn answer\n}}\n",
+        allocs.replace("func AllocsPerRun(", "func allocsPerRun("),
+        harness::quoted(ANSWER_MARK)
+    )
 }
 
 pub(crate) fn write(path: &Path, text: &str) -> Result<(), Error> {
@@ -206,6 +245,14 @@ fn read_tests(output: &[u8], ending: &Ending) -> (Vec<String>, BTreeMap<String, 
     let mut tests = behaviour::of_tests(&verdicts);
     for test in tests.values_mut().filter(|test| test.result == "unfinished") {
         test.unfinished = ending.clone().err();
+    }
+    let mut speaker = "";
+    let line = pattern(&format!(r"(?m)=== (?:RUN|CONT|NAME) +(\S*)$|{ANSWER_MARK} (\d+)"));
+    for found in line.captures_iter(&output) {
+        speaker = found.get(1).map_or(speaker, |name| name.as_str());
+        if let (Some(answer), Some(test)) = (found.get(2), tests.get_mut(top_level(speaker))) {
+            test.answers.push((speaker.to_owned(), answer.as_str().to_owned()));
+        }
     }
     (order, tests)
 }

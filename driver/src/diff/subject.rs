@@ -1,17 +1,19 @@
 //! One target's workload, checked once, and run on the VM under any rules.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use zhbox_frontend::loader::Target;
 use zhbox_ir::RuleSet;
 use zhbox_ir::instruments::Instruments;
+use zhbox_ir::plan::Planner;
 use zhbox_vm::{Config, Event, Host, Measurement, Outcome, Stop, Stream};
 
 use super::behaviour::{self, Behaviour, Ending, top_level};
 use super::locate::{MAX_STEPS, Step};
 use crate::harness::{self, Callable, RESULT_EVENT};
 use crate::lab::Workload;
-use crate::run::{Runnable, execute_with, set_variable};
+use crate::lab::world::World;
+use crate::run::{Runnable, execute_with};
 use crate::test::{Listener, UNMETERED_EVENT};
 use crate::{Error, Problem, Session, TestEvent, Verdict, lower};
 
@@ -30,22 +32,39 @@ pub(crate) struct Subject<'s> {
     pub(super) runnable: Runnable,
     /// The items. Tests are known once real Go has run them.
     pub(super) names: Vec<String>,
+    /// What real Go's `AllocsPerRun` answers in each test that calls it, as `-test.answers` takes them.
+    pub(super) answers: BTreeMap<usize, String>,
+    pub(super) world: World,
     /// Whether an item behaves the same whichever others have run before it.
     pub is_independent: bool,
 }
 
 /// How to run a subject.
-pub(crate) struct Run<'a> {
-    pub rules: &'a RuleSet,
+#[derive(Clone, Copy)]
+pub(crate) struct Run<'a, 'p> {
+    pub planner: &'a Planner<'p>,
     /// Is added to the seed.
     pub reseed: u64,
     pub instruments: Option<&'a dyn Instruments>,
+    /// Whether `AllocsPerRun` gives the converted code's counts. Otherwise it gives real Go's.
+    pub counts: bool,
 }
 
-impl<'a> Run<'a> {
-    pub fn of(rules: &'a RuleSet) -> Self {
-        Run { rules, reseed: 0, instruments: None }
+impl<'a, 'p> Run<'a, 'p> {
+    pub fn of(planner: &'a Planner<'p>) -> Self {
+        Run { planner, reseed: 0, instruments: None, counts: false }
     }
+}
+
+/// What one run of all the tests under the `go` preset shows.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// The top-level tests that it got to.
+    pub tests: BTreeMap<String, Behaviour>,
+    /// Those of them that call `AllocsPerRun`, and were skipped for want of an answer.
+    pub counting: HashSet<String>,
+    /// Whether the run got to its end.
+    pub is_whole: bool,
 }
 
 impl<'s> Subject<'s> {
@@ -56,8 +75,9 @@ impl<'s> Subject<'s> {
         config: &'s Config,
     ) -> Box<dyn Iterator<Item = Result<Option<Subject<'s>>, Error>> + 's> {
         let subject = move |target, kind, runnable, names| {
-            let is_independent = matches!(kind, Kind::Tests);
-            Subject { session, target, kind, runnable, names, is_independent }
+            let are_tests = matches!(kind, Kind::Tests);
+            let (answers, world) = (BTreeMap::new(), World::new(!are_tests));
+            Subject { session, target, kind, runnable, names, answers, world, is_independent: are_tests }
         };
         match workload {
             Workload::Program => Box::new(std::iter::once(session.runnable_main(config).map(|runnable| {
@@ -88,62 +108,79 @@ impl<'s> Subject<'s> {
         if self.is_independent { items.to_vec() } else { self.items() }
     }
 
-    /// What C# would refuse.
-    pub fn refusals(&self, rules: &RuleSet) -> Vec<Problem> {
-        match rules.is_go() {
-            true => Vec::new(),
-            false => {
-                lower::refusals_before_running(&self.session.planner_under(&self.runnable.program, rules))
-            }
-        }
+    /// The plan under some rules, which serves any number of runs.
+    pub fn plan(&self, rules: &RuleSet) -> Planner<'_> {
+        self.session.planner_under(&self.runnable.program, rules)
     }
 
-    /// Checks that a rule set of the user's can be run.
-    pub(super) fn admit(&self, rules: &RuleSet) -> Result<(), Error> {
+    /// What C# would refuse.
+    pub fn refusals(&self, rules: &RuleSet) -> Vec<Problem> {
+        if rules.is_go() { Vec::new() } else { lower::refusals_before_running(&self.plan(rules)) }
+    }
+
+    /// Checks a rule set of the user's, and gives what C# would refuse because of its changes to its preset. What
+    /// it would refuse under the preset too gets a note.
+    pub(super) fn admit(&self, rules: &RuleSet) -> Result<Vec<Problem>, Error> {
         self.session.check_names(&self.runnable.program, rules)?;
-        let problems = self.refusals(rules);
-        if problems.is_empty() { Ok(()) } else { Err(Error::Refused(problems)) }
+        let (problems, preset) = (self.refusals(rules), RuleSet::new(rules.preset()));
+        let key = |problem: &Problem| (problem.place.position.clone(), problem.code.clone());
+        let known = (!problems.is_empty() && *rules != preset).then(|| self.refusals(&preset));
+        let known: BTreeSet<_> = known.as_ref().unwrap_or(&problems).iter().map(key).collect();
+        let (old, new): (Vec<_>, _) = problems.into_iter().partition(|problem| known.contains(&key(problem)));
+        if let Some(Problem { place, code, message, .. }) = old.first() {
+            let (position, code) = (&place.position, code.as_deref().unwrap_or_default());
+            let others = if old.len() > 1 { format!(", and {} more", old.len() - 1) } else { String::new() };
+            (self.session.options().notes)(&format!(
+                "under {preset} the converted code would not compile, and is compared as if it did: \
+                 {position}: {code}: {message}{others}"
+            ));
+        }
+        Ok(new)
     }
 
     /// The behaviour of each of these items, which are in ascending order.
     pub fn observe(&self, run: &Run, items: &[usize]) -> Result<Vec<Behaviour>, Error> {
-        let planner = self.session.planner_under(&self.runnable.program, run.rules);
         in_turn(items, |items| {
             let mut config = self.runnable.config.clone();
-            config.seed = config.seed.wrapping_add(run.reseed);
-            // Runs with one seed choose the same temporary names, so each has a folder of its own.
-            let scratch = super::real::scratch()?;
-            set_variable(&mut config, "TMPDIR", scratch.path().display().to_string());
             match self.kind {
                 Kind::Program => {}
                 Kind::Functions(..) => config.env.insert(0, harness::choice(self.names.len(), items)),
-                Kind::Tests => config.args.push(self.test_filter(items)),
-            }
-            let start = |host: &mut dyn Host| match execute_with(
-                &planner,
-                run.instruments,
-                self.runnable.main,
-                config,
-                host,
-            )? {
-                Outcome { stop: Stop::Interrupted, .. } => Err(Error::Interrupted),
-                outcome => Ok(outcome),
-            };
-            match self.kind {
-                Kind::Tests => self.observe_tests(items, start),
-                _ => {
-                    let mut recorder = Recorder::default();
-                    let ending = ending(start(&mut recorder)?);
-                    let Recorder { mut done, output, trace, .. } = recorder;
-                    let last = match self.kind {
-                        Kind::Program => Behaviour::of_program(&output, ending),
-                        _ => Behaviour::of_last_function(&output, ending),
-                    };
-                    done.push(Behaviour { trace, ..last });
-                    Ok(items.iter().copied().zip(done).collect())
+                Kind::Tests => {
+                    let answers = items.iter().filter_map(|item| self.answers.get(item));
+                    // A run that has gone astray may ask more often than Go's did.
+                    let answers = answers.map(String::as_str).chain(["* 0"]).filter(|_| !run.counts);
+                    let flags = answers.map(|answers| format!("-test.answers={answers}"));
+                    config.args.splice(1..1, flags);
+                    config.args.push(self.test_filter(items));
+                    let (survey, ending) = self.run_tests(run, config)?;
+                    return Ok(self.tests_among(items, survey.tests, ending));
                 }
             }
+            self.world.visit(&config, |config, _| {
+                let mut recorder = Recorder::default();
+                let ending = ending(self.start(run, config, &mut recorder)?);
+                let Recorder { mut done, output, trace, .. } = recorder;
+                let last = match self.kind {
+                    Kind::Program => Behaviour::of_program(&output, ending),
+                    _ => Behaviour::of_last_function(&output, ending),
+                };
+                done.push(Behaviour { trace, ..last });
+                Ok(items.iter().copied().zip(done).collect())
+            })
         })
+    }
+
+    /// Runs the tests that the user chose, before their names are known.
+    pub(super) fn survey(&self, run: &Run) -> Result<Survey, Error> {
+        Ok(self.run_tests(run, self.runnable.config.clone())?.0)
+    }
+
+    fn start(&self, run: &Run, mut config: Config, host: &mut dyn Host) -> Result<Outcome, Error> {
+        config.seed = config.seed.wrapping_add(run.reseed);
+        match execute_with(run.planner, run.instruments, self.runnable.main, config, host)? {
+            Outcome { stop: Stop::Interrupted, .. } => Err(Error::Interrupted),
+            outcome => Ok(outcome),
+        }
     }
 
     /// The flag that runs just these tests, and of their subtests those that the user chose.
@@ -167,11 +204,13 @@ impl<'s> Subject<'s> {
         if seen.is_empty() { items.iter().map(absent).collect() } else { seen }
     }
 
-    fn observe_tests(
-        &self,
-        items: &[usize],
-        start: impl FnOnce(&mut dyn Host) -> Result<Outcome, Error>,
-    ) -> Result<Seen, Error> {
+    fn run_tests(&self, run: &Run, mut config: Config) -> Result<(Survey, Ending), Error> {
+        // Real Go needs this to name its tests, and they can tell.
+        config.args.insert(1, "-test.v".into());
+        self.world.visit(&config, |config, _| self.listen(run, config))
+    }
+
+    fn listen(&self, run: &Run, config: Config) -> Result<(Survey, Ending), Error> {
         let (mut verdicts, mut unsupported) = (BTreeMap::new(), Vec::new());
         let mut report = |event| {
             if let TestEvent::Ended { test, verdict, .. } = event {
@@ -188,7 +227,7 @@ impl<'s> Subject<'s> {
         };
         let mut listener = Listener::new(&self.target.import_path, &mut report);
         let mut recorder = Recorder { tests: Some(&mut listener), ..Recorder::default() };
-        let outcome = start(&mut recorder)?;
+        let outcome = self.start(run, config, &mut recorder)?;
         let Recorder { mut trace, counting, .. } = recorder;
         let running = listener.running().to_vec();
         listener.end_the_rest(&outcome.stop);
@@ -200,10 +239,8 @@ impl<'s> Subject<'s> {
         for (test, why) in unsupported {
             tests.insert(top_level(&test).to_owned(), Behaviour::unfinished(why));
         }
-        for (name, test) in &mut tests {
-            (test.counts_allocations, test.trace) = (counting.contains(name), std::mem::take(&mut trace));
-        }
-        Ok(self.tests_among(items, tests, ending))
+        tests.values_mut().for_each(|test| test.trace = std::mem::take(&mut trace));
+        Ok((Survey { tests, counting, is_whole: matches!(ending, Ok(0 | 1)) }, ending))
     }
 }
 
@@ -236,7 +273,7 @@ struct Recorder<'a> {
     done: Vec<Behaviour>,
     output: Vec<u8>,
     trace: Vec<Step>,
-    /// The top-level tests that have called `AllocsPerRun`.
+    /// The top-level tests that have called `AllocsPerRun` in vain.
     counting: HashSet<String>,
     /// Gets all but the trace and the bills.
     tests: Option<&'a mut dyn Host>,
@@ -264,7 +301,5 @@ impl Host for Recorder<'_> {
         }
     }
 
-    fn measured(&mut self, measurement: Measurement) {
-        self.counting.insert(top_level(&measurement.label).into());
-    }
+    fn measured(&mut self, _: Measurement) {}
 }

@@ -6,11 +6,12 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
 use zhbox_ir::RuleSet;
 use zhbox_vm::Config;
 
 use super::behaviour::pattern;
+pub use super::expected::Expected;
+use super::expected::{self, Edit};
 use super::{Comparison, Verdict};
 use crate::lab::Workload;
 use crate::toolchain::Progress;
@@ -37,26 +38,6 @@ impl FromStr for Shard {
         let shard = text.split_once('/').and_then(parse).filter(|it| (1..=it.count).contains(&it.index));
         shard.ok_or("write I/N with I from 1 to N, as in 2/4")
     }
-}
-
-/// A divergence that is known.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Expected {
-    pub case: String,
-    /// The function or the test, or `main`.
-    pub name: String,
-    pub rules: String,
-    pub causes: Vec<String>,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub note: String,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct List {
-    #[serde(default)]
-    divergence: Vec<Expected>,
 }
 
 /// The cases of a folder, and what is expected of them.
@@ -128,8 +109,13 @@ impl Suite {
         } else {
             String::new()
         };
-        let parsed: List = toml::from_str(&text).map_err(|error| unusable(&list, error))?;
-        Ok(Suite { folder: folder.to_owned(), cases, list, expected: parsed.divergence })
+        let expected = expected::parse(&text).map_err(|error| unusable(&list, error))?;
+        Ok(Suite { folder: folder.to_owned(), cases, list, expected })
+    }
+
+    /// The file of expected divergences, which need not exist.
+    pub fn list(&self) -> &Path {
+        &self.list
     }
 
     /// The cases to run. Those that the list names and the folder lacks are among them, so that they fail.
@@ -150,9 +136,16 @@ impl Suite {
         fetch: &dyn Fn(Progress),
     ) -> Result<Vec<Check>, Error> {
         settings.options.toolchain(None, fetch)?;
+        let functions = settings.functions.map(cost::compile).transpose()?;
+        let test = pattern(r"^(Test|Example|Fuzz)($|[^a-z])");
+        // One list may serve runs with and without `--func`, each of which answers only for its own entries.
+        let is_in_scope = |name: &str| match &functions {
+            Some(functions) => functions.is_match(name) && !test.is_match(name),
+            None => name == "main" || test.is_match(name),
+        };
         let run = |&case: &&str| {
             let checks = match self.compare(case, settings) {
-                Ok(comparisons) => self.checks(case, comparisons, settings.sets),
+                Ok(comparisons) => self.checks(case, comparisons, settings.sets, &is_in_scope),
                 Err(error) => {
                     let (name, rules, standing) = (String::new(), String::new(), Standing::Broken(error));
                     vec![Check { case: case.to_owned(), name, rules, comparison: None, standing }]
@@ -192,7 +185,13 @@ impl Suite {
         Ok(comparisons)
     }
 
-    fn checks(&self, case: &str, comparisons: Vec<Comparison>, sets: &[RuleSet]) -> Vec<Check> {
+    fn checks(
+        &self,
+        case: &str,
+        comparisons: Vec<Comparison>,
+        sets: &[RuleSet],
+        is_in_scope: &dyn Fn(&str) -> bool,
+    ) -> Vec<Check> {
         let is_due =
             |it: &&Expected| it.case == case && sets.iter().any(|rules| rules.to_string() == it.rules);
         let mut due: BTreeMap<_, _> =
@@ -210,27 +209,37 @@ impl Suite {
             let standing = standing(&comparison, due.remove(&key));
             checks.push(check(key, Some(comparison), standing));
         }
-        let gone = || Standing::Failed("it is listed, but was not found".into());
-        checks.extend(due.into_keys().map(|key| check(key, None, gone())));
+        let gone = || {
+            Standing::Failed(
+                "it is listed, but was not found; if it is gone for good, delete its entry".into(),
+            )
+        };
+        checks.extend(
+            due.into_keys().filter(|(name, _)| is_in_scope(name)).map(|key| check(key, None, gone())),
+        );
         checks
     }
 
-    /// Rewrites the list to agree with these checks, which then stand as expected. It keeps its other entries.
+    /// Makes the list agree with the items that were compared, which then stand as expected. The rest of it
+    /// stays, even if another run has changed it meanwhile.
     pub fn update(&self, checks: &mut [Check]) -> Result<(), Error> {
-        let key = |it: &Expected| (it.case.clone(), it.name.clone(), it.rules.clone());
-        let mut entries: BTreeMap<_, _> = self.expected.iter().map(|it| (key(it), it.clone())).collect();
-        for check in checks.iter_mut().filter(|check| matches!(check.standing, Standing::Failed(_))) {
-            let (case, name, rules) = (check.case.clone(), check.name.clone(), check.rules.clone());
-            let mut entry = Expected { case, name, rules, causes: Vec::new(), note: String::new() };
-            entry.note = entries.remove(&key(&entry)).map(|old| old.note).unwrap_or_default();
-            if let Some(comparison) = check.comparison.as_ref().filter(|it| it.verdict == Verdict::Diverges) {
-                entries.insert(key(&entry), Expected { causes: cause_names(comparison), ..entry });
-            }
-            check.standing = Standing::AsExpected;
-        }
-        let list = List { divergence: entries.into_values().collect() };
-        let text = toml::to_string(&list).expect("the list is made of strings");
-        files::replace(&self.list, &text).map_err(|error| unusable(&self.list, error))
+        let is_news =
+            |check: &Check| matches!(check.standing, Standing::Failed(_)) && check.comparison.is_some();
+        let edits = checks.iter().filter(|check| is_news(check)).map(|check| Edit {
+            key: [&check.case, &check.name, &check.rules],
+            causes: check.comparison.as_ref().filter(|it| it.verdict == Verdict::Diverges).map(cause_names),
+        });
+        let edits: Vec<Edit> = edits.collect();
+        files::update(&self.list, |text| {
+            let text = text.unwrap_or_default();
+            let edited = expected::parse(text).and_then(|_| expected::edited(text, &edits));
+            edited.map_err(|error| unusable(&self.list, error))
+        })?;
+        checks
+            .iter_mut()
+            .filter(|check| is_news(check))
+            .for_each(|check| check.standing = Standing::AsExpected);
+        Ok(())
     }
 }
 

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub use self::clash::check_outputs;
-pub(crate) use self::store::write as replace;
 pub use self::store::{update, write};
 
 /// Reads a file that starts with `format = N`, for an N up to `latest`. That is checked first, since a later

@@ -54,7 +54,7 @@ impl Batch<'_> {
     }
 
     pub fn observe(&self, rules: &RuleSet, items: &[usize]) -> Result<Vec<Behaviour>, Error> {
-        self.subject.observe(&Run::of(rules), items)
+        self.subject.observe(&Run::of(&self.subject.plan(rules)), items)
     }
 
     /// What real Go does with each program, but for those that crash its compiler.
@@ -62,7 +62,7 @@ impl Batch<'_> {
         let crash = pattern(&format!(r"{FILE}:(\d+):\d+: internal compiler error"));
         let mut texts = self.texts.clone();
         let real = loop {
-            let error = match Real::build(&self.subject, &[UNOPTIMISED]) {
+            let error = match Real::build(&self.subject, &[UNOPTIMISED], false) {
                 Ok(real) => break real,
                 Err(error) => error,
             };

@@ -2,12 +2,14 @@
 //!
 //! - `compare` sets bills side by side, and `blockers` says why a change saved nothing.
 //! - `rank` prices every rule, and `search` finds the fewest that reach a target.
+//! - `world` gives every run the same input and files.
 
 mod blockers;
 mod compare;
 mod rank;
 mod search;
 mod trial;
+pub(crate) mod world;
 
 use std::num::NonZero;
 
@@ -20,6 +22,7 @@ use zhbox_ir::RuleSet;
 use zhbox_vm::Config;
 
 use self::trial::{Harness, Prepared, Trial};
+use self::world::World;
 use crate::{Error, Session, Source, harness, in_parallel};
 
 /// What is billed.
@@ -57,7 +60,8 @@ impl<'s> Lab<'s> {
     pub fn open(session: &'s Session, workload: &Workload, config: &Config) -> Result<Self, Error> {
         let mut programs = Vec::new();
         let mut add = |target: &zhbox_frontend::loader::Target, harness, runnable| {
-            programs.push(Prepared { package: target.import_path.clone(), harness, runnable });
+            let world = World::new(!matches!(harness, Harness::Tests));
+            programs.push(Prepared { package: target.import_path.clone(), harness, runnable, world });
         };
         match workload {
             Workload::Program => {

@@ -9,7 +9,8 @@ use zhbox_ir::plan::Planner;
 use zhbox_vm::{Config, Outcome, Stop, Stream};
 
 use super::Lab;
-use crate::run::{Collector, Runnable, execute, set_variable};
+use super::world::{Visit, World};
+use crate::run::{Collector, Runnable, execute};
 use crate::test::Listener;
 use crate::{Error, Measured, Problem, TestEvent, Verdict, lower};
 
@@ -18,6 +19,8 @@ pub(super) struct Prepared {
     pub package: String,
     pub harness: Harness,
     pub runnable: Runnable,
+    /// Every run of it must go through this.
+    pub world: World,
 }
 
 /// How a program reports its bills.
@@ -62,9 +65,6 @@ impl Reading {
 
 impl Lab<'_> {
     pub(super) fn trial(&self, rules: &RuleSet) -> Result<Trial, Error> {
-        // Runs with one seed choose the same temporary names, so each has a folder of its own.
-        let scratch = tempfile::tempdir()
-            .map_err(|error| Error::Usage(format!("cannot make a temporary folder: {error}")))?;
         let mut readings = Vec::new();
         for (index, prepared) in self.programs.iter().enumerate() {
             let planner = self.session.planner_under(&prepared.runnable.program, rules);
@@ -72,12 +72,11 @@ impl Lab<'_> {
             if !problems.is_empty() {
                 return Ok(Err(Unpriced::Refused(problems)));
             }
-            let mut config = prepared.runnable.config.clone();
-            set_variable(&mut config, "TMPDIR", scratch.path().display().to_string());
-            let bills = match &prepared.harness {
-                Harness::Tests => prepared.test(&planner, config)?,
-                _ => prepared.call(&planner, config)?,
-            };
+            let bills =
+                prepared.world.visit(&prepared.runnable.config, |config, visit| match &prepared.harness {
+                    Harness::Tests => prepared.test(&planner, config),
+                    _ => prepared.call(&planner, config, visit),
+                })?;
             let reading = |(measured, behaviour)| Reading { measured, program: index, behaviour };
             match bills {
                 Ok(bills) => readings.extend(bills.into_iter().map(reading)),
@@ -92,16 +91,19 @@ impl Lab<'_> {
 type Bills = Result<Vec<(Measured, u64)>, Outcome>;
 
 impl Prepared {
-    fn call(&self, planner: &Planner, config: Config) -> Result<Bills, Error> {
+    fn call(&self, planner: &Planner, config: Config, visit: &Visit) -> Result<Bills, Error> {
         let mut printed = DefaultHasher::new();
         let mut output = |stream, bytes: &[u8]| {
-            bytes.iter().filter(|_| stream == Stream::Stdout).for_each(|&byte| printed.write_u8(byte));
+            for chunk in bytes.utf8_chunks().filter(|_| stream == Stream::Stdout) {
+                let text = visit.anonymous(chunk.valid());
+                text.as_bytes().iter().chain(chunk.invalid()).for_each(|&byte| printed.write_u8(byte));
+            }
         };
         let mut collector = Collector::new(&mut output);
         let outcome = execute(planner, self.runnable.main, config, &mut collector)?;
         let Collector { latest, calls, .. } = collector;
         let bill = |name: &str, result: String, bill: Bill, mut behaviour: DefaultHasher| {
-            result.hash(&mut behaviour);
+            visit.anonymous(&result).hash(&mut behaviour);
             (Measured::of_call(&self.package, name, Some(result), bill), behaviour.finish())
         };
         Ok(match (&self.harness, &outcome.stop) {

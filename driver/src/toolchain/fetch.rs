@@ -5,22 +5,15 @@
 
 use std::error::Error;
 use std::fs::{self, File, TryLockError};
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
 
-use rattler_conda_types::{Channel, ChannelConfig};
-use sha2::{Digest, Sha256};
-use ureq::tls::{RootCerts, TlsConfig};
+use ring::digest::{SHA256, digest};
 
+use super::download::Downloader;
 use super::{Progress, Release, version_at};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
-const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(30 * 60);
-const CHUNK_BYTES: u64 = 256 << 10;
 
 /// Makes `goroot` a copy of `release`.
 pub(super) fn install(release: &Release, goroot: &Path, progress: &dyn Fn(Progress)) -> Result<()> {
@@ -38,43 +31,19 @@ pub(super) fn install(release: &Release, goroot: &Path, progress: &dyn Fn(Progre
         return Ok(());
     }
 
-    let report = |done| progress(Progress::Downloading { version, done, total: archive.bytes });
-    let bytes = download(&address(release)?, archive.bytes, report)?;
+    let report = |done| progress(Progress::Downloading { version, done: done as u64, total: archive.bytes });
+    let bytes = Downloader::new().download(&address(release), archive.bytes as usize, report)?;
     verify(&bytes, archive.sha256)?;
     progress(Progress::Unpacking(version));
     unpack(&bytes, goroot)
 }
 
-fn address(release: &Release) -> Result<String> {
-    let channel = Channel::from_str("conda-forge", &ChannelConfig::default_with_root_dir(".".into()))?;
-    let file = format!("linux-64/go-{}-{}.conda", release.version, release.archive.build);
-    Ok(channel.base_url.url().join(&file)?.into())
-}
-
-#[allow(
-    deprecated,
-    reason = "ring lacks post-quantum ciphers, which a public, checksummed file does not need"
-)]
-fn download(address: &str, size: u64, report: impl Fn(u64)) -> Result<Vec<u8>> {
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
-        .build();
-    let config = ureq::Agent::config_builder()
-        .tls_config(tls)
-        .timeout_connect(Some(CONNECT_TIMEOUT))
-        .timeout_global(Some(DOWNLOAD_TIMEOUT))
-        .build();
-    let mut body = config.new_agent().get(address).call()?.into_body().into_reader().take(size);
-    let mut bytes = Vec::with_capacity(size as usize);
-    while body.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes)? > 0 {
-        report(bytes.len() as u64);
-    }
-    Ok(bytes)
+fn address(Release { version, archive, .. }: &Release) -> String {
+    format!("{}conda-forge/linux-64/go-{version}-{}.conda", env!("CONDA_CHANNELS"), archive.build)
 }
 
 fn verify(bytes: &[u8], pinned: &str) -> Result<()> {
-    let found = format!("{:x}", Sha256::digest(bytes));
+    let found: String = digest(&SHA256, bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
     if found != pinned {
         return Err(format!("the download's SHA-256 is {found}, not {pinned}").into());
     }

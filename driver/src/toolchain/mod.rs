@@ -1,16 +1,26 @@
-//! Finds the Go release whose standard library zhbox reads, fetching it if none is installed.
+//! Finds the Go release whose standard library zhbox reads, fetching it if none is installed, and starts its
+//! `go` command.
 //!
 //! Finding one reads `VERSION` files and starts no process, since every command pays for it.
 
+mod command;
+#[cfg(feature = "fetch")]
+mod download;
 #[cfg(feature = "fetch")]
 mod fetch;
+mod manifests;
+mod overlay;
 mod release;
+mod settings;
 
 use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub(crate) use command::Go;
+pub(crate) use overlay::Overlay;
 pub use release::Release;
+pub use settings::{GoFlags, setting};
 pub use zhbox_frontend::loader::Version;
 
 /// A Go installation of a supported release.
@@ -62,10 +72,13 @@ impl Toolchain {
         Ok(Self { goroot: dunce::canonicalize(goroot).map_err(|_| not_a_goroot())?, version, release })
     }
 
-    /// The `go` command: this installation's own, or the one on `PATH` if it has only source.
-    pub fn go_command(&self) -> PathBuf {
-        let own = self.goroot.join("bin").join(go_file_name());
-        if own.is_file() { own } else { go_file_name().into() }
+    /// The `go` command: this installation's own, or if it has only source that of another copy of its release.
+    fn go_command(&self) -> Option<PathBuf> {
+        let is_same_release =
+            |goroot: &PathBuf| version_at(goroot).and_then(Release::of) == Some(self.release);
+        let copies =
+            std::iter::once(self.goroot.clone()).chain(candidates(self.release).filter(is_same_release));
+        copies.map(|goroot| goroot.join("bin").join(go_file_name())).find(|command| command.is_file())
     }
 
     /// An installed or cached copy of exactly `release`; otherwise it is fetched into the cache.

@@ -57,7 +57,7 @@ impl Config {
     fn has_tag(&self, tag: &str) -> bool {
         let goos = self.goos.as_str();
         PLATFORM_TAGS.contains(&tag)
-            || (self.portable && PURE_GO_TAGS.contains(&tag))
+            || self.portable_tags.contains(&tag)
             || tag == goos
             || matches!((tag, goos), ("linux", "android") | ("solaris", "illumos") | ("darwin", "ios"))
             || (tag == "unix" && UNIX_SYSTEMS.contains(&goos))

@@ -2,6 +2,7 @@
 //!
 //! Version selection, `replace`, `vendor`, `go.work` and the module cache are all left to it.
 
+use std::fmt::Debug;
 use std::process::{Command, Stdio};
 
 use super::module::DEFAULT_LANGUAGE;
@@ -10,6 +11,12 @@ use super::{LoadError, Loader, Target};
 /// One record a package, with the ASCII unit and record separators between fields and records.
 const FORMAT: &str = "{{if not .Standard}}{{.ImportPath}}\x1f{{.Dir}}\x1f{{.DepOnly}}\x1f\
                       {{with .Module}}{{.GoVersion}}{{end}}\x1f{{with .Error}}{{.Err}}{{end}}\x1e{{end}}";
+
+/// How to start Go's own tool for a project.
+pub trait GoCommand: Debug + Send + Sync {
+    /// `go list`, with its folder and its settings. The error says why it cannot be had.
+    fn list(&self) -> Result<Command, String>;
+}
 
 impl Loader {
     /// What an earlier [`Self::go_list`] said of `import_path`.
@@ -25,13 +32,9 @@ impl Loader {
         for record in output.split('\x1e') {
             let fields: Vec<&str> = record.trim_start().split('\x1f').collect();
             let &[import_path, dir, only_a_dependency, language, error] = &fields[..] else { continue };
-            let target = Target {
-                import_path: import_path.to_owned(),
-                dir: dir.into(),
-                is_std: false,
-                language: language.parse().unwrap_or(DEFAULT_LANGUAGE),
-                named_files: Vec::new(),
-            };
+            let language = language.parse().unwrap_or(DEFAULT_LANGUAGE);
+            let target =
+                Target { is_listed: true, ..Target::new(import_path.to_owned(), dir.into(), language) };
             listed
                 .insert(import_path.to_owned(), if dir.is_empty() { Err(error.into()) } else { Ok(target) });
             if only_a_dependency == "false" {
@@ -47,18 +50,17 @@ impl Loader {
     fn run_go_list(&self, patterns: &[&str]) -> Result<String, LoadError> {
         let config = &self.config;
         let tags = config.tags.iter().map(String::as_str).chain(super::constraint::PURE_GO_TAGS);
-        let mut command = Command::new(&config.go_command);
+        let unavailable = |why: String| {
+            LoadError::new(format!("finding {} needs the go command, but {why}", patterns.join(", ")))
+        };
+        let mut command = self.go.list().map_err(unavailable)?;
         command
-            .args(["list", "-e", "-deps", "-f", FORMAT, "-tags", &tags.collect::<Vec<_>>().join(","), "--"])
+            .args(["-e", "-deps", "-f", FORMAT, "-tags", &tags.collect::<Vec<_>>().join(","), "--"])
             .args(patterns)
-            .current_dir(self.main_module.as_ref().map_or(&config.dir, |module| &module.dir))
-            .envs([("GOOS", config.goos.as_str()), ("GOARCH", "amd64"), ("CGO_ENABLED", "0")])
-            .env("GOTOOLCHAIN", "local")
-            .env_remove("GOROOT")
+            .envs([("GOOS", config.goos.as_str()), ("GOARCH", "amd64")])
             .stdin(Stdio::null());
         let output = command.output().map_err(|error| {
-            let (path, go) = (patterns.join(", "), config.go_command.display());
-            LoadError::new(format!("finding {path} needs the go command, but {go} did not start: {error}"))
+            unavailable(format!("{} did not start: {error}", command.get_program().display()))
         })?;
         if !output.status.success() {
             return Err(LoadError::new(format!(

@@ -10,23 +10,31 @@ mod error;
 mod golist;
 mod graph;
 mod header;
+mod manifest;
 mod module;
 mod order;
 mod package;
+mod paths;
 mod pattern;
+mod project;
 mod resolve;
+mod twin;
 mod version;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::RwLock;
+use std::sync::{Arc, RwLock};
 
 pub use error::{Blame, LoadError};
+pub use golist::GoCommand;
 pub use graph::Request;
+pub use manifest::{Line, Manifest};
 pub use module::Module;
 pub use package::{TestFile, has_assembly};
+pub use paths::cleaned;
+pub use project::{Project, Workspace};
 pub use resolve::Target;
 pub use version::Version;
 
@@ -39,13 +47,11 @@ pub struct Config {
     pub goroot: PathBuf,
     /// Its version, which sets the release tags and the standard library's language.
     pub version: Version,
-    /// The command that resolves other modules.
-    pub go_command: PathBuf,
     pub goos: String,
     /// Build tags beyond those that are always set, `goexperiment.*` among them.
     pub tags: Vec<String>,
-    /// Whether the tags that choose Go over assembly are set.
-    pub portable: bool,
+    /// The tags that choose Go over assembly in the standard library. Other packages each get their own.
+    pub portable_tags: Vec<&'static str>,
     /// The folder that relative patterns start from.
     pub dir: PathBuf,
     /// Files to add to packages of the standard library, by import path.
@@ -65,12 +71,11 @@ impl Config {
     /// A build for Linux from the current folder, with no more tags and no replacements.
     pub fn new(goroot: PathBuf, version: Version) -> Self {
         Self {
-            go_command: goroot.join("bin").join("go"),
             goroot,
             version,
             goos: "linux".to_owned(),
             tags: Vec::new(),
-            portable: true,
+            portable_tags: constraint::PURE_GO_TAGS.to_vec(),
             dir: PathBuf::from("."),
             replacements: HashMap::new(),
         }
@@ -81,16 +86,23 @@ impl Config {
 #[derive(Debug)]
 pub struct Loader {
     config: Config,
+    /// The same for a package that has no assembly to avoid, which is built as `go` builds it.
+    plain: Config,
     std_dir: PathBuf,
-    main_module: Option<Module>,
+    project: Project,
+    go: Arc<dyn GoCommand>,
+    /// The packages with assembly that have been read so far, by import path.
+    twins: RwLock<BTreeMap<String, twin::Twin>>,
     /// What `go list` has said so far, by import path.
     listed: RwLock<HashMap<String, Result<Target, String>>>,
 }
 
 impl Loader {
-    /// A loader whose imports resolve as `main_module`'s do; see [`Module::of_patterns`].
-    pub fn new(config: Config, main_module: Option<Module>) -> Self {
-        Self { std_dir: config.goroot.join("src"), config, main_module, listed: RwLock::default() }
+    /// A loader whose imports resolve as `project`'s do. `go` finds the packages of other modules.
+    pub fn new(config: Config, project: Project, go: Arc<dyn GoCommand>) -> Self {
+        let plain = Config { portable_tags: Vec::new(), replacements: HashMap::new(), ..config.clone() };
+        let (std_dir, twins, listed) = (config.goroot.join("src"), RwLock::default(), RwLock::default());
+        Self { config, plain, std_dir, project, go, twins, listed }
     }
 
     /// What it builds for.

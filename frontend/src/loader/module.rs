@@ -1,11 +1,10 @@
-//! Finds the module that a directory belongs to, and reads the few lines of `go.mod` that matter here.
+//! Finds the module that a directory belongs to, and the folders that belong to a module.
 //!
-//! Requirements, replacements and workspaces are the `go` command's business (see `golist`).
+//! Requirements and replacements are the `go` command's business (see `golist`).
 
 use std::path::{Path, PathBuf};
 
-use super::header::{argument_of, quoted};
-use super::{LoadError, Version, read_lossy};
+use super::{LoadError, Manifest, Version};
 
 /// The language version of a module whose `go.mod` has no `go` line.
 pub(super) const DEFAULT_LANGUAGE: Version = Version::new(16, 0);
@@ -13,14 +12,13 @@ pub(super) const DEFAULT_LANGUAGE: Version = Version::new(16, 0);
 /// A Go module on disk.
 #[derive(Debug, Clone)]
 pub struct Module {
-    /// The folder that holds `go.mod`.
+    /// The folder that holds `go.mod`, by way of any links through which it was reached.
     pub dir: PathBuf,
     /// The prefix of its import paths.
     pub path: String,
     /// The version on its `go` line.
     pub go: Version,
-    /// Its `godebug` settings, each `name=value`.
-    pub godebug: Vec<String>,
+    pub manifest: Manifest,
 }
 
 impl Module {
@@ -29,18 +27,10 @@ impl Module {
         root_of(dir).map(Self::read).transpose()
     }
 
-    fn read(dir: &Path) -> Result<Module, LoadError> {
-        let file = dir.join("go.mod");
-        let (text, _) = read_lossy(&file)?;
-        let invalid = |problem: String| LoadError::new(format!("{}: {problem}", file.display()));
-        let path = arguments(&text, "module").pop().ok_or_else(|| invalid("no module line".to_owned()))?;
-        let go = arguments(&text, "go").pop().map_or(Ok(DEFAULT_LANGUAGE), |version| version.parse());
-        Ok(Module {
-            dir: dir.to_owned(),
-            path,
-            go: go.map_err(invalid)?,
-            godebug: arguments(&text, "godebug"),
-        })
+    pub(super) fn read(dir: &Path) -> Result<Module, LoadError> {
+        let manifest = Manifest::read(&dir.join("go.mod"))?;
+        let path = manifest.values("module").last().ok_or_else(|| manifest.invalid("no module line"))?.into();
+        Ok(Module { dir: dir.to_owned(), path, go: manifest.go()?.unwrap_or(DEFAULT_LANGUAGE), manifest })
     }
 
     /// The import path of a folder inside the module.
@@ -55,6 +45,18 @@ impl Module {
         let dir: PathBuf = self.dir.join(inside).components().collect();
         (dir.is_dir() && root_of(&dir) == Some(&self.dir)).then_some(dir)
     }
+
+    /// Whether an `ignore` directive hides `dir` from `...`. Only a path that starts with `./` is tied to the root.
+    pub(super) fn ignores(&self, dir: &Path) -> bool {
+        let enclosed = |path: &str| format!("/{}/", path.trim_matches('/'));
+        self.manifest.values("ignore").any(|pattern| {
+            let inside = enclosed(&dir.strip_prefix(&self.dir).map(slashed).unwrap_or_default());
+            match pattern.strip_prefix("./") {
+                Some(rooted) => inside.starts_with(&enclosed(rooted)),
+                None => inside.contains(&enclosed(pattern)),
+            }
+        })
+    }
 }
 
 /// The folder of the `go.mod` that governs `dir`.
@@ -65,20 +67,4 @@ pub(super) fn root_of(dir: &Path) -> Option<&Path> {
 /// A relative path with forward slashes, as import paths and embedded names have on every host.
 pub(super) fn slashed(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-}
-
-/// The argument of each directive `name`. Several may share one name, in parentheses.
-fn arguments(text: &str, name: &str) -> Vec<String> {
-    let lines = text.trim_start_matches('\u{feff}').lines();
-    let (mut block, mut found) = (None, Vec::new());
-    for line in lines.filter_map(|line| line.split("//").next()).map(str::trim) {
-        match (block, line.strip_suffix('(')) {
-            (None, Some(opened)) => block = Some(opened.trim()),
-            (None, None) => found.extend(argument_of(line, name)),
-            (Some(_), _) if line == ")" => block = None,
-            (Some(opened), _) => found.extend((opened == name).then_some(line)),
-        }
-    }
-    let unquoted = |argument: &str| quoted(argument).map_or(argument.to_owned(), |(value, _)| value);
-    found.into_iter().map(unquoted).filter(|argument| !argument.is_empty()).collect()
 }

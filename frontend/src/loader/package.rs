@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::header::Header;
-use super::{LoadError, Loader, Target, embed, read_bytes, read_dir, read_lossy};
+use super::{Config, LoadError, Loader, Target, embed, read_bytes, read_dir, read_lossy};
 use crate::{EmbedFile, PackageGraph, SourceFile};
 
 /// Stands for the folder of files that are built into zhbox.
@@ -89,22 +89,25 @@ impl Loader {
 
     /// Whether any file of `target`, a test included, belongs to the build.
     pub(super) fn has_files(&self, target: &Target) -> Result<bool, LoadError> {
-        let names = self.file_names(target)?;
-        Ok(names.iter().any(|name| matches!(self.read_file(target, name), Ok(Choice::Taken { .. }) | Err(_))))
+        let (names, config) = self.listing(target)?;
+        Ok(names
+            .iter()
+            .any(|name| matches!(config.read_file(target, name), Ok(Choice::Taken { .. }) | Err(_))))
     }
 
     pub(super) fn read_folder(&self, target: &Target, with_tests: bool) -> Result<Folder, LoadError> {
         let replacement = self.config.replacements.get(&target.import_path).filter(|_| target.is_std);
         let with_code = !replacement.is_some_and(|replacement| replacement.whole);
         let is_on_disk = replacement.is_none() || ((with_code || with_tests) && target.dir.is_dir());
-        let all_names = if is_on_disk { self.file_names(target)? } else { Vec::new() };
+        let (all_names, config) =
+            if is_on_disk { self.listing(target)? } else { (Vec::new(), Cow::Borrowed(&self.config)) };
         let names = all_names.par_iter().filter(|name| if is_test(name) { with_tests } else { with_code });
-        let mut choices: Vec<_> = names.map(|name| self.read_file(target, name)).collect();
+        let mut choices: Vec<_> = names.map(|name| config.read_file(target, name)).collect();
         for &(name, text) in replacement.iter().flat_map(|replacement| &replacement.files) {
             if self.config.wants_name(name) {
                 let path = built_in_path(&target.import_path, name);
                 let source = SourceFile { path, text: text.into(), is_test: false, is_replacement: true };
-                choices.push(self.choose(source, true));
+                choices.push(config.choose(source, true));
             }
         }
         let files = taken(target, choices)?;
@@ -116,14 +119,27 @@ impl Loader {
         part_by_package(files)
     }
 
-    fn file_names(&self, target: &Target) -> Result<Vec<String>, LoadError> {
+    /// The names of the Go files of `target` for this system, and the tags that choose among them.
+    fn listing(&self, target: &Target) -> Result<(Vec<String>, Cow<'_, Config>), LoadError> {
         if !target.named_files.is_empty() {
-            return Ok(target.named_files.clone());
+            return Ok((target.named_files.clone(), Cow::Borrowed(&self.plain)));
         }
         let files = read_dir(&target.dir)?.into_iter().filter(|entry| !entry.kind.is_dir());
-        Ok(files.map(|entry| entry.name).filter(|name| self.config.wants_name(name)).collect())
+        let (names, others): (Vec<_>, Vec<_>) =
+            files.map(|entry| entry.name).partition(|name| self.config.wants_name(name));
+        let config = if target.is_std {
+            Cow::Borrowed(&self.config)
+        } else if others.iter().any(|name| name.ends_with(".s")) {
+            let twin = self.twin(target, names.iter().filter(|name| !is_test(name)));
+            Cow::Owned(Config { portable_tags: twin.tags, ..self.plain.clone() })
+        } else {
+            Cow::Borrowed(&self.plain)
+        };
+        Ok((names, config))
     }
+}
 
+impl Config {
     fn read_file(&self, target: &Target, name: &str) -> Result<Choice, LoadError> {
         let path = target.dir.join(name);
         let (text, bad_byte) = read_lossy(&path)?;
@@ -137,29 +153,11 @@ impl Loader {
         }
     }
 
-    /// A package outside the standard library that has no assembly to avoid is built as `go` builds it.
-    fn config_for(&self, source: &SourceFile) -> Cow<'_, super::Config> {
-        let has_no_assembly =
-            |dir| read_dir(dir).is_ok_and(|entries| !entries.iter().any(|entry| entry.name.ends_with(".s")));
-        let is_plain = !source.is_replacement
-            && !source.path.starts_with(&self.std_dir)
-            && super::constraint::PURE_GO_TAGS.iter().any(|tag| source.text.contains(tag))
-            && source.path.parent().is_some_and(has_no_assembly);
-        if is_plain {
-            Cow::Owned(super::Config { portable: false, ..self.config.clone() })
-        } else {
-            Cow::Borrowed(&self.config)
-        }
-    }
-
     fn choose(&self, source: SourceFile, obeys_constraints: bool) -> Result<Choice, LoadError> {
         let blame = |offset, message| LoadError::new(message).at(&source.path, &source.text, offset);
         let header = Header::scan(&source.text);
         let is_wanted = !obeys_constraints
-            || self
-                .config_for(&source)
-                .wants_header(&header)
-                .map_err(|offset| blame(offset, "malformed //go:build line"))?;
+            || self.wants_header(&header).map_err(|offset| blame(offset, "malformed //go:build line"))?;
         let Header { go_build, plus_build, package, imports } = header;
         if !is_wanted || package == "documentation" {
             return Ok(Choice::Excluded);

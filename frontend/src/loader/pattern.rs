@@ -6,21 +6,18 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::constraint::is_system;
-use super::module::{root_of, slashed};
-use super::resolve::{absolute, is_relative, looks_standard};
+use super::module::slashed;
+use super::paths::reached;
+use super::resolve::{is_relative, looks_standard};
 use super::{LoadError, Loader, Module, Target, read_dir};
 
 /// The import path of a package that is given as a list of files.
 const FILES_PACKAGE: &str = "command-line-arguments";
 const WILDCARD: &str = "...";
 
-impl Module {
-    /// The main module: the one that holds the first file or folder among `patterns`, or else `dir`.
-    pub fn of_patterns(dir: &Path, patterns: &[String]) -> Result<Option<Module>, LoadError> {
-        let on_disk = patterns.iter().find(|pattern| is_file(pattern) || is_folder(pattern));
-        let module = Module::containing(&absolute(dir, on_disk.map_or(".", |pattern| fixed_part(pattern)))?)?;
-        Ok(module.filter(|module| !matches!(module.path.as_str(), "std" | "cmd")))
-    }
+/// The first file or folder that `patterns` name, or start from.
+pub(super) fn first_on_disk(patterns: &[String]) -> Option<&str> {
+    patterns.iter().find(|pattern| is_file(pattern) || is_folder(pattern)).map(|pattern| fixed_part(pattern))
 }
 
 impl Loader {
@@ -53,7 +50,7 @@ impl Loader {
                     "{file} is not a .go file; name files or packages, not both"
                 )));
             };
-            dirs.push(absolute(&self.config.dir.join(dir), ".")?);
+            dirs.push(reached(&self.config.dir.join(dir), ".")?);
             named_files.push(name.to_string_lossy().into_owned());
         }
         dirs.dedup();
@@ -62,6 +59,8 @@ impl Loader {
         Ok(Target {
             import_path: FILES_PACKAGE.to_owned(),
             is_std: false,
+            // To the `go` command named files belong to no module, so `go.mod` does not hold their language back.
+            language: self.config.version,
             named_files,
             ..self.target_in(dir)?
         })
@@ -71,9 +70,9 @@ impl Loader {
         let targets = match (is_folder(pattern), pattern.contains(WILDCARD)) {
             _ if pattern == "std" => self.search(&self.std_dir, WILDCARD, true)?,
             _ if pattern == "all" => self.listed_by_go(pattern)?,
-            (true, false) => vec![self.target_in(absolute(&self.config.dir, pattern)?)?],
+            (true, false) => vec![self.target_in(reached(&self.config.dir, pattern)?)?],
             (true, true) => {
-                self.search(&absolute(&self.config.dir, fixed_part(pattern))?, open_part(pattern), false)?
+                self.search(&reached(&self.config.dir, fixed_part(pattern))?, open_part(pattern), false)?
             }
             (false, false) => vec![self.find(pattern.trim_end_matches('/'))?],
             (false, true) => self.search_import_paths(pattern)?,
@@ -96,10 +95,13 @@ impl Loader {
     fn search_import_paths(&self, pattern: &str) -> Result<Vec<Target>, LoadError> {
         let prefix = fixed_part(pattern);
         let in_std = Some(self.std_dir.join(prefix)).filter(|dir| looks_standard(prefix) && dir.is_dir());
-        if let Some(dir) = in_std.or_else(|| self.main_module.as_ref()?.dir_of(prefix)) {
-            return self.search(&dir, open_part(pattern), false);
+        let mut targets = Vec::new();
+        let in_module = self.project.module.as_ref().and_then(|module| module.dir_of(prefix));
+        let dirs: Vec<PathBuf> = in_std.into_iter().chain(in_module).collect();
+        for dir in &dirs {
+            targets.extend(self.search(dir, open_part(pattern), false)?);
         }
-        self.listed_by_go(pattern)
+        if dirs.is_empty() { self.listed_by_go(pattern) } else { Ok(targets) }
     }
 
     fn listed_by_go(&self, pattern: &str) -> Result<Vec<Target>, LoadError> {
@@ -108,7 +110,7 @@ impl Loader {
 
     /// The packages under `root` whose path from there matches `pattern`.
     fn search(&self, root: &Path, pattern: &str, with_vendor: bool) -> Result<Vec<Target>, LoadError> {
-        let mut dirs = package_dirs(root, with_vendor)?;
+        let mut dirs = package_dirs(root, Module::containing(root)?.as_ref(), with_vendor)?;
         dirs.retain(|dir| dir.strip_prefix(root).is_ok_and(|inside| matches(pattern, &slashed(inside))));
         let found: Vec<_> = dirs.into_par_iter().map(|dir| self.target_if_buildable(dir)).collect();
         found.into_iter().filter_map(Result::transpose).collect()
@@ -122,16 +124,22 @@ impl Loader {
     }
 }
 
-/// `dir` and the folders below it that `...` reaches, leaving out modules nested in another.
-fn package_dirs(dir: &Path, with_vendor: bool) -> Result<Vec<PathBuf>, LoadError> {
+/// `dir` and the folders below it that `...` reaches, leaving out what its module ignores or has nested in it.
+fn package_dirs(dir: &Path, module: Option<&Module>, with_vendor: bool) -> Result<Vec<PathBuf>, LoadError> {
+    if module.is_some_and(|module| module.ignores(dir)) {
+        return Ok(Vec::new());
+    }
     let is_skipped =
         |name: &str| name.starts_with(['.', '_']) || name == "testdata" || (name == "vendor" && !with_vendor);
     let entries = read_dir(dir)?;
     let children = entries.par_iter().filter(|entry| entry.kind.is_dir() && !is_skipped(&entry.name));
     let below: Vec<_> = children
         .map(|entry| dir.join(&entry.name))
-        .filter(|child| !child.join("go.mod").is_file() || root_of(dir).is_none())
-        .map(|child| package_dirs(&child, with_vendor))
+        .map(|child| match (child.join("go.mod").is_file(), module) {
+            (false, _) => package_dirs(&child, module, with_vendor),
+            (true, None) => package_dirs(&child, Some(&Module::read(&child)?), with_vendor),
+            (true, Some(_)) => Ok(Vec::new()),
+        })
         .collect();
     below.into_iter().try_fold(vec![dir.to_owned()], |mut dirs, more| {
         dirs.extend(more?);

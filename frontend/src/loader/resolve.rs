@@ -3,20 +3,40 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::module::slashed;
+use super::paths::{absolute, reached};
 use super::{LoadError, Loader, Module, Version};
 
 /// A package that has been found but not read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Target {
     pub import_path: String,
+    /// Its folder, without links.
     pub dir: PathBuf,
+    /// The same folder as the `go` command spells it, by way of the links through which it was reached.
+    pub go_dir: PathBuf,
     pub is_std: bool,
+    /// Whether `go list` found it, in a module other than the main one.
+    pub is_listed: bool,
     pub(super) language: Version,
     /// The files named on the command line; if there are none, the package is all of `dir`.
     pub(super) named_files: Vec<String>,
 }
 
 impl Target {
+    /// A package outside the standard library.
+    pub(super) fn new(import_path: String, go_dir: PathBuf, language: Version) -> Target {
+        let dir = dunce::canonicalize(&go_dir).unwrap_or_else(|_| go_dir.clone());
+        Target {
+            import_path,
+            dir,
+            go_dir,
+            is_std: false,
+            is_listed: false,
+            language,
+            named_files: Vec::new(),
+        }
+    }
+
     /// Whether the user named its files, and not its folder.
     pub fn is_files(&self) -> bool {
         !self.named_files.is_empty()
@@ -25,13 +45,16 @@ impl Target {
 
 impl Loader {
     fn std_target(&self, import_path: String) -> Target {
-        let dir = self.std_dir.join(&import_path).components().collect();
-        Target { import_path, dir, is_std: true, language: self.config.version, named_files: Vec::new() }
+        let dir: PathBuf = self.std_dir.join(&import_path).components().collect();
+        let (go_dir, language, named_files) = (dir.clone(), self.config.version, Vec::new());
+        Target { import_path, dir, go_dir, is_std: true, is_listed: false, language, named_files }
     }
 
     /// The package in `dir`. Outside any module its path is `_` and the folder, as `go` once had it.
     pub(super) fn target_in(&self, dir: PathBuf) -> Result<Target, LoadError> {
-        if let Ok(inside) = dir.strip_prefix(&self.std_dir) {
+        if let Ok(inside) =
+            absolute(&dir, ".")?.strip_prefix(&self.std_dir).or(dir.strip_prefix(&self.std_dir))
+        {
             return Ok(self.std_target(slashed(inside)));
         }
         let module = Module::containing(&dir)?;
@@ -40,13 +63,13 @@ impl Loader {
             format!("_/{}", slashed(&named.collect::<PathBuf>()).replace(|c| !is_path_character(c), "_"))
         });
         let language = module.map_or(self.config.version, |module| module.go);
-        Ok(Target { import_path, dir, is_std: false, language, named_files: Vec::new() })
+        Ok(Target::new(import_path, dir, language))
     }
 
     /// The package that `path` means inside `importer`; `None` if only `go list` can tell.
     pub(super) fn resolve(&self, path: &str, importer: Option<&Target>) -> Result<Option<Target>, LoadError> {
         if let Some(importer) = importer.filter(|_| is_relative(path)) {
-            return self.target_in(absolute(&importer.dir, path)?).map(Some);
+            return self.target_in(reached(&importer.go_dir, path)?).map(Some);
         }
         check_import_path(path)?;
         let found = self.in_std(path, importer).or_else(|| self.in_main_module(path));
@@ -56,7 +79,7 @@ impl Loader {
         if let Some(listed) = self.listed(path) {
             return listed.map(Some).map_err(|message| LoadError::unknown(path, message));
         }
-        if self.main_module.is_some() || self.in_workspace() {
+        if self.project.governing().is_some() {
             return Ok(None);
         }
         let message = match looks_standard(path) {
@@ -74,18 +97,14 @@ impl Loader {
             _ => return None,
         };
         let target = self.std_target(import_path);
-        (self.config.replacements.contains_key(&target.import_path) || target.dir.is_dir()).then_some(target)
+        (self.config.replacements.contains_key(&target.import_path) || has_go_files(&target.dir))
+            .then_some(target)
     }
 
     fn in_main_module(&self, path: &str) -> Option<Target> {
-        let module = self.main_module.as_ref()?;
-        let (import_path, dir) = (path.to_owned(), module.dir_of(path)?);
-        Some(Target { import_path, dir, is_std: false, language: module.go, named_files: Vec::new() })
-    }
-
-    pub(super) fn in_workspace(&self) -> bool {
-        absolute(&self.config.dir, ".")
-            .is_ok_and(|dir| dir.ancestors().any(|dir| dir.join("go.work").is_file()))
+        let module = self.project.module.as_ref()?;
+        let dir = module.dir_of(path)?;
+        Some(Target::new(path.to_owned(), dir, module.go))
     }
 }
 
@@ -108,9 +127,10 @@ pub(super) fn is_relative(path: &str) -> bool {
     matches!(Path::new(path).components().next(), Some(Component::CurDir | Component::ParentDir))
 }
 
-/// `path`, taken from `dir`, in the one spelling that each folder has.
-pub(super) fn absolute(dir: &Path, path: &str) -> Result<PathBuf, LoadError> {
-    dunce::canonicalize(dir.join(path)).map_err(|error| LoadError::io(Path::new(path), error))
+/// A folder that only holds other packages, as `database` does, leaves its import path free for a module.
+fn has_go_files(dir: &Path) -> bool {
+    let mut entries = dir.read_dir().into_iter().flatten().flatten();
+    entries.any(|entry| entry.file_name().as_encoded_bytes().ends_with(b".go"))
 }
 
 fn is_path_character(c: char) -> bool {

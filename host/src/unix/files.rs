@@ -1,8 +1,10 @@
 //! A Unix host's files, which the guest sees as they are. No call here waits for another process.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use rustix::fs::{self, Access, AtFlags, FileType, Gid, Mode, OFlags, Timespec, Timestamps, Uid};
@@ -39,6 +41,11 @@ pub fn path_of(file: &File) -> io::Result<Vec<u8>> {
     #[cfg(not(target_vendor = "apple"))]
     let path = fs::readlink(format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file)), []);
     Ok(path?.into_bytes())
+}
+
+/// The host's path for a place.
+pub fn locate(Place { base, name }: Place) -> io::Result<PathBuf> {
+    Ok(Path::new(OsStr::from_bytes(&path_of(base)?)).join(OsStr::from_bytes(name)).components().collect())
 }
 
 pub fn open(place: Place, flags: u64, mode: u32) -> io::Result<File> {

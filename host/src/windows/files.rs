@@ -47,7 +47,7 @@ fn guest_path(path: &Path) -> Vec<u8> {
     format!("{root}{text}").into_bytes()
 }
 
-fn locate(place: Place) -> io::Result<PathBuf> {
+pub fn locate(place: Place) -> io::Result<PathBuf> {
     let base = dunce::simplified(&final_path(place.base)?).to_owned();
     Ok(if place.name.is_empty() { base } else { base.join(path(place.name)) })
 }

@@ -87,8 +87,15 @@ fn close(machine: &mut Machine, handle: i64) -> Fallible {
 }
 
 fn read_input(machine: &mut Machine, buffer: Slice, patience: u64) -> Fallible<(u64, Errno)> {
-    let read = machine.wait_for(Duration::from_nanos(patience), |machine, moment| {
-        Ok(input::try_read(machine.memory.bytes_mut(buffer.data, buffer.len)?, moment))
+    // Input that is replayed must never seem late, or the first run would differ from the rest.
+    let replay = zhbox_host::surroundings::current();
+    let patience = if replay.is_some() { Duration::MAX } else { Duration::from_nanos(patience) };
+    let read = machine.wait_for(patience, |machine, moment| {
+        let buffer = machine.memory.bytes_mut(buffer.data, buffer.len)?;
+        Ok(match &replay {
+            Some(replay) => replay.read_input(input::try_read, buffer, moment),
+            None => input::try_read(buffer, moment),
+        })
     })?;
     Ok(read.map_or((0, linux::EAGAIN), count))
 }
