@@ -22,8 +22,7 @@ pub fn with_deep_stacks<R: Send>(work: impl FnOnce() -> R + Send) -> Result<R, S
              raise that, and hold the Go program down with --max-memory"
         ));
     }
-    let unstarted = |error: &dyn Error| format!("cannot start a thread: {error}");
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(default_threads()).stack_size(WORKER_STACK_BYTES);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers(cores())).stack_size(WORKER_STACK_BYTES);
     // An error without a source means that the program has set up rayon already, and then that choice stands.
     if let Some(error) = pool.build_global().as_ref().err().and_then(Error::source) {
         return Err(unstarted(error));
@@ -32,6 +31,12 @@ pub fn with_deep_stacks<R: Send>(work: impl FnOnce() -> R + Send) -> Result<R, S
         let thread = thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, work);
         Ok(thread.map_err(|error| unstarted(&error))?.join().unwrap_or_else(|panic| resume_unwind(panic)))
     })
+}
+
+/// What to say when the system refuses a thread.
+pub(crate) fn unstarted(error: &dyn Error) -> String {
+    let limit = address_space().map(|limit| format!("; `ulimit -v` allows only {} MiB", limit >> 20));
+    format!("cannot start a thread: {error}{}", limit.unwrap_or_default())
 }
 
 /// The limit on the process's address space in bytes, if it has one.
@@ -47,10 +52,13 @@ fn affordable_threads() -> usize {
     address_space().map_or(usize::MAX, |limit| limit as usize / 2 / WORKER_STACK_BYTES)
 }
 
-/// One for each core, as far as the address space has room for that many workers and as many of rayon's.
-pub(crate) fn default_threads() -> usize {
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    cores.min(affordable_threads().saturating_sub(1) / 2).max(1)
+/// As many as are wanted, as far as the address space has room for that many workers and as many of rayon's.
+pub(crate) fn workers(wanted: usize) -> usize {
+    wanted.min(affordable_threads().saturating_sub(1) / 2).max(1)
+}
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
 }
 
 /// The results of `jobs` in order, from this many threads or else one for each core. These are plain
@@ -60,7 +68,7 @@ pub fn in_parallel<J: Sync, R: Send>(
     threads: Option<NonZero<usize>>,
     run: impl Fn(&J) -> R + Sync,
 ) -> Vec<R> {
-    let threads = threads.map_or_else(default_threads, NonZero::get);
+    let threads = workers(threads.map_or_else(cores, NonZero::get));
     let next = AtomicUsize::new(0);
     let work = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

@@ -19,7 +19,7 @@ use zhbox_vm::{Config, Outcome};
 
 pub use self::excerpt::Excerpt;
 pub(crate) use self::listener::{Listener, UNMETERED_EVENT};
-use crate::parallel::WORKER_STACK_BYTES;
+use crate::parallel::{WORKER_STACK_BYTES, unstarted, workers};
 use crate::run::Runnable;
 use crate::{Error, Measured, Session, Source, harness};
 
@@ -121,9 +121,14 @@ impl Session {
             }
         };
         thread::scope(|scope| {
-            for _ in 0..jobs.clamp(1, self.targets().len()) {
-                let worker = thread::Builder::new().stack_size(WORKER_STACK_BYTES);
-                worker.spawn_scoped(scope, work).expect("the system can start a thread");
+            let spawn = || thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, work);
+            match spawn() {
+                // Whatever other threads the system grants share the packages.
+                Ok(_) => (1..workers(jobs.min(self.targets().len()))).for_each(|_| drop(spawn())),
+                Err(error) => std::iter::from_fn(next).for_each(|(_, mut events)| {
+                    events.send(TestEvent::Started);
+                    events.send(TestEvent::Finished(Err(Error::Usage(unstarted(&error)))));
+                }),
             }
             let mut packages = self.targets().iter().zip(receivers);
             let flow = packages
