@@ -11,12 +11,14 @@ pub(crate) const WORKER_STACK_BYTES: usize = 128 << 20;
 
 /// The command's own thread, one of rayon's and one worker.
 const FEWEST_THREADS: usize = 3;
+/// The address space that the binary's allocator takes at once, whenever it can.
+const ARENA_BYTES: usize = 1 << 30;
 
 /// Runs `work` with as much stack as the deepest input needs, on its thread and on rayon's. A main thread has
 /// too little: 8 MiB on Linux, and 1 MiB on Windows. The error says why the threads cannot be had.
 pub fn with_deep_stacks<R: Send>(work: impl FnOnce() -> R + Send) -> Result<R, String> {
     if let Some(limit) = address_space().filter(|_| affordable_threads() < FEWEST_THREADS) {
-        let (needed, limit) = (2 * FEWEST_THREADS * WORKER_STACK_BYTES / (1 << 20), limit >> 20);
+        let (needed, limit) = ((ARENA_BYTES + 2 * FEWEST_THREADS * WORKER_STACK_BYTES) >> 20, limit >> 20);
         return Err(format!(
             "zhbox needs at least {needed} MiB of address space, and `ulimit -v` allows {limit} MiB; \
              raise that, and hold the Go program down with --max-memory"
@@ -47,9 +49,10 @@ fn address_space() -> Option<u64> {
     None
 }
 
-/// How many deep stacks fit in half of the address space. The rest is for heaps.
+/// How many deep stacks fit in half of the address space that the allocator leaves. The rest is for Go programs.
 fn affordable_threads() -> usize {
-    address_space().map_or(usize::MAX, |limit| limit as usize / 2 / WORKER_STACK_BYTES)
+    address_space()
+        .map_or(usize::MAX, |limit| (limit as usize).saturating_sub(ARENA_BYTES) / 2 / WORKER_STACK_BYTES)
 }
 
 /// As many as are wanted, as far as the address space has room for that many workers and as many of rayon's.
