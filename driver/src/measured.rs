@@ -53,12 +53,18 @@ impl Measured {
 
     /// A name that no other measurement of the package has. Go puts no spaces in the names of tests.
     pub fn title(&self) -> String {
-        match self.origin {
-            Origin::WholeTest => format!("{}{WHOLE}", self.name),
-            _ if self.call > 1 || self.origin == Origin::AllocsPerRun && is_benchmark(&self.name) => {
-                format!("{} (call {})", self.name, self.call)
+        self.origin.title(&self.name, self.call)
+    }
+}
+
+impl Origin {
+    pub(crate) fn title(self, name: &str, call: u32) -> String {
+        match self {
+            Origin::WholeTest => format!("{name}{WHOLE}"),
+            _ if call > 1 || self == Origin::AllocsPerRun && is_benchmark(name) => {
+                format!("{name} (call {call})")
             }
-            _ => self.name.clone(),
+            _ => name.to_owned(),
         }
     }
 }

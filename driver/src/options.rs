@@ -19,6 +19,8 @@ pub struct Options {
     pub goos: String,
     /// More build tags. By default they are those of Go's setting `GOFLAGS`.
     pub tags: Vec<String>,
+    /// The value of `-mod` for the `go` command, if it is not that of `GOFLAGS`.
+    pub module_mode: Option<String>,
     /// The folder that relative targets start from, and that programs run in.
     pub dir: PathBuf,
     /// Is told what the user should know of a build, in a sentence. It may be told the same again.
@@ -34,6 +36,7 @@ impl Default for Options {
             goroot: None,
             goos,
             tags: GoFlags::current().tags(),
+            module_mode: None,
             dir,
             notes: |_| {},
         }

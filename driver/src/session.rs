@@ -47,7 +47,7 @@ impl Session {
         for flag in GoFlags::current().unfollowed() {
             (options.notes)(&format!("GOFLAGS has -{flag}, which zhbox builds without"));
         }
-        let go = Arc::new(Go::new(toolchain.clone(), project.clone()));
+        let go = Arc::new(Go::new(toolchain.clone(), project.clone(), options.module_mode.clone()));
         let experiments = toolchain.release.experiments.iter().map(|name| format!("goexperiment.{name}"));
         let config = Config {
             goos: options.goos.clone(),

@@ -1,11 +1,14 @@
 //! The flags of `whatif` and `rank`.
 
 use std::num::NonZero;
+use std::ops::Deref;
 use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
-use zhbox_driver::lab::Target;
+use zhbox_driver::lab::{Target, Workload};
+use zhbox_driver::{Error, Session};
 
+use super::bill::BilledFlags;
 use super::shared::{BuildFlags, MachineFlags, WorkloadFlags, output_file};
 
 #[derive(Debug, Args)]
@@ -34,7 +37,7 @@ pub struct RankArgs {
 #[derive(Debug, Args)]
 pub struct LabFlags {
     #[command(flatten)]
-    pub workload: WorkloadFlags,
+    pub workload: BilledWorkload,
     /// How many rule sets run at once [default: the number of cores]
     #[arg(short = 'p', long, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
@@ -48,4 +51,40 @@ pub struct LabFlags {
     /// Write one page with charts
     #[arg(long, value_name = "FILE", value_parser = output_file(), help_heading = "Output")]
     pub html: Option<PathBuf>,
+}
+
+/// A workload in which benchmarks and whole tests may be billed too.
+#[derive(Debug, Args)]
+pub struct BilledWorkload {
+    #[command(flatten)]
+    plain: WorkloadFlags,
+    #[command(flatten)]
+    billed: BilledFlags,
+}
+
+impl BilledWorkload {
+    pub fn workload(&self, session: &Session) -> Result<Workload, Error> {
+        match &self.plain.func {
+            _ if self.billed.to_arguments().is_empty() => self.plain.workload(session),
+            Some(_) => {
+                Err(Error::Usage("--func cannot go with -bench, -benchtime or --bill-tests".to_owned()))
+            }
+            None => Ok(Workload::Tests),
+        }
+    }
+
+    /// The arguments of the program or the test binary. `-bench` alone chooses no tests.
+    pub fn to_arguments(&self) -> Vec<String> {
+        let no_tests =
+            (self.billed.bench.is_some() && !self.billed.bill_tests).then(|| "-test.run=^$".to_owned());
+        no_tests.into_iter().chain(self.billed.to_arguments()).chain(self.plain.to_arguments()).collect()
+    }
+}
+
+impl Deref for BilledWorkload {
+    type Target = WorkloadFlags;
+
+    fn deref(&self) -> &WorkloadFlags {
+        &self.plain
+    }
 }

@@ -61,12 +61,12 @@ fn differences<'a>(
 }
 
 fn print_rows(args: &CensusArgs, columns: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
-    let mut text = String::new();
+    let mut text;
     if args.build.json {
-        for row in rows {
+        return rows.iter().try_for_each(|row| {
             let fields = columns.iter().zip(row).map(|(&column, cell)| (column.into(), typed(column, cell)));
-            text += &format!("{}\n", Value::Object(fields.collect()));
-        }
+            crate::report::print_json(&Value::Object(fields.collect()))
+        });
     } else if args.tsv {
         text = columns.join("\t") + "\n";
         for row in rows {

@@ -7,23 +7,21 @@ use serde_json::json;
 use zhbox_driver::Error;
 use zhbox_driver::diff::Comparison;
 use zhbox_driver::diff::suite::{Check, Settings, Standing, Suite};
-use zhbox_driver::files::check_outputs;
 use zhbox_ir::Preset;
 
 use crate::args::SuiteArgs;
 use crate::report::style::{BAD, GOOD};
 use crate::report::words::{counted, grouped, printable};
-use crate::report::{comparison, junit, print_json, progress, write_file};
+use crate::report::{check_files, comparison, junit, print_json, progress, write_file};
 use crate::status::{Outcome, Status};
 
 pub fn run(args: &SuiteArgs) -> Outcome {
     let (sets, build) = super::diff::rule_sets(&args.build)?;
     let options = super::options(&build, Preset::August2026)?;
     let suite = Suite::open(&args.folder, args.expected.as_deref())?;
-    let (list, junit) = (suite.list(), args.junit.as_deref());
-    let outputs = [args.update.then_some(("--update", list)), junit.map(|path| ("--junit", path))];
-    let inputs = || Vec::from_iter((!args.update).then(|| list.to_owned()));
-    check_outputs(&outputs.into_iter().flatten().collect::<Vec<_>>(), inputs)?;
+    let list = suite.list().to_owned();
+    let outputs = [("--update", &args.update.then(|| list.clone())), ("--junit", &args.junit)];
+    check_files(&outputs, &args.build.rules, &[], || Vec::from_iter((!args.update).then(|| list.clone())))?;
     let cases = suite.cases(args.shard);
     let bar = progress::bar(cases.len() as u64, "cases");
     let settings = Settings {

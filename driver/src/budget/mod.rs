@@ -127,7 +127,7 @@ impl Budget {
             absences = budget.absences(session, run);
             budget.record(run.measured, &absences);
             let fresh = toml::to_string(&budget).map_err(|error| invalid(path, &error.to_string()))?;
-            Ok(format!("{PREAMBLE}{fresh}"))
+            Ok(files::with_comments_of(text.unwrap_or_default(), &format!("{PREAMBLE}{fresh}")))
         })?;
         Ok(absences)
     }

@@ -2,12 +2,14 @@
 //! [`check_outputs`] has passed its name.
 
 mod clash;
+mod comments;
 mod store;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub use self::clash::check_outputs;
+pub(crate) use self::comments::with_comments_of;
 pub use self::store::{update, write};
 
 /// Reads a file that starts with `format = N`, for an N up to `latest`. That is checked first, since a later

@@ -23,7 +23,8 @@ use zhbox_vm::Config;
 
 use self::trial::{Harness, Prepared, Trial};
 use self::world::World;
-use crate::{Error, Session, Source, harness, in_parallel};
+use crate::test::list_flag;
+use crate::{Error, Origin, Session, Source, harness, in_parallel};
 
 /// What is billed.
 #[derive(Clone, Debug)]
@@ -32,7 +33,7 @@ pub enum Workload {
     Program,
     /// One call of each function without parameters that matches this pattern.
     Functions(String),
-    /// Each `AllocsPerRun` of the targets' tests. The machine's arguments are the `-test.*` flags.
+    /// Each measurement of the targets' tests. The machine's arguments are the `-test.*` flags.
     Tests,
 }
 
@@ -83,7 +84,27 @@ impl<'s> Lab<'s> {
                 }
             }
         }
-        Ok(Lab { session, programs, jobs: None, progress: &|_| {} })
+        let mut lab = Lab { session, programs, jobs: None, progress: &|_| {} };
+        if config.args.iter().any(|arg| arg.starts_with("-test.bench=")) {
+            lab.settle_iterations()?;
+        }
+        Ok(lab)
+    }
+
+    /// Makes every run give a benchmark the `b.N` that the session's rules lead to. With another, its set-up would
+    /// weigh differently, and that would show as a saving.
+    fn settle_iterations(&mut self) -> Result<(), Error> {
+        let Ok(readings) = self.trial(&self.session.options().rules)? else { return Ok(()) };
+        for (index, prepared) in self.programs.iter_mut().enumerate() {
+            let own = readings.iter().filter(|it| it.program == index).map(|it| &it.measured);
+            let benchmarks = own.filter(|it| matches!(it.origin, Origin::Benchmark { .. }));
+            prepared
+                .runnable
+                .config
+                .args
+                .insert(1, list_flag("iterations", benchmarks.map(|it| (&it.name, it.runs))));
+        }
+        Ok(())
     }
 
     /// Verifies and runs the workload under each rule set.
@@ -108,7 +129,8 @@ impl<'s> Lab<'s> {
 
 fn nothing_measured() -> Error {
     Error::Usage(
-        "no test that ran calls testing.AllocsPerRun; choose others with -run, or functions with --func"
+        "no test that ran calls testing.AllocsPerRun, and no benchmark ended; \
+         choose benchmarks with -bench, whole tests with --bill-tests, or functions with --func"
             .into(),
     )
 }

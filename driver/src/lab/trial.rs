@@ -1,6 +1,6 @@
 //! One run of the whole workload under one rule set.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use zhbox_costmodel::{Bill, Cost};
@@ -130,6 +130,9 @@ impl Prepared {
         if !matches!(outcome.stop, Stop::Exit(0 | 1)) {
             return Ok(Err(outcome));
         }
+        // `-count` repeats a measurement.
+        let mut seen = HashSet::new();
+        all.retain(|it: &Measured| seen.insert(it.title()));
         let with_verdict = |measured: Measured| {
             let verdict = verdicts.get(&measured.name).map(|verdict| match verdict {
                 Verdict::Pass => "pass",

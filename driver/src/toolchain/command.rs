@@ -16,13 +16,14 @@ use super::{GoFlags, Toolchain, Version, go_file_name};
 pub(crate) struct Go {
     toolchain: Toolchain,
     project: Project,
+    module_mode: Option<String>,
     /// The project's manifests, as this release can read them.
     manifests: OnceLock<Result<Readable, String>>,
 }
 
 impl Go {
-    pub fn new(toolchain: Toolchain, project: Project) -> Self {
-        Go { toolchain, project, manifests: OnceLock::new() }
+    pub fn new(toolchain: Toolchain, project: Project, module_mode: Option<String>) -> Self {
+        Go { toolchain, project, module_mode, manifests: OnceLock::new() }
     }
 
     /// `go VERB…` in `dir`, for this machine, with the files of `overlay` in place of those on disk.
@@ -78,7 +79,9 @@ impl Go {
         let workspace = self.project.workspace.as_ref().filter(|_| !dir.starts_with(&self.toolchain.goroot));
         command.current_dir(dir).env("PWD", dir);
         command.env("GOWORK", workspace.map_or(PathBuf::from("off"), |it| it.manifest.file.clone()));
-        command.env("GOFLAGS", GoFlags::current().passed_on());
+        // Of two flags of one name the later holds.
+        let module_mode = self.module_mode.as_ref().map_or(String::new(), |mode| format!(" -mod={mode}"));
+        command.env("GOFLAGS", GoFlags::current().passed_on() + &module_mode);
         // An empty value would let the user's file speak, so the list of no experiments is a comma.
         command.envs([("CGO_ENABLED", "0"), ("GOAMD64", "v1"), ("GOEXPERIMENT", ",")]);
         command
