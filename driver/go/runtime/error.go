@@ -81,16 +81,20 @@ func asPanic(err Error) any {
 	if zhbox.Rule("fix-runtime-errors") {
 		return err
 	}
-	return err.Error()
+	return asMessage(err)
 }
 
 // Programs count frames from a deferred call to the fault, so each of these has as many as gc's.
 
 func panicNil(addr uintptr) { panicmem(addr) }
 func panicmem(addr uintptr) { gopanic(asPanic(memoryError{addr})) }
-func panicDivide()          { gopanic(divideError) }
 func panicShift()           { gopanic(asPanic(errorString("negative shift amount"))) }
 func panicNilMap()          { gopanic(asPanic(plainError("assignment to entry in nil map"))) }
+
+func panicDivide() {
+	chargeFault()
+	gopanic(divideError)
+}
 
 func panicMapChanged() {
 	crash("InvalidOperationException", "a map gained a key during range")

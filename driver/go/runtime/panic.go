@@ -65,7 +65,9 @@ func gopanic(v any) {
 	if v == nil && zhbox.Rule("fix-runtime-errors") && debugSetting("panicnil") != "1" {
 		v = new(PanicNilError)
 	}
-	zhbox.ChargeOpaque("a thrown exception")
+	if !zhbox.Rule("go") {
+		chargeThrow(current.frames)
+	}
 	p := &panicking{earlier: current.panic, value: v}
 	unwind(p)
 	if isAbandoned() {
@@ -87,6 +89,7 @@ func unwind(p *panicking) {
 		d := f.pending
 		if d == nil {
 			gp.frames = f.outer
+			chargeRethrow()
 			continue
 		}
 		f.pending = d.next

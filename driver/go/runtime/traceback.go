@@ -106,12 +106,12 @@ func stackOf(skip, limit int) []uintptr {
 }
 
 func Callers(skip int, pc []uintptr) int {
-	zhbox.ChargeOpaque("a stack walk")
+	chargeStackWalk()
 	return walk(runningStack, skip, pc)
 }
 
 func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
-	zhbox.ChargeOpaque("a stack walk")
+	chargeStackWalk()
 	if pc = callerPC(skip + 1); pc == 0 {
 		return 0, "", 0, false
 	}
@@ -172,7 +172,6 @@ func CallersFrames(callers []uintptr) *Frames {
 	zhbox.ChargeBacking[Frame](2, true)
 	zhbox.ChargeClassOf[Func]("nil-box")
 	zhbox.ChargeClassOf[Func]("nil-box")
-	zhbox.ChargeOpaque("a stack walk")
 	return &Frames{callers}
 }
 
@@ -196,7 +195,7 @@ func (f *Frames) Next() (frame Frame, more bool) {
 }
 
 func Stack(buf []byte, all bool) int {
-	zhbox.ChargeOpaque("a stack walk")
+	chargeStackWalk()
 	text := traceback(current, "running")
 	for gp := oldest; all && gp != nil && len(text) < len(buf); gp = gp.younger {
 		if gp != current && !gp.system {

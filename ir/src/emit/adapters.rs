@@ -1,7 +1,8 @@
 //! Adapters, and the other objects that depend on an interface's dynamic type.
 //!
 //! C# types implement interfaces by name. go2cs records each pair of type and interface that a package
-//! converts between, and generates code for it; any other pair is bridged at run time, at a higher price.
+//! converts between or declares, and generates code for it; any other pair is bridged at run time, at a higher
+//! price.
 
 use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::ExprKind;
@@ -123,8 +124,43 @@ impl Records<'_, '_> {
     fn complete(&mut self, package: PackageId) {
         if self.emission.pairs.complete.insert(package) {
             (self.lower_whole)(self.symbols, self.emission, package);
+            for (ty, interface) in own_pairs(self.program, package) {
+                self.emission.pairs.found.entry(ty).or_default().insert((package, interface));
+            }
         }
     }
+}
+
+/// The pairs that a package records without converting: its own types, with the interfaces that it exports.
+fn own_pairs(program: &Program, package: PackageId) -> Vec<(TypeId, TypeId)> {
+    let is_exported = |ty| program.type_name(ty).is_some_and(|name| name.is_exported());
+    let declared = program.package_objects(package).iter().filter_map(|&object| {
+        let ty = program.type_spec(object).map(|_| program.object_type(object))?;
+        matches!(program.ty(ty), Type::Named(named) if named.object == object && named.args.is_empty())
+            .then_some(ty)
+    });
+    let (mut interfaces, mut types): (Vec<_>, Vec<_>) = declared.partition(|&ty| program.is_interface(ty));
+    interfaces.retain(|&ty| is_exported(ty) && method_count(program, ty) > 0);
+    interfaces.retain(|&ty| program.interface(ty).is_some_and(|interface| !interface.is_constraint()));
+    types.retain(|&ty| program.signature(ty).is_none());
+    let mut pairs = Vec::new();
+    for (&ty, &interface) in types.iter().flat_map(|ty| interfaces.iter().map(move |it| (ty, it))) {
+        let (pointer, wanted) = (program.pointer_to(ty), program.method_set(interface));
+        if !program.implements(pointer, interface) {
+            continue;
+        }
+        // The generator forwards a method through one embedded field at most.
+        let used = program.method_set(pointer).iter().filter(|it| wanted.iter().any(|w| w.name == it.name));
+        let hops = used.map(|method| method.path.len()).max().unwrap_or(0);
+        if hops <= 1 && program.implements(ty, interface) {
+            pairs.push((ty, interface));
+        }
+        let is_sealed = wanted.iter().any(|method| method.package.is_some());
+        if is_exported(ty) && hops <= usize::from(is_sealed) {
+            pairs.push((pointer, interface));
+        }
+    }
+    pairs
 }
 
 /// `bool` and the sized integers have no `==` operator for reflection to find.

@@ -5,7 +5,7 @@
 
 use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::types::Field;
-use zhbox_frontend::{Builtin, Mode, Type, TypeId};
+use zhbox_frontend::{Builtin, Mode, ObjectId, Type, TypeId};
 
 use super::context::{Emit, backing};
 use super::limits::can_take_apart;
@@ -134,10 +134,10 @@ pub fn lengths_in_constant<'p>(cx: &mut impl Lowering<'p>, constant: &'p Expr) {
             (Mode::Builtin(Builtin::Len | Builtin::Cap), [array])
                 if cx.info().constant(array.id).is_none() =>
             {
-                let ty = cx.ty(array);
-                if cx.is_named(cx.program().behind_pointer(ty)) {
+                let ty = cx.program().behind_pointer(cx.ty(array));
+                if cx.is_named(ty) {
                     let mut place = cx.indexable(array);
-                    if !cx.is_pointer(ty) {
+                    if ty == cx.ty(array) || !addresses::is_aliased_pointer(cx, array) {
                         cx.bill(LENGTH, |cx| cx.charge_boxing(ty));
                         place = cx.spilled_copy(place);
                     }
@@ -175,9 +175,11 @@ pub(super) fn is_constructed<'p>(cx: &impl Lowering<'p>, field: &Field) -> bool 
     field.embedded && cx.is_metered() && cx.is_pointer(field.ty) || needs_construction(cx, field.ty)
 }
 
-/// Turns zero bytes into a variable's zero value.
-pub fn construct_variable<'p>(cx: &mut impl Lowering<'p>, place: Place, written: TypeId) {
-    if needs_construction(cx, written) {
+/// Turns zero bytes into a variable's zero value. A box is always given `new T()`, which sets blank fields too.
+pub fn construct_variable<'p>(cx: &mut impl Lowering<'p>, place: Place, var: ObjectId) {
+    let written = cx.program().object_type(var);
+    let is_new = cx.is_metered() && boxes::is_boxed(cx, var) && !wraps_a_struct(cx, written);
+    if is_new || needs_construction(cx, written) {
         construct(cx, place, written);
     }
 }

@@ -1,6 +1,6 @@
 //! `==` and `!=`, with the boxing that C# does to compare.
 
-use zhbox_frontend::ast::Expr;
+use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::{Type, TypeId};
 
 use super::context::Emit;
@@ -13,7 +13,7 @@ use crate::mir::{BinaryOp, Block, Dynamic, Operand, Place, Rvalue};
 
 declare! {
     INTERFACES "compare-interfaces": "err == io.EOF" => "AreEqual(err, io.EOF), which calls the operator by reflection";
-    WRAPPERS "compare-named": "a == b, of a named string, bool or map" => "Equals((object)a.m_value, (object)b.m_value)";
+    WRAPPERS "compare-named": "a == b, of a named string, bool, map or channel" => "Equals((object)a.m_value, (object)b.m_value)";
     ARRAYS "compare-arrays": "a == b, of arrays" => "a.Equals(b), which boxes each element";
     GENERIC "compare-generic": "a == b, of a type parameter" => "AreEqual<T>(a, b)";
 }
@@ -30,10 +30,19 @@ enum Wrapper {
 /// Compares a value with `nil`.
 pub fn with_nil<'p>(cx: &mut impl Lowering<'p>, op: BinaryOp, value: Operand) -> Operand {
     let ty = cx.type_of(&value);
-    if matches!(cx.program().under(ty), Type::Map { .. }) {
+    if matches!(cx.program().under(ty), Type::Map { .. } | Type::Chan { .. }) {
         charge_wrapper(cx, ty);
     }
     nil::compare(cx, op, value)
+}
+
+/// The value of a side. A constant of a named string type is compared as a variable is, but a literal is a span.
+pub fn side<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr) -> Operand {
+    let value = cx.operand(expr);
+    let is_wrapped = cx.is_metered()
+        && matches!(wrapper(cx, cx.ty(expr)), Some(Wrapper::Reflects))
+        && !matches!(expr.unparen().kind, ExprKind::Literal(_));
+    if is_wrapped { cx.eval(Rvalue::Use(value), cx.ty(expr)) } else { value }
 }
 
 /// Generic code compares a struct or an array through a box, and a pointer as an interface.
@@ -59,7 +68,7 @@ pub fn compare<'p>(cx: &mut impl Lowering<'p>, op: BinaryOp, left: Operand, righ
         let (are_nil, are_same) = (nil::compare(cx, op, either), cx.compare(op, left, right));
         return cx.binary(if op == BinaryOp::Eq { BinaryOp::Or } else { BinaryOp::And }, are_nil, are_same);
     } else if left.local().is_some() && right.local().is_some() {
-        // A constant would bind to the operator of the underlying type.
+        // Any other constant binds to the operator of the underlying type.
         charge_values(cx, [left.clone(), right.clone()]);
     }
     cx.compare(op, left, right)
@@ -88,7 +97,7 @@ fn wrapper<'p>(cx: &impl Lowering<'p>, ty: TypeId) -> Option<Wrapper> {
         _ if !cx.is_named(ty) => None,
         Type::Basic(kind) if kind.is_boolean() => Some(Wrapper::Boxes),
         Type::Basic(kind) if kind.is_string() => Some(Wrapper::Reflects),
-        Type::Map { .. } => Some(Wrapper::Reflects),
+        Type::Map { .. } | Type::Chan { .. } => Some(Wrapper::Reflects),
         Type::Struct(_) if arrays::wraps_a_struct(cx, ty) => Some(Wrapper::Reflects),
         _ => None,
     }

@@ -142,11 +142,13 @@ pub fn before_statement<'p>(cx: &mut impl Lowering<'p>, statement: NodeId) {
 
 /// go2cs wraps a new delegate around a func that is given where the named func type `ty` is wanted.
 pub fn rewrap<'p>(cx: &mut impl Lowering<'p>, expr: &Expr, ty: TypeId) {
-    if !cx.is_metered() || !cx.is_named(ty) || !matches!(cx.program().under(ty), Type::Func(_)) {
+    if !cx.is_metered() || !matches!(cx.program().under(ty), Type::Func(_)) {
         return;
     }
     let is_new = matches!(expr.unparen().kind, ExprKind::FuncLit(_)) || cx.is_method(expr);
-    if !is_new && cx.ty(expr) != ty && !cx.is_nil(expr) {
+    // It does so for an unnamed type too, if the func has methods and so a delegate type of its own.
+    let differs = cx.is_named(ty) || !cx.program().method_set(cx.ty(expr)).is_empty();
+    if !is_new && differs && cx.ty(expr) != ty && !cx.is_nil(expr) {
         cx.bill(REWRAP, |cx| cx.charge(Object::Delegate));
     }
 }

@@ -14,6 +14,7 @@ declare! {
     ADAPT "adapt-to-interface": "var w io.Writer = p" => "io.Writer w = new TжWriter(p);";
     CONVERT "convert-interface": "var r io.Reader = rw" => "io.Reader r = new ReadWriterᴠReader(rw);";
     ASSERT "assert": "x.(io.Reader), err.(T)" => "x._<io.Reader>(), err._<T>()";
+    GENERIC "convert-generic-integer": "T(n), int(t), t + 1, where T is a named integer" => "ConvertToType<T>(n), which calls a constructor by reflection";
 }
 
 /// Notes that the source assigns a `ty` to a `target`, since go2cs generates code for each such pair.
@@ -51,6 +52,9 @@ pub fn convert<'p>(cx: &mut impl Lowering<'p>, value: &Operand, to: TypeId) {
 
 /// An assertion has found that an interface holds a `ty`.
 pub fn assert<'p>(cx: &mut impl Lowering<'p>, value: &Operand, ty: TypeId) {
+    if may_be_message(cx, value, ty) {
+        cx.runtime("takeString", [value.clone()]);
+    }
     let is_known = |dynamic: &_| {
         matches!(dynamic, Dynamic::Assertion { .. }) && inherits(cx.program(), cx.type_of(value), ty)
     };
@@ -64,6 +68,9 @@ pub fn assert<'p>(cx: &mut impl Lowering<'p>, value: &Operand, ty: TypeId) {
 
 /// A type switch tries the case `ty`, and takes it if `holds`.
 pub fn try_case<'p>(cx: &mut impl Lowering<'p>, value: &Operand, ty: TypeId, holds: Operand) {
+    if may_be_message(cx, value, ty) {
+        return cx.when(holds, |cx| _ = cx.runtime("takeString", [value.clone()]));
+    }
     let Some(dynamic) = work_to_narrow(cx, value, ty) else { return };
     cx.when(holds, |cx| {
         cx.bill(ASSERT, |cx| {
@@ -75,6 +82,11 @@ pub fn try_case<'p>(cx: &mut impl Lowering<'p>, value: &Operand, ty: TypeId, hol
             cx.charge_dynamic(dynamic, type_word);
         });
     });
+}
+
+/// Whether a `ty` that comes out of an interface may be the text of a run-time error, which is a .NET string.
+fn may_be_message<'p>(cx: &impl Lowering<'p>, value: &Operand, ty: TypeId) -> bool {
+    ty == TypeId::STRING && cx.is_metered() && cx.type_of(value) == TypeId::ANY
 }
 
 /// What may allocate when an interface turns out to hold a `ty`.

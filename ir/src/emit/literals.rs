@@ -9,7 +9,7 @@ use super::{Lowering, arrays, boxes, declare, funcs};
 use crate::Rule;
 use crate::build::int;
 use crate::layout::Class;
-use crate::mir::{Object, Place};
+use crate::mir::{BinaryOp, Object, Place, Rvalue};
 
 declare! {
     RUN "literal-backing": "[]T{a, b}, [4]T{a, b}" => "new T[]{a, b}.slice(), new T[]{a, b}.array(4)";
@@ -20,7 +20,10 @@ declare! {
 pub fn run<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, elements: &[Element], given: u64, len: u64) {
     let elem = cx.elem(ty);
     cx.bill(RUN, |cx| {
-        if elements.iter().any(|element| element.key.is_some()) {
+        let mut keys = elements.iter().filter_map(|element| element.key.as_ref()).peekable();
+        if keys.clone().any(|key| !matches!(key.kind, ExprKind::Literal(_))) {
+            charge_sparse(cx, ty, elements.len() as u64, given, len);
+        } else if keys.peek().is_some() {
             cx.charge_run(backing(elem), int(len));
         } else if given == len || given == 0 && cx.is_named(ty) {
             cx.charge_run(uncounted_backing(elem), int(len));
@@ -32,6 +35,24 @@ pub fn run<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, elements: &[Element], giv
             cx.charge_run(backing(elem), int(len));
         }
     });
+}
+
+/// Keys that are not all literals go through a `Dictionary`, which is then read out in order.
+fn charge_sparse<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, entries: u64, given: u64, len: u64) {
+    let elem = cx.elem(ty);
+    cx.charge_class("sparse-array", &[elem]);
+    let room = cx.eval(Rvalue::Use(int(0)), TypeId::INT);
+    let (place, again) = (cx.spill(room.clone()), cx.new_block());
+    cx.enter(again);
+    let grown = cx.intrinsic("GrownCapacity", [room.clone()]).remove(0);
+    cx.store(place, grown);
+    cx.charge_run(Object::MapTable { key: TypeId::INT32, value: elem }, room.clone());
+    let is_full = cx.compare(BinaryOp::Lt, room, int(entries));
+    cx.goto_if(is_full, again);
+    cx.charge_run(backing(elem), int(given));
+    if !matches!(cx.program().under(ty), Type::Slice(_)) {
+        cx.charge_run(backing(elem), int(len));
+    }
 }
 
 /// What is done for a field ahead of its `value`. Every constructor runs an array field's initialiser.

@@ -1,15 +1,57 @@
 //! Where C#'s numbers are not Go's: shifts, division, conversions from floats, and constants taken for `int32`.
 
-use zhbox_frontend::ast::{Expr, ExprKind};
+use zhbox_frontend::ast::{self, Expr, ExprKind};
 use zhbox_frontend::limits::with_stack;
 use zhbox_frontend::{TypeId, Value};
 
 use super::context::Emit;
+use super::interfaces::GENERIC;
 use super::{Lowering, calls};
 use crate::Rule;
 use crate::build::{Target, Values, bits};
 use crate::layout::Class;
 use crate::mir::{BinaryOp, Callee, Operand};
+
+/// The type that an expression of a type parameter has in this instance, if that is a named integer.
+fn named_integer<'p>(cx: &impl Lowering<'p>, expr: &Expr) -> Option<TypeId> {
+    let ty = Some(cx.written(expr)).filter(|&written| cx.is_type_param(written)).map(|it| cx.concrete(it))?;
+    (cx.is_named(ty) && cx.program().basic(ty)?.is_integer()).then_some(ty)
+}
+
+/// A conversion between numbers. Generic code takes a named integer apart, and makes one, by reflection.
+pub fn convert_generic<'p>(cx: &mut impl Lowering<'p>, call: &Expr, arg: &Expr) {
+    let is_to_integer = cx.program().basic(cx.ty(call)).is_some_and(|kind| kind.is_integer());
+    if let Some(ty) = named_integer(cx, arg).filter(|_| is_to_integer) {
+        cx.bill(GENERIC, |cx| {
+            [ty, cx.program().underlying(ty)].into_iter().for_each(|it| cx.charge_boxing(it))
+        });
+    }
+    charge_named_integer(cx, call);
+}
+
+/// A constant operand is converted to the type parameter on the other side, unless it is a shift's count.
+pub fn constants_beside_parameter<'p>(cx: &mut impl Lowering<'p>, op: ast::BinaryOp, operands: [&Expr; 2]) {
+    for operand in operands {
+        if cx.info().constant(operand.id).is_some() && !matches!(op, ast::BinaryOp::Shl | ast::BinaryOp::Shr)
+        {
+            charge_named_integer(cx, operand);
+        }
+    }
+}
+
+fn charge_named_integer<'p>(cx: &mut impl Lowering<'p>, made: &Expr) {
+    let Some(ty) = named_integer(cx, made) else { return };
+    let underlying = cx.program().underlying(ty);
+    cx.bill(GENERIC, |cx| {
+        // `Convert.ChangeType` starts from a `long`.
+        if ![TypeId::INT, TypeId::UINT, TypeId::INT64].contains(&underlying) {
+            cx.charge_boxing(TypeId::INT64);
+        }
+        cx.charge_boxing(underlying);
+        cx.charge_references(1);
+        cx.charge_boxing(ty);
+    });
+}
 
 /// Whether a shift takes a negative count for a huge one, and does not panic.
 pub fn ignores_sign_of_count<'p>(cx: &impl Lowering<'p>) -> bool {

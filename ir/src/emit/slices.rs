@@ -1,6 +1,6 @@
 //! Slices: `make`, `append`, `copy` and `clear`.
 
-use zhbox_frontend::ast::{Expr, ExprKind};
+use zhbox_frontend::ast::{self, Expr, ExprKind};
 use zhbox_frontend::{Builtin, Mode, TypeId};
 
 use super::context::{Emit, TEXT, backing, uncounted_backing};
@@ -15,6 +15,7 @@ declare! {
     MAKE "make-slice": "make([]T, n)" => "new slice<T>(n)";
     GROW "grow-slice": "append(s, x), when s is full" => "append(s, x)";
     SPREAD "append-to-named-slice": "append(s, x, y), to a named or generic slice" => "append((ISlice)s, new T[]{x, y})";
+    RUNES "append-as-runes": "append(b, x, y+1), to bytes" => "append(b, new rune[]{x, y + 1}), which encodes them";
     COPY "copy-slice": "copy(b, str), copy(named, s)" => "copy(b, str.slice()), copy((ISlice<T>)named, s)";
     CLEAR "clear-slice": "clear(s), whose elements hold arrays" => "clear(s), which makes each zero by reflection";
 }
@@ -37,6 +38,31 @@ pub fn append<'p>(cx: &mut impl Lowering<'p>, slice: &Expr, count: Option<usize>
     if let Some(count) = count.filter(|_| is_wrapped(cx, slice) && !cx.has(Rule::SpanAppend)) {
         let elem = cx.elem(cx.ty(slice));
         cx.bill(SPREAD, |cx| cx.charge_run(uncounted_backing(elem), int(count as u64)));
+    }
+}
+
+/// Whether C# binds `append(args…)` to the overload that takes runes for a slice of bytes. It does if an element
+/// is arithmetic, which C# does in `int`, since go2cs casts the result back only for the first.
+fn appends_runes<'p>(cx: &impl Lowering<'p>, args: &[Expr]) -> bool {
+    use ast::BinaryOp::{Add, Div, Mul, Rem, Shr, Sub};
+    let is_int = |(index, arg): (usize, &Expr)| {
+        let is_arithmetic = matches!(
+            arg.unparen().kind,
+            ExprKind::Binary { op: Add | Sub | Mul | Div | Rem | Shr, .. }
+                | ExprKind::Unary { op: ast::UnaryOp::Neg, .. }
+        );
+        let is_cast = index == 0 && !matches!(arg.kind, ExprKind::Paren(_));
+        is_arithmetic && !is_cast && cx.info().constant(arg.id).is_none()
+    };
+    cx.is_converted()
+        && cx.program().elem(cx.written(&args[0])) == Some(TypeId::BYTE)
+        && args[1..].iter().enumerate().any(is_int)
+}
+
+/// The bytes that the overload makes of its runes.
+pub fn encode_runes<'p>(cx: &mut impl Lowering<'p>, args: &[Expr]) {
+    if appends_runes(cx, args) {
+        cx.bill(RUNES, |cx| cx.charge_run(backing(TypeId::BYTE), int(args.len() as u64 - 1)));
     }
 }
 

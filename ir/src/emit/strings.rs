@@ -6,6 +6,7 @@ use zhbox_frontend::ast::{Expr, ExprKind, NodeId};
 use super::context::{Emit, TEXT, backing};
 use super::{Lowering, declare};
 use crate::build::{Word, int};
+use crate::layout::Class;
 use crate::mir::{BinaryOp, Object, Operand};
 use crate::plan::Text;
 
@@ -14,6 +15,7 @@ declare! {
     SUM "concatenate": "a + b" => "a + b";
     TO_SLICE "string-to-slice": "[]byte(s), []rune(s)" => "slice<byte>(s), slice<rune>(s)";
     TO_STRING "to-string": "string(b), string(r)" => "((@string)b), ((@string)r)";
+    PRINT "print": "println(a, b)" => "Console.Error.WriteLine(string.Join(\" \", new object[]{a, b}))";
 }
 
 /// The runtime library converts text of up to this length on the stack.
@@ -74,6 +76,37 @@ pub fn concatenate<'p>(cx: &mut impl Lowering<'p>, operands: &[&Expr], sum: &Ope
     cx.bill(SUM, |cx| {
         let (len, counted) = (cx.word(sum, Word::Len), !operands.iter().any(|operand| is_view(cx, operand)));
         cx.charge_run(Object::Text { counted }, len);
+    });
+}
+
+/// A literal that is converted to a named slice of bytes becomes an `@string` first, as it does for runes anyway.
+pub fn literal_to_named_slice<'p>(cx: &mut impl Lowering<'p>, arg: &Expr, ty: TypeId) {
+    let bytes = cx.info().constant(arg.id).and_then(|value| value.as_bytes());
+    let is_span = matches!(arg.kind, ExprKind::Literal(_)) && verdict(cx, arg.id) == Text::Free;
+    if let Some(bytes) = bytes.filter(|bytes| is_span && cx.is_named(ty) && !bytes.is_empty()) {
+        cx.bill(LITERAL, |cx| cx.charge_run(TEXT, int(bytes.len() as u64)));
+    }
+}
+
+/// `print` or `println`, which take objects and join their texts.
+pub fn print<'p>(cx: &mut impl Lowering<'p>, values: &[Operand]) {
+    cx.bill(PRINT, |cx| {
+        cx.charge(Object::Opaque("the text that print makes".into()));
+        if !values.is_empty() {
+            cx.charge_references(values.len());
+        }
+        for value in values {
+            let ty = cx.type_of(value);
+            cx.charge_boxing(ty);
+            if cx.layout(ty).class == Class::String {
+                // At least a byte of UTF-16 for each two of UTF-8.
+                let len = cx.word(value, Word::Len);
+                cx.unless_zero(&len.clone(), |cx| {
+                    let half = cx.binary(BinaryOp::Shr, len, int(1));
+                    cx.charge_run(TEXT, half);
+                });
+            }
+        }
     });
 }
 

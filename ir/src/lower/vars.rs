@@ -70,7 +70,7 @@ impl Lowerer<'_, '_> {
         if place.steps.is_empty() {
             self.store(place.clone(), zero(place.ty));
         }
-        emit::arrays::construct_variable(self, place, self.program.object_type(var));
+        emit::arrays::construct_variable(self, place, var);
     }
 
     /// Makes a variable of a parameter, which stays in the local that brought it if it can.

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ObjectId;
+use zhbox_frontend::ast::StmtKind;
 
 use super::captures::{Form, Site};
 use super::scopes::{ScopeId, ScopeKind, Scopes};
@@ -184,9 +185,12 @@ impl Conversion<'_, '_> {
             let Site { form, node, .. } = self.sites[outer];
             form == Form::Literal && between().any(|(_, kind)| kind == ScopeKind::Function(Some(node)))
         });
-        let in_loop = between().any(|(_, kind)| kind == ScopeKind::Iteration);
-        let has_scope =
-            between().any(|(it, kind)| self.occupied.contains(&it) || matches!(kind, ScopeKind::Function(_)));
+        // The operand of a `foreach` is in the loop as C# sees it, and in the scope of its enumerator.
+        let is_ranged = site.statement.is_some_and(|stmt| matches!(stmt.kind, StmtKind::Range(_)));
+        let in_loop = is_ranged || between().any(|(_, kind)| kind == ScopeKind::Iteration);
+        let has_scope = is_ranged
+            || between()
+                .any(|(it, kind)| self.occupied.contains(&it) || matches!(kind, ScopeKind::Function(_)));
         if !(has_scope && (in_loop || in_lambda)) {
             return Delegate::Fresh;
         }

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use hashbrown::HashMap;
+use zhbox_costmodel::growth::dictionary_grown;
 use zhbox_frontend::types::{BasicKind, ChanDir, Field, Type};
 use zhbox_frontend::{PackageId, Program, Symbol, TypeId};
 
@@ -20,6 +21,7 @@ shims! {
     "internal/zhbox.Convertible" => convertible,
     "internal/zhbox.GoLayout" => go_layout,
     "internal/zhbox.ElementBytes" => element_bytes,
+    "internal/zhbox.GrownCapacity" => |_: &mut Machine, capacity| Ok(dictionary_grown(capacity)),
     "internal/zhbox.holdsArray" => holds_array,
     "internal/zhbox.StringOf" => string_of,
     "internal/zhbox.NameOf" => name_of,

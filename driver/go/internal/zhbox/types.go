@@ -75,6 +75,9 @@ func GoLayout(t Type) (size, align uintptr)
 // ElementBytes is what a value of type t takes in a CLR array.
 func ElementBytes(t Type) int
 
+// GrownCapacity is what a full Dictionary or HashSet of this capacity grows to.
+func GrownCapacity(capacity int) int
+
 // StringOf spells t as package reflect does.
 func StringOf(t Type) string
 

@@ -36,5 +36,9 @@ func (v *Value) CompareAndSwap(old, new any) bool {
 		panic("sync/atomic: compare and swap of inconsistently typed values")
 	}
 	checkValue("compare and swap", v.v, new)
+	if v.v != nil && old != nil {
+		zhbox.ChargeClass("equality-lookup")
+		zhbox.ChargeClass("equality-call")
+	}
 	return swapIf(&v.v, old, new)
 }

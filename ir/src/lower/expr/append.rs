@@ -19,6 +19,7 @@ impl<'p> Lowerer<'_, 'p> {
             let mut values =
                 self.argument_list(args, &signature, false, |this, _, arg, ty| this.owned(arg, ty));
             let slice = values.remove(0);
+            emit::slices::encode_runes(self, args);
             emit::slices::append(self, &args[0], Some(values.len()));
             return self.extend(slice, int(values.len() as u64), |this, data, len| {
                 for (offset, value) in (0..).zip(values) {

@@ -154,7 +154,9 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     fn print(&mut self, args: &'p [Expr], is_line: bool) {
-        for (index, value) in self.all_values(args).into_iter().enumerate() {
+        let values = self.all_values(args);
+        emit::strings::print(self, &values);
+        for (index, value) in values.into_iter().enumerate() {
             if is_line && index > 0 {
                 self.runtime("printsp", []);
             }

@@ -89,10 +89,11 @@ impl<'p> Lowerer<'_, 'p> {
         left: &'p Expr,
         right: &'p Expr,
     ) -> Operand {
+        emit::numbers::constants_beside_parameter(self, op, [left, right]);
         let result = match op {
             ast::BinaryOp::Eq | ast::BinaryOp::Ne => {
                 let (first, second) = if self.is_nil(left) { (right, left) } else { (left, right) };
-                let first = self.operand(first);
+                let first = emit::equality::side(self, first);
                 self.compare_expr(primitive(op), first, second)
             }
             _ if op.is_comparison() => {
@@ -117,7 +118,7 @@ impl<'p> Lowerer<'_, 'p> {
         if self.is_nil(right) {
             return emit::equality::with_nil(self, op, left);
         }
-        let value = self.operand(right);
+        let value = emit::equality::side(self, right);
         emit::equality::operand(self, right);
         let mut sides = [left, value];
         if sides.iter().any(|side| self.program.is_interface(self.type_of(side))) {

@@ -73,6 +73,7 @@ impl<'p> Lowerer<'_, 'p> {
         }
         emit::funcs::rewrap(self, arg, to);
         let is_number = |ty| self.program.basic(ty).is_some_and(|kind| kind.is_numeric());
+        emit::numbers::convert_generic(self, call, arg);
         // With a type parameter as its target, the conversion of a constant is not itself one.
         if let Some(value) = self.info().constant(arg.id).filter(|_| is_number(to)) {
             return self.constant(value, to);
@@ -86,7 +87,10 @@ impl<'p> Lowerer<'_, 'p> {
                 emit::numbers::float_to_integer(self, value, to)
             }
             _ if are_numbers => self.convert_number(value, to),
-            (Class::String, Class::Slice) => self.string_to_slice(value, to),
+            (Class::String, Class::Slice) => {
+                emit::strings::literal_to_named_slice(self, arg, to);
+                self.string_to_slice(value, to)
+            }
             (Class::Slice | Class::Signed | Class::Unsigned, Class::String) => {
                 self.convert_to_string(value, call)
             }
