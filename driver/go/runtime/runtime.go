@@ -72,8 +72,25 @@ func unsupported(feature string) {
 // lacked is the latest feature for want of which a goroutine was ended.
 var lacked string
 
-// abandonWaiter gives up on an owner that waits for a lock, which such a goroutine may have held.
+// spoiled is set once a top-level test has ended in which that happened. It may have left a lock held, or a
+// sync.Once half done.
+var spoiled bool
+
+func markSpoiled() { spoiled = true }
+
+// retryIfSpoiled is called as a test deadlocks or panics. Only a fresh program can tell whether that is its own
+// doing, so the host is asked for one.
+func retryIfSpoiled() {
+	if spoiled {
+		zhbox.Event("retry", "", "", 0)
+		zhbox.Unsupported(lacked)
+	}
+}
+
+// abandonWaiter gives up on an owner that waits for a lock, which an ended goroutine of its own top-level test may
+// have held. What an earlier test may have held is a matter for a fresh program.
 func abandonWaiter() bool {
+	retryIfSpoiled()
 	for gp := newest; gp != nil; gp = gp.older {
 		if owner := gp.owner; owner != nil && hasPrefix(gp.state, "sync.") && !owner.Abandoned() {
 			if owner.Abandon(lacked) && owner.Abandoned() {

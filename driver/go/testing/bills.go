@@ -31,7 +31,7 @@ var accounts int
 
 // openWholeBill starts the bill of a top-level test, if -test.billtests asks for one.
 func (c *common) openWholeBill() {
-	if options.billTests && c.parent.name == "" && !c.isBenchmark {
+	if options.billTests && c.parent.name == "" && !c.isBenchmark && !c.isNested() {
 		accounts++
 		c.account = accounts
 		c.wholeBill = openAccountBill(c.account)

@@ -35,6 +35,8 @@ type common struct {
 	account     int
 	wholeBill   billID
 	wasCutShort bool
+	// hasAbandoned is set if it or a subtest needed an unsupported feature.
+	hasAbandoned bool
 
 	started time.Time
 	elapsed time.Duration
@@ -177,10 +179,10 @@ func (c *common) write(lines string) {
 		c.parent.write(lines)
 	case options.verbose.on && c.name != "":
 		if lastSpeaker != c.name && !options.verbose.json && !c.isBenchmark {
-			emit(c.name, "=== NAME  "+c.name+"\n")
+			c.emit("=== NAME  " + c.name + "\n")
 		}
 		lastSpeaker = c.name
-		emit(c.name, lines)
+		c.emit(lines)
 	default:
 		c.output = append(c.output, lines...)
 	}

@@ -18,7 +18,7 @@ func (c *common) ArtifactDir() string { return c.TempDir() }
 
 func (c *common) Attr(key, value string) {
 	if options.verbose.on {
-		emit(c.name, "=== ATTR  "+c.name+" "+key+" "+value+"\n")
+		c.emit("=== ATTR  " + c.name + " " + key + " " + value + "\n")
 	}
 }
 

@@ -118,6 +118,9 @@ type suite struct {
 	// running holds a token for each test that is not waiting for its turn.
 	running  chan struct{}
 	failures int
+	// A suite that a test runs for itself has somewhere to print, and notes a feature that it lacked.
+	nestedOutput *os.File
+	lacked       string
 }
 
 func newSuite(flag, wanted string) *suite {

@@ -31,6 +31,12 @@ func setOwner(owner)
 //go:linkname getOwner runtime.getOwner
 func getOwner() owner
 
+//go:linkname markSpoiled runtime.markSpoiled
+func markSpoiled()
+
+//go:linkname retryIfSpoiled runtime.retryIfSpoiled
+func retryIfSpoiled()
+
 type ownedBy struct{ test *common }
 
 // Abandon gives up on the test. Its other goroutines may be waiting for the one that is ending, so
@@ -39,6 +45,9 @@ func (o ownedBy) Abandon(feature string) bool {
 	if c := o.test; c.unsupported == "" && !c.done {
 		c.unsupported = feature
 		c.cutShort()
+		for test := c; test != nil; test = test.parent {
+			test.hasAbandoned = true
+		}
 		time.AfterFunc(time.Second, c.finish)
 	}
 	return true
@@ -94,10 +103,12 @@ func (c *common) announce(action, prefix string) {
 		}
 		return
 	}
-	zhbox.Event(action, c.name, "", 0)
+	if !c.isNested() {
+		zhbox.Event(action, c.name, "", 0)
+	}
 	if options.verbose.on {
 		lastSpeaker = c.name
-		emit(c.name, prefix+c.name+"\n")
+		c.emit(prefix + c.name + "\n")
 	}
 }
 
@@ -130,11 +141,12 @@ func tRunner(c *common, t *T, f func(*T)) {
 // crash reports the test and those around it as failed, and panics. The outermost does not end before the
 // program does, so that the panic's text is its output.
 func (c *common) crash(failure any) {
+	retryIfSpoiled()
 	for test := c; test.parent != nil; test = test.parent {
 		test.failed = true
 		if action := test.report(); test.parent.parent != nil {
 			test.end(action)
-		} else {
+		} else if !test.isNested() {
 			zhbox.Event("crash", test.name, "", 0)
 		}
 	}
@@ -194,11 +206,16 @@ func (c *common) finish() {
 	if c.unsupported != "" {
 		c.skipped = true
 		c.write("    zhbox does not support " + c.unsupported + "\n")
-		zhbox.Event("unsupported", c.name, c.unsupported, 0)
+		if c.suite.lacked = c.unsupported; !c.isNested() {
+			zhbox.Event("unsupported", c.name, c.unsupported, 0)
+		}
 	}
 	c.done = true
 	c.closeWholeBill()
 	c.end(c.report())
+	if c.hasAbandoned && c.parent.name == "" && !c.isNested() {
+		markSpoiled()
+	}
 	if c.isParallel {
 		<-c.suite.running
 	}
@@ -224,7 +241,7 @@ func (c *common) report() (action string) {
 		seconds := strconv.Itoa(hundredths/100) + "." + strconv.Itoa(100 + hundredths%100)[1:]
 		text := "--- " + strings.ToUpper(action) + ": " + c.name + " (" + seconds + "s)\n" + string(c.output)
 		if options.verbose.json || c.parent.name == "" {
-			emit(c.name, text)
+			c.emit(text)
 		} else {
 			indented := "    " + strings.ReplaceAll(text[:len(text)-1], "\n", "\n    ") + "\n"
 			c.parent.output = append(c.parent.output, indented...)
@@ -235,7 +252,7 @@ func (c *common) report() (action string) {
 }
 
 func (c *common) end(action string) {
-	if !c.isSilent {
+	if !c.isSilent && !c.isNested() {
 		zhbox.Event(action, c.name, "", int64(c.elapsed))
 	}
 }

@@ -30,13 +30,26 @@ pub(crate) struct Listener<'a> {
     ended: HashSet<String>,
     /// Those that wait for their turn. If a later program starts them again, that is no news.
     paused: HashSet<String>,
+    /// Whether the program has given up, since an abandoned test may have spoiled it for the one that was running.
+    wants_retry: bool,
 }
 
 impl<'a> Listener<'a> {
     pub fn new(package: &'a str, report: &'a mut dyn FnMut(TestEvent)) -> Self {
         let (running, unfinished_line, unsupported, allocs_calls, planned, ended, paused) =
             Default::default();
-        Self { package, report, running, unfinished_line, unsupported, allocs_calls, planned, ended, paused }
+        Self {
+            package,
+            report,
+            running,
+            unfinished_line,
+            unsupported,
+            allocs_calls,
+            planned,
+            ended,
+            paused,
+            wants_retry: false,
+        }
     }
 
     fn print(&mut self, test: &str, bytes: &[u8]) {
@@ -95,6 +108,17 @@ impl<'a> Listener<'a> {
     pub fn take_undone(&mut self) -> Option<usize> {
         let planned = std::mem::take(&mut self.planned);
         (!planned.is_empty()).then(|| planned.iter().filter(|name| !self.ended.contains(*name)).count())
+    }
+
+    /// Whether the tests that were running should start again in a fresh program. If so, they are no longer running.
+    pub fn take_retry(&mut self) -> bool {
+        let retries = std::mem::take(&mut self.wants_retry) && !self.planned.is_empty();
+        if retries {
+            self.flush();
+            self.planned.clear();
+            self.paused.extend(self.running.drain(..));
+        }
+        retries
     }
 
     pub fn report(&mut self, event: TestEvent) {
@@ -157,6 +181,7 @@ impl Host for Listener<'_> {
                 self.running.push(test);
             }
             "package" => self.print("", format!("pkg: {}\n", self.package).as_bytes()),
+            "retry" => self.wants_retry = true,
             "plan" => self.planned.push(test),
             "complete" => self.planned.clear(),
             _ => {}

@@ -88,6 +88,9 @@ impl Program<'_, '_> {
                 config.args.splice(1..1, flags);
                 execute(self.planner, self.runnable.main, config, &mut listener)?
             };
+            if listener.ended().len() > ended_before && listener.take_retry() {
+                continue;
+            }
             let test = listener.running().last().map(|test| top_level(test).to_owned());
             listener.end_the_rest(&outcome.stop);
             if outcome.stop == Stop::Interrupted {

@@ -32,9 +32,15 @@ func worldTime() int64
 
 // A watch is the state of a polled descriptor.
 type watch struct {
-	file             openFile
+	registration
 	reading, writing direction
 	closing          bool
+}
+
+// A registration is what epoll accepts only once.
+type registration struct {
+	fd   uintptr
+	file openFile
 }
 
 type direction struct {
@@ -44,8 +50,9 @@ type direction struct {
 }
 
 var (
-	watches   = map[uintptr]*watch{}
-	lastWatch uintptr
+	watches    = map[uintptr]*watch{}
+	registered = map[registration]bool{}
+	lastWatch  uintptr
 )
 
 func (w *watch) direction(mode int) *direction {
@@ -75,7 +82,11 @@ func (w *watch) problem(d *direction) int {
 
 func runtime_pollServerInit()                        {}
 func runtime_isPollServerDescriptor(fd uintptr) bool { return false }
-func runtime_pollClose(ctx uintptr)                  { delete(watches, ctx) }
+
+func runtime_pollClose(ctx uintptr) {
+	delete(registered, watches[ctx].registration)
+	delete(watches, ctx)
+}
 
 func runtime_pollOpen(fd uintptr) (uintptr, int) {
 	const pollIn, pollOut = 0x1, 0x4
@@ -83,7 +94,11 @@ func runtime_pollOpen(fd uintptr) (uintptr, int) {
 	if file == nil {
 		return 0, int(syscall.EPERM)
 	}
-	w := &watch{file: file}
+	w := &watch{registration: registration{fd, file}}
+	if registered[w.registration] {
+		return 0, int(syscall.EEXIST)
+	}
+	registered[w.registration] = true
 	w.reading, w.writing = w.start(pollIn), w.start(pollOut)
 	lastWatch++
 	watches[lastWatch] = w
