@@ -181,3 +181,20 @@ fn ctrl_c_shows_where_the_program_was() {
     assert_eq!(output.status.code(), Some(130));
     assert!(String::from_utf8_lossy(&output.stderr).contains("main.go:3"));
 }
+
+#[test]
+fn a_program_cannot_reach_a_port_of_the_host() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let dir = tempfile::tempdir().unwrap();
+    let dial =
+        format!(r#"_, err := net.Dial("tcp", "{}"); println(err.Error())"#, listener.local_addr().unwrap());
+    fs::write(
+        dir.path().join("main.go"),
+        format!("package main\nimport \"net\"\nfunc main() {{ {dial} }}\n"),
+    )
+    .unwrap();
+    let output = Command::new(ZHBOX).args(["run", "main.go"]).current_dir(&dir).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).ends_with("connection refused\n"), "{output:?}");
+    listener.set_nonblocking(true).unwrap();
+    assert_eq!(listener.accept().unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+}

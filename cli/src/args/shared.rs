@@ -36,9 +36,9 @@ pub struct BuildFlags {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Execution")]
 pub struct MachineFlags {
-    /// Decides scheduling, map order and randomness
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    /// Decides scheduling, map order and randomness [default: 0; but `run` takes the host's clock and randomness]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// Stop when the Go program needs more memory than this
     #[arg(long, value_name = "SIZE", default_value = "4GiB", value_parser = parse_size)]
     pub max_memory: u64,

@@ -79,7 +79,7 @@ fn machine(flags: &MachineFlags, args: Vec<String>) -> Config {
     let variables =
         std::env::vars_os().map(|(name, value)| format!("{}={}", name.display(), value.display()));
     let config = Config {
-        seed: flags.seed,
+        seed: flags.seed.unwrap_or_default(),
         args,
         env: variables.collect(),
         max_memory: flags.max_memory,

@@ -10,6 +10,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     zhbox_host::memory::put_off_huge_pages();
     let session = super::open(&args.build, Preset::Go, &args.targets)?;
     let config = super::machine(&args.machine, args.args.clone());
+    let config = if args.machine.seed.is_none() { config.in_host_world() } else { config };
     let mut relay = Relay::new(&config);
     let outcome = session.run(&config, &mut |stream, bytes| relay.write(stream, bytes))?;
     relay.finish()?;

@@ -5,7 +5,81 @@ package syscall
 // go2cs writes by hand each function that passes a socket address, since the structs of those hold arrays. It
 // keeps the address on the stack, in Linux's layout, and pins only the data.
 
-import "unsafe"
+import (
+	"internal/zhbox"
+	"unsafe"
+)
+
+// chargeArrays charges for making arrays of so many bytes.
+func chargeArrays(lengths ...int) {
+	for i := 0; i < len(lengths) && !zhbox.Rule("inline-arrays"); i++ {
+		zhbox.ChargeBacking[byte](lengths[i], true)
+	}
+}
+
+// newSockaddr takes the lengths of the arrays that a T holds.
+func newSockaddr[T any](arrays ...int) *T {
+	zhbox.ChargeBox[T]()
+	chargeArrays(arrays...)
+	zhbox.ChargeInterface[*T, Sockaddr]()
+	return new(T)
+}
+
+// pointToRaw is how an address's method ends.
+func pointToRaw[T, Raw any](sa *T, raw *Raw, ip []byte) unsafe.Pointer {
+	chargeArrays(len(ip))
+	zhbox.ChargeField(sa, raw)
+	zhbox.ChargeClass("unsafe-pointer")
+	return unsafe.Pointer(raw)
+}
+
+const maxPort = 1<<16 - 1
+
+func (sa *SockaddrInet4) sockaddr() (unsafe.Pointer, _Socklen, error) {
+	if sa.Port < 0 || sa.Port > maxPort {
+		return nil, 0, EINVAL
+	}
+	sa.raw.Family, sa.raw.Port = AF_INET, swapBytes(uint16(sa.Port))
+	copy(sa.raw.Addr[:], sa.Addr[:])
+	return pointToRaw(sa, &sa.raw, sa.Addr[:]), SizeofSockaddrInet4, nil
+}
+
+func (sa *SockaddrInet6) sockaddr() (unsafe.Pointer, _Socklen, error) {
+	if sa.Port < 0 || sa.Port > maxPort {
+		return nil, 0, EINVAL
+	}
+	sa.raw.Family, sa.raw.Port, sa.raw.Scope_id = AF_INET6, swapBytes(uint16(sa.Port)), sa.ZoneId
+	copy(sa.raw.Addr[:], sa.Addr[:])
+	return pointToRaw(sa, &sa.raw, sa.Addr[:]), SizeofSockaddrInet6, nil
+}
+
+// withAddress hands an address to one of the converted functions that take an unsafe.Pointer.
+func withAddress(sa Sockaddr, call func(name unsafe.Pointer, size _Socklen) error) error {
+	if sa == nil {
+		return EAFNOSUPPORT
+	}
+	name, size, err := sa.sockaddr()
+	if err != nil {
+		return err
+	}
+	zhbox.ChargeClass("unsafe-pointer")
+	return call(name, size)
+}
+
+func Bind(fd int, sa Sockaddr) error {
+	return withAddress(sa, func(name unsafe.Pointer, size _Socklen) error { return bind(fd, name, size) })
+}
+
+func Connect(fd int, sa Sockaddr) error {
+	return withAddress(sa, func(name unsafe.Pointer, size _Socklen) error { return connect(fd, name, size) })
+}
+
+func Sendto(fd int, p []byte, flags int, to Sockaddr) error {
+	if to == nil {
+		return sendto(fd, p, flags, nil, 0)
+	}
+	return withAddress(to, func(name unsafe.Pointer, size _Socklen) error { return sendto(fd, p, flags, name, size) })
+}
 
 // A nativeAddress is room for any address.
 type nativeAddress struct {
@@ -24,12 +98,14 @@ func (n *nativeAddress) family() uint16       { return decode[uint16](string(n.i
 func (n *nativeAddress) port() int            { return int(n.image[2])<<8 | int(n.image[3]) }
 
 func (n *nativeAddress) toFour(sa *SockaddrInet4) *SockaddrInet4 {
+	chargeArrays(len(sa.Addr))
 	sa.Port = n.port()
 	copy(sa.Addr[:], n.image[4:])
 	return sa
 }
 
 func (n *nativeAddress) toSix(sa *SockaddrInet6) *SockaddrInet6 {
+	chargeArrays(len(sa.Addr))
 	sa.Port, sa.ZoneId = n.port(), 0
 	copy(sa.Addr[:], n.image[8:])
 	return sa
@@ -38,17 +114,22 @@ func (n *nativeAddress) toSix(sa *SockaddrInet6) *SockaddrInet6 {
 func (n *nativeAddress) toSockaddr() (Sockaddr, error) {
 	switch n.family() {
 	case AF_INET:
-		return n.toFour(new(SockaddrInet4)), nil
+		return n.toFour(newSockaddr[SockaddrInet4](4, 4, 8)), nil
 	case AF_INET6:
-		return n.toSix(new(SockaddrInet6)), nil
+		return n.toSix(newSockaddr[SockaddrInet6](16, 16)), nil
 	case AF_NETLINK:
-		return &SockaddrNetlink{Family: AF_NETLINK, Pid: decode[uint32](string(n.image[4:]))}, nil
+		sa := newSockaddr[SockaddrNetlink]()
+		sa.Family, sa.Pid = AF_NETLINK, decode[uint32](string(n.image[4:]))
+		return sa, nil
 	case AF_UNIX:
 		path := n.image[familySize:SizeofSockaddrUnix]
 		if path[0] == 0 {
 			path[0] = '@'
 		}
-		return &SockaddrUnix{Name: untilZero(string(path))}, nil
+		sa := newSockaddr[SockaddrUnix](len(path))
+		sa.Name = untilZero(string(path))
+		zhbox.ChargeText(len(sa.Name))
+		return sa, nil
 	}
 	return nil, EAFNOSUPPORT
 }
@@ -84,7 +165,22 @@ func Accept4(fd int, flags int) (int, Sockaddr, error) {
 }
 
 // dataOf is the address of what is sent or received.
-func dataOf(p []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(p))) }
+func dataOf(p []byte) uintptr {
+	if len(p) == 0 {
+		return 0
+	}
+	zhbox.ChargeElement[[]byte]()
+	zhbox.ChargePin(unsafe.Pointer(&p[0]))
+	return uintptr(unsafe.Pointer(&p[0]))
+}
+
+// boxed is the error of the functions that box its number afresh, where Go's have one ready.
+func boxed(err error) error {
+	if err == EAGAIN {
+		zhbox.ChargeInterface[Errno, error]()
+	}
+	return err
+}
 
 func receiveFrom(fd int, p []byte, flags int) (int, *nativeAddress, error) {
 	from := newNativeAddress()
@@ -108,7 +204,7 @@ func recvfromInet4(fd int, p []byte, flags int, from *SockaddrInet4) (int, error
 	if err == nil {
 		native.toFour(from)
 	}
-	return n, err
+	return n, boxed(err)
 }
 
 func recvfromInet6(fd int, p []byte, flags int, from *SockaddrInet6) (int, error) {
@@ -116,7 +212,7 @@ func recvfromInet6(fd int, p []byte, flags int, from *SockaddrInet6) (int, error
 	if err == nil {
 		native.toSix(from)
 	}
-	return n, err
+	return n, boxed(err)
 }
 
 func sendToInet(fd int, p []byte, flags int, to Sockaddr) error {
@@ -124,13 +220,15 @@ func sendToInet(fd int, p []byte, flags int, to Sockaddr) error {
 	if err != nil {
 		return err
 	}
-	return failure(socketCall(SYS_SENDTO, uintptr(fd), dataOf(p), uintptr(len(p)), uintptr(flags), uintptr(name), uintptr(size)))
+	return boxed(failure(socketCall(SYS_SENDTO, uintptr(fd), dataOf(p), uintptr(len(p)), uintptr(flags), uintptr(name), uintptr(size))))
 }
 
 func sendtoInet4(fd int, p []byte, flags int, to *SockaddrInet4) error {
+	zhbox.ChargeInterface[*SockaddrInet4, Sockaddr]()
 	return sendToInet(fd, p, flags, to)
 }
 func sendtoInet6(fd int, p []byte, flags int, to *SockaddrInet6) error {
+	zhbox.ChargeInterface[*SockaddrInet6, Sockaddr]()
 	return sendToInet(fd, p, flags, to)
 }
 
@@ -194,6 +292,7 @@ func sendmsgNInet4(fd int, p, oob []byte, to *SockaddrInet4, flags int) (int, er
 	if to == nil {
 		return SendmsgN(fd, p, oob, nil, flags)
 	}
+	zhbox.ChargeInterface[*SockaddrInet4, Sockaddr]()
 	return SendmsgN(fd, p, oob, to, flags)
 }
 
@@ -201,5 +300,6 @@ func sendmsgNInet6(fd int, p, oob []byte, to *SockaddrInet6, flags int) (int, er
 	if to == nil {
 		return SendmsgN(fd, p, oob, nil, flags)
 	}
+	zhbox.ChargeInterface[*SockaddrInet6, Sockaddr]()
 	return SendmsgN(fd, p, oob, to, flags)
 }

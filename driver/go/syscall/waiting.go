@@ -75,7 +75,7 @@ func (f *openFile) await(event int, start *int64) bool {
 	return true
 }
 
-// These four are epoll with edge triggers, for internal/poll.
+// These are epoll with edge triggers, for internal/poll.
 
 // watchable gives nil for what is always ready, as epoll refuses that.
 func watchable(fd uintptr) *openFile {
@@ -92,6 +92,11 @@ func edges(f *openFile, event int) int {
 		*count++
 	}
 	return *count
+}
+
+func isSocket(f *openFile) bool {
+	_, is := f.object.(*endpoint)
+	return is
 }
 
 func isReady(f *openFile, event int) bool { return f.object.events()&(event|pollError|pollHangUp) != 0 }

@@ -41,7 +41,7 @@ fn diff_command(test: Option<&str>, session: &Session, target: &Target, args: &T
         ("--goroot", build.goroot.as_ref().map(|path| path.display().to_string())),
         ("--goos", Some(build.goos.clone()).filter(|goos| goos != "linux")),
         ("--tags", Some(build.tags.join(",")).filter(|tags| !tags.is_empty())),
-        ("--seed", (args.machine.seed != 0).then(|| args.machine.seed.to_string())),
+        ("--seed", args.machine.seed.map(|seed| seed.to_string())),
     ];
     let mut words = if target.is_files() { args.packages.clone() } else { vec![target.import_path.clone()] };
     words.extend(flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten());

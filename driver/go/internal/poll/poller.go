@@ -5,6 +5,7 @@ package poll
 // The real poller is epoll, in gc's runtime. This one watches the files of the emulated kernel.
 
 import (
+	"internal/zhbox"
 	"syscall"
 	"unsafe"
 )
@@ -17,6 +18,9 @@ func watchable(fd uintptr) openFile
 
 //go:linkname edges syscall.edges
 func edges(f openFile, event int) int
+
+//go:linkname isSocket syscall.isSocket
+func isSocket(f openFile) bool
 
 //go:linkname isReady syscall.isReady
 func isReady(f openFile, event int) bool
@@ -33,8 +37,8 @@ func worldTime() int64
 // A watch is the state of a polled descriptor.
 type watch struct {
 	registration
-	reading, writing direction
-	closing          bool
+	reading, writing  direction
+	closing, hasTimer bool
 }
 
 // A registration is what epoll accepts only once.
@@ -99,6 +103,10 @@ func runtime_pollOpen(fd uintptr) (uintptr, int) {
 		return 0, int(syscall.EEXIST)
 	}
 	registered[w.registration] = true
+	if isSocket(file) {
+		// go2cs keeps a few objects for it, none of them counted, in a concurrent table.
+		zhbox.ChargeOpaque("the poller's table")
+	}
 	w.reading, w.writing = w.start(pollIn), w.start(pollOut)
 	lastWatch++
 	watches[lastWatch] = w
@@ -128,6 +136,10 @@ func runtime_pollWait(ctx uintptr, mode int) int {
 func runtime_pollSetDeadline(ctx uintptr, wait int64, mode int) {
 	w, deadline := watches[ctx], wait
 	if wait > 0 {
+		if !w.hasTimer && isSocket(w.file) {
+			zhbox.ChargeOpaque("a timer")
+		}
+		w.hasTimer = true
 		deadline = worldTime() + min(wait, 1<<62)
 	}
 	if mode != 'w' {

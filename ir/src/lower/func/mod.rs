@@ -137,7 +137,14 @@ impl<'p> Lowerer<'_, 'p> {
         match errors.first() {
             Some(error) => self.reject(error),
             None if info.kind == FuncKind::Intrinsic => {}
-            None => self.unsupported(&format!("assembly function {}", info.name)),
+            None => {
+                let func = program.func(declared);
+                let linkname = program.file_ast(func.file).linknames.iter().find(|it| it.local == func.name);
+                self.unsupported(&match linkname.map(|it| it.target.as_deref().unwrap_or(&info.name)) {
+                    Some(symbol) => format!("the go:linkname {symbol}"),
+                    None => format!("assembly function {}", info.name),
+                })
+            }
         }
     }
 

@@ -36,8 +36,23 @@ impl<'p> Lowerer<'_, 'p> {
 
     pub(super) fn send(&mut self, channel: &'p Expr, value: &'p Expr) {
         let case = self.send_case(channel, value);
-        let address = self.borrow(case.buffer);
+        let address = self.borrow(case.buffer.clone());
         self.runtime("chansend", [case.channel, address]);
+        self.vacate(case.buffer);
+    }
+
+    /// A buffer's address is taken, so it lasts as long as its frame. What has passed through it must not.
+    fn vacate(&mut self, buffer: Place) {
+        if self.layout(buffer.ty).has_pointers {
+            let nothing = zero(buffer.ty);
+            self.store(buffer, nothing);
+        }
+    }
+
+    fn take_received(&mut self, buffer: Place) -> Operand {
+        let value = self.load(buffer.clone());
+        self.vacate(buffer);
+        value
     }
 
     /// The value received, and whether it was sent.
@@ -45,7 +60,7 @@ impl<'p> Lowerer<'_, 'p> {
         let (buffer, channel) = (self.temp(self.elem(self.ty(channel))), self.operand(channel));
         let address = self.borrow(buffer.clone());
         let was_sent = self.runtime("chanrecv", [channel, address]).remove(0);
-        [self.load(buffer), was_sent].into()
+        [self.take_received(buffer), was_sent].into()
     }
 
     pub(super) fn select(&mut self, clauses: &'p [CommClause], label: Option<Symbol>) {
@@ -75,6 +90,7 @@ impl<'p> Lowerer<'_, 'p> {
             }
         }
         let outcome = self.runtime("selectgo", [records, count, boolean(cases.len() == clauses.len())]);
+        cases.iter().filter(|case| case.is_send).for_each(|case| self.vacate(case.buffer.clone()));
 
         let (blocks, done): (Vec<_>, _) =
             (clauses.iter().map(|_| self.new_block()).collect(), self.new_block());
@@ -91,7 +107,7 @@ impl<'p> Lowerer<'_, 'p> {
                 {
                     emit::funcs::before_statement(this, comm.id);
                     let ok = this.eval(Rvalue::Use(outcome[1].clone()), TypeId::BOOL);
-                    let values = [this.load(case.buffer), ok];
+                    let values = [this.take_received(case.buffer), ok];
                     this.assign_pair(case.targets.iter().zip(values).collect());
                 }
                 this.stmts(&clause.body);
