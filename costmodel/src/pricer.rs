@@ -1,9 +1,12 @@
 //! Prices: what each allocation site's object adds to the meters.
 
+use std::collections::BTreeMap;
+
 use zhbox_frontend::{Program, TypeId};
 use zhbox_ir::emit::Library;
-use zhbox_ir::mir::{Dynamic, Member, Object};
+use zhbox_ir::mir::{Member, Object};
 
+use crate::bill::Tally;
 use crate::classes::Part;
 use crate::clr::{self, Shape};
 use crate::growth::dictionary_capacity;
@@ -85,27 +88,35 @@ impl<'p> Pricer<'p> {
 
     /// Where a bill files an object, or the first of a group.
     pub fn kind(&self, object: &Object) -> Kind {
-        match object {
-            Object::Backing { .. } | Object::Elided(_) => Kind::Backing,
-            Object::Dynamic(Dynamic::Assertion { .. } | Dynamic::Conversion { .. }) => Kind::Adapter,
-            Object::Text { .. } => Kind::String,
-            Object::Boxed { .. } | Object::Dynamic(_) => Kind::Boxing,
-            Object::DisplayClass(_) => Kind::Closure,
-            Object::MapTable { .. } => Kind::Map,
-            Object::Work(_) | Object::Run => Kind::Work,
-            _ => class_of(object).map_or(Kind::Opaque, |(name, _)| self.shapes.classes.kind(name)),
+        let of_class = || class_of(object).map(|(name, _)| self.shapes.classes.kind(name));
+        object.kind().or_else(of_class).unwrap_or_default()
+    }
+
+    /// Shares out a site's tally among the kinds of object that it makes. Free sites drop out.
+    pub fn split(&mut self, object: &Object, mut tally: Tally) -> BTreeMap<Kind, Tally> {
+        let main = self.kind(object);
+        let mut kinds: BTreeMap<Kind, Tally> = BTreeMap::new();
+        // A class with a dynamic type argument has no fixed parts, and stays whole.
+        for part in self.parts(object, None).into_iter().flatten().filter(|part| part.kind != main) {
+            let cost = part.cost.times(tally.times);
+            kinds.entry(part.kind).or_insert(Tally { times: tally.times, ..Tally::default() }).cost += cost;
+            tally.cost = tally.cost - cost;
         }
+        if tally.cost != Cost::ZERO || matches!(main, Kind::Opaque | Kind::Work) {
+            kinds.insert(main, tally);
+        }
+        kinds
     }
 
     /// The objects of the class table that `object` stands for, if any.
-    pub(crate) fn parts(
-        &mut self,
-        object: &Object,
-        dynamic: Option<TypeId>,
-    ) -> Result<Vec<Part>, ClassError> {
+    fn parts(&mut self, object: &Object, dynamic: Option<TypeId>) -> Result<Vec<Part>, ClassError> {
         let Some((name, arguments)) = class_of(object) else { return Ok(Vec::new()) };
         let arguments = arguments.iter().chain(&dynamic).map(|&ty| self.shapes.of(ty)).collect();
-        self.shapes.classes.parts(name, arguments)
+        let mut parts = self.shapes.classes.parts(name, arguments)?;
+        if let Object::Without(kinds, _) = object {
+            parts.retain(|part| !kinds.contains(&part.kind));
+        }
+        Ok(parts)
     }
 
     fn member(&mut self, member: Member) -> Shape {
@@ -125,6 +136,7 @@ fn class_of(object: &Object) -> Option<(&str, &[TypeId])> {
         Object::ElementBox(ty) => Some(("element-box", from_ref(ty))),
         Object::Delegate => Some(("delegate", &[])),
         Object::Class { name, arguments } => Some((name, arguments)),
+        Object::Without(_, object) => class_of(object),
         _ => None,
     }
 }

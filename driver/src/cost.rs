@@ -1,5 +1,6 @@
 //! Bills a program's `main`, or one call of each function that matches a pattern.
 
+use zhbox_costmodel::bill::Doubt;
 use zhbox_frontend::loader::{Request, Target};
 use zhbox_vm::{Config, Outcome, Regexp, Stop};
 
@@ -25,6 +26,8 @@ pub enum Call {
         package: String,
         name: String,
         outcome: Outcome,
+        /// What made the run doubtful before it ended.
+        doubts: Vec<Doubt>,
     },
 }
 
@@ -164,6 +167,7 @@ impl Session {
             package: package.clone(),
             name: func.name.clone(),
             outcome,
+            doubts: collector.doubts,
         });
         let billed = callables.iter().zip(collector.calls);
         let billed = billed.map(|(func, (result, bill))| {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use zhbox_costmodel::Bill;
 use zhbox_costmodel::bill::Site;
 
-use crate::Link;
+use crate::Chain;
 
 /// What a bill is the bill of.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub struct Measured {
     pub result: Option<String>,
     pub bill: Bill,
     /// The [chain](Measured::chain) of each site that has one.
-    pub chains: BTreeMap<Site, Vec<Link>>,
+    pub chains: BTreeMap<Site, Chain>,
 }
 
 impl Measured {

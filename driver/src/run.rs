@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use zhbox_costmodel::Bill;
+use zhbox_costmodel::bill::Doubt;
 use zhbox_frontend::PackageId;
 use zhbox_frontend::loader::Request;
 use zhbox_ir::plan::Planner;
 use zhbox_vm::{Config, Event, Host, Machine, Measurement, Outcome, Stream, World};
 
+use crate::doubts::{Doubter, doubt_of};
 use crate::harness::RESULT_EVENT;
 use crate::{Checked, Error, Session, Source, godebug, lower};
 
@@ -28,11 +30,13 @@ pub(crate) struct Collector<'a> {
     pub latest: Option<Bill>,
     /// The result and the bill of each call that generated code has measured.
     pub calls: Vec<(String, Bill)>,
+    /// The doubts about results so far.
+    pub doubts: Vec<Doubt>,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(output: Output<'a>) -> Self {
-        Collector { output, latest: None, calls: Vec::new() }
+        Collector { output, latest: None, calls: Vec::new(), doubts: Vec::new() }
     }
 }
 
@@ -45,7 +49,7 @@ impl Host for Collector<'_> {
         match event.kind.as_str() {
             "output" => self.write(Stream::Stdout, event.text.as_bytes()),
             RESULT_EVENT => self.calls.push((event.text, self.latest.take().unwrap_or_default())),
-            _ => {}
+            _ => self.doubts.extend(doubt_of(&event)),
         }
     }
 
@@ -167,8 +171,12 @@ pub(crate) fn execute_with(
     let limit = config.max_memory >> 20;
     let mut module = zhbox_ir::Module::new(planner);
     module.instrument(instruments);
+    if config.count_operations {
+        module.count_operations();
+    }
     let entry = module.entry(main);
-    let outcome = Machine::new(module, config, host).map(|machine| machine.run(entry));
+    let mut host = Doubter::new(planner.program(), host);
+    let outcome = Machine::new(module, config, &mut host).map(|machine| machine.run(entry));
     outcome.map_err(|error| {
         Error::Usage(format!("cannot reserve room for {limit} MiB ({error}); try a smaller --max-memory"))
     })

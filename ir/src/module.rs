@@ -17,7 +17,6 @@ use crate::symbols::Symbols;
 pub struct Module<'p> {
     pub semantics: Semantics,
     pub library: Library,
-    pub rules: &'p crate::RuleSet,
     symbols: Symbols<'p>,
     emission: Emission<'p>,
 }
@@ -29,7 +28,7 @@ impl<'p> Module<'p> {
         let library = Library::from(planner.rules());
         let layouts = Layouts::new(program, library.has_inline_arrays);
         let symbols = Symbols::new(program, layouts, emission.hand_owned());
-        Module { rules: planner.rules(), semantics: emission.semantics(), library, symbols, emission }
+        Module { semantics: emission.semantics(), library, symbols, emission }
     }
 
     /// Has the code that is lowered from now on serve whoever looks for the cause of a divergence.

@@ -158,8 +158,13 @@ impl Text<'_, '_> {
     }
 
     fn object(&self, site: Site) -> String {
+        let SiteData { object, operation, .. } = self.module.site(site);
+        if *object == Object::Run { format!("run of {}", operation.name) } else { self.made(object) }
+    }
+
+    fn made(&self, object: &Object) -> String {
         let mark = |counted| if counted { "" } else { "uncounted " };
-        match &self.module.site(site).object {
+        match object {
             Object::Box(ty) => format!("box ж<{}>", self.ty(*ty)),
             Object::FieldBox(ty) => format!("field-ref ж<{}>", self.ty(*ty)),
             Object::ElementBox(ty) => format!("element-ref ж<{}>", self.ty(*ty)),
@@ -191,7 +196,11 @@ impl Text<'_, '_> {
                 format!("copy out of {}", self.ty(*interface))
             }
             Object::Work(work) => format!("work {:?}", work.name()),
-            Object::Run => format!("run of {}", self.module.site(site).operation.name),
+            Object::Run => "run".into(),
+            Object::Doubt(_, reason) => format!("doubt {reason:?}"),
+            Object::Without(kinds, object) => {
+                format!("{} without {}", self.made(object), list(kinds, |kind| kind.to_string()))
+            }
             Object::Opaque(what) => format!("opaque {what:?}"),
         }
     }

@@ -28,6 +28,8 @@ pub struct Config {
     pub optimize: bool,
     /// Whether to bill all that happens from the start of `main.main` to the program's exit.
     pub bill_main: bool,
+    /// Whether bills say how often each operation ran, which slows a run.
+    pub count_operations: bool,
     /// What `runtime.GOROOT` returns.
     pub goroot: PathBuf,
     /// What `runtime.Version` returns, such as `go1.23.12`.
@@ -47,6 +49,7 @@ impl Default for Config {
             interrupt: Arc::default(),
             optimize: true,
             bill_main: false,
+            count_operations: false,
             goroot: PathBuf::new(),
             go_version: String::new(),
         }

@@ -4,7 +4,6 @@
 use std::time::Instant;
 
 use zhbox_frontend::Type;
-use zhbox_ir::Rule;
 
 use crate::map::{Iter, Order};
 use crate::memory::Str;
@@ -89,12 +88,12 @@ fn map_new(machine: M, ty: u64, hint: i64) -> Fallible<u64> {
 }
 
 fn map_next(machine: M, at: u64) -> Fallible<bool> {
-    let rules = machine.module.rules;
-    let random = rules.is_go().then(|| hash_word(machine.config.seed, machine.clock.ticks() as u64) >> 16);
+    let semantics = machine.module.semantics;
+    let random =
+        (!semantics.is_converted).then(|| hash_word(machine.config.seed, machine.clock.ticks() as u64) >> 16);
     let mut iter: Iter = machine.memory.read(at)?;
-    let found = machine
-        .maps()
-        .next(&mut iter, Order { random, allows_insert: rules.has(Rule::FixMapRangeInsert) })?;
+    let found =
+        machine.maps().next(&mut iter, Order { random, allows_insert: semantics.allows_insert_in_range })?;
     machine.memory.write(at, iter)?;
     Ok(found)
 }

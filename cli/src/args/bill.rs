@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use zhbox_vm::Config;
 
 use super::shared::{BuildFlags, MachineFlags, TestChoice, output_file, switch, test_flags};
 
@@ -14,7 +15,7 @@ pub struct BillFlags {
     /// How many rows each table of a bill shows
     #[arg(long, value_name = "N", default_value_t = 8)]
     pub top: usize,
-    /// The tables of a bill [default: all, but cause only where it says more than line]
+    /// The tables of a bill [default: line, kind and function, and cause where it says more than line]
     #[arg(long, value_name = "TABLE,...", value_delimiter = ',')]
     pub by: Vec<Grouping>,
     /// Show under each line the chain from its boxes to their root cause
@@ -41,6 +42,14 @@ pub enum Grouping {
     Cause,
     Kind,
     Function,
+    Operation,
+}
+
+impl BillFlags {
+    /// `config`, with the meters that these flags need.
+    pub fn applied_to(&self, config: Config) -> Config {
+        Config { count_operations: self.by.contains(&Grouping::Operation), ..config }
+    }
 }
 
 #[derive(Debug, Args)]

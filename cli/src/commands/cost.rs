@@ -7,6 +7,7 @@ use zhbox_vm::{Stop, Stream};
 use super::billing::{self, Billing};
 use crate::args::CostArgs;
 use crate::report::guest::{self, Relay};
+use crate::report::source::Sources;
 use crate::report::{self, bill_json, print_json, progress};
 use crate::status::{Failure, Outcome, Status};
 
@@ -25,8 +26,14 @@ pub fn run(args: &CostArgs) -> Outcome {
         }
         match call {
             Call::Billed(measured) => all.push(measured),
-            Call::Unfinished { name, outcome, .. } => {
+            Call::Unfinished { name, outcome, doubts, .. } => {
                 report::error(format_args!("{name} has no bill: {}", guest::explanation(&outcome)));
+                report::doubts::print(
+                    &mut anstream::stderr(),
+                    &doubts,
+                    args.bill.top,
+                    &Sources::new(&session),
+                )?;
                 status = status.max(guest::status_of_stop(&outcome.stop));
             }
         }
@@ -42,7 +49,7 @@ pub fn run(args: &CostArgs) -> Outcome {
 
 /// The calls, and how `main` ended if it is `main` that has a bill.
 fn measure(session: &Session, args: &CostArgs) -> Result<(Vec<Call>, Option<Stop>), Failure> {
-    let config = super::machine(&args.machine, args.args.clone());
+    let config = args.bill.applied_to(super::machine(&args.machine, args.args.clone()));
     let (mut relay, mut spinner) = (Relay::new(&config), Some(progress::spinner("billing")));
     let mut output = |stream, bytes: &[u8]| {
         spinner.take().inspect(|spinner| spinner.finish_and_clear());
@@ -51,13 +58,13 @@ fn measure(session: &Session, args: &CostArgs) -> Result<(Vec<Call>, Option<Stop
     };
     let measured = match &args.func {
         Some(pattern) => (session.cost_of_functions(pattern, &config, &mut output)?, None),
-        None => match session.cost_of_main(&config, &mut output)? {
-            (outcome, Some(measured)) => (vec![Call::Billed(measured)], Some(outcome.stop)),
-            (outcome, None) => {
-                let package = session.targets()[0].import_path.clone();
-                (vec![Call::Unfinished { package, name: "main".to_owned(), outcome }], None)
-            }
-        },
+        None => {
+            let (outcome, measured) = session.cost_of_main(&config, &mut output)?;
+            let exit = measured.is_some().then(|| outcome.stop.clone());
+            let (package, name) = (session.targets()[0].import_path.clone(), "main".to_owned());
+            let unfinished = Call::Unfinished { package, name, outcome, doubts: Vec::new() };
+            (vec![measured.map_or(unfinished, Call::Billed)], exit)
+        }
     };
     relay.finish()?;
     Ok(measured)

@@ -1,10 +1,12 @@
-//! `zhbox explain`: why something is boxed, and what would free it.
+//! `zhbox explain`: what some source allocates, why it is boxed, and what would free it.
+
+use std::io::Write;
 
 use zhbox_driver::{Error, Query, Session, Source};
 use zhbox_ir::Preset;
 
 use crate::args::ExplainArgs;
-use crate::report::explanation;
+use crate::report::{explanation, operations, print_json};
 use crate::status::{Failure, Outcome, Status};
 
 /// Answers the first reading that has an answer. Of their failures, one in a package that exists says most.
@@ -24,8 +26,22 @@ pub fn run(args: &ExplainArgs) -> Outcome {
 }
 
 fn answer(args: &ExplainArgs, session: &Session, query: &Query) -> Outcome {
-    let program = session.whole_program(Source::Real, args.tests || query.is_in_test())?;
+    let with_tests = args.tests || query.is_in_test();
+    let program = session.whole_program(Source::Real, with_tests)?;
     let planner = session.converting_planner(&program)?;
-    explanation::print(&program, &planner, &query.topics(&program, &planner)?, args.build.json)?;
+    let topics = query.topics(&program, &planner)?;
+    explanation::print(&program, &planner, &topics, args.build.json)?;
+
+    let runnable =
+        query.extent(&program).map(|_| session.whole_program(Source::Replaced, with_tests)).transpose()?;
+    let performed = runnable.and_then(|program| Some(session.operations(&program, query.extent(&program)?)));
+    let performed = performed.unwrap_or_default();
+    if args.build.json {
+        performed.iter().try_for_each(|it| print_json(&operations::to_json(it)))?;
+    } else if topics.is_empty() && performed.is_empty() {
+        writeln!(anstream::stdout(), "Nothing there allocates, and nothing is boxed.")?;
+    } else {
+        operations::print(&performed)?;
+    }
     Ok(Status::Fine)
 }

@@ -3,16 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use clap::ValueEnum;
 use zhbox_costmodel::bill::{FunctionCost, Site};
 use zhbox_costmodel::{Bill, Cost, Kind};
 use zhbox_driver::{Measured, Origin, is_benchmark};
 
-use super::causes;
 use super::source::Sources;
 use super::style::{HEADING, NOTE, TITLE};
 use super::table::Table;
 use super::words::{average, clipped, counted, printable};
+use super::{causes, doubts};
 use crate::args::Grouping;
 
 const LONGEST_SOURCE: usize = 60;
@@ -41,6 +40,9 @@ pub fn print(all: &[Measured], detail: Detail, sources: &mut Sources) -> io::Res
         write!(out, "\n{}", summary(all))?;
         if all.iter().any(|measured| measured.bill.is_lower_bound()) {
             writeln!(out, "  {NOTE}note:{NOTE:#} ≥ marks a lower bound: the CLR decides some of the bytes")?;
+        }
+        if all.iter().any(|measured| !doubts::mark(&measured.bill).is_empty()) {
+            writeln!(out, "{NOTE}note:{NOTE:#} ? marks a bill that is in doubt")?;
         }
         if all.iter().any(is_unsteady) {
             writeln!(out, "  {NOTE}note:{NOTE:#} ~ marks a figure that is {UNSTEADY}")?;
@@ -91,17 +93,7 @@ fn print_one(
     for table in tables(measured, detail, sources) {
         write!(out, "\n{table}")?;
     }
-    let (caveats, shown) = (caveats(measured, sources), detail.top.max(1));
-    let rest = caveats.len().checked_sub(shown).filter(|&rest| rest > 0);
-    let rest = rest.map(|rest| format!("and at {}; raise --top", counted(rest, "other site")));
-    for (index, caveat) in caveats.iter().take(shown).chain(&rest).enumerate() {
-        writeln!(
-            out,
-            "{}{NOTE}lower bound:{NOTE:#} {}",
-            if index == 0 { "\n" } else { "" },
-            printable(caveat)
-        )?;
-    }
+    doubts::print(out, &measured.bill.doubts, detail.top, sources)?;
     Ok(())
 }
 
@@ -123,6 +115,7 @@ pub fn summary(all: &[Measured]) -> Table {
         if is_unsteady(measured) {
             figures[0].insert_str(0, "~ ");
         }
+        figures[0].insert_str(0, doubts::mark(&measured.bill));
         table.row(figures.into_iter().chain([package + &measured.title()]).chain(result));
     }
     table
@@ -142,7 +135,8 @@ pub fn headline(measured: &Measured) -> String {
     let result = result
         .map_or(String::new(), |result| format!("; result {}", printable(&clipped(result, LONGEST_SOURCE))));
     let work = work_done(&measured.bill.work(), measured.runs);
-    let doubt = if is_unsteady(measured) { format!("; {UNSTEADY}") } else { String::new() };
+    let doubts = is_unsteady(measured).then_some(UNSTEADY).into_iter().chain(doubts::verdict(&measured.bill));
+    let doubt: String = doubts.map(|doubt| format!("; {doubt}")).collect();
     format!("{} and {bound}{}{runs}{doubt}{work}{result}", counted(objects, "object"), counted(bytes, "byte"))
 }
 
@@ -151,22 +145,15 @@ pub fn work_done(work: &[(impl std::fmt::Display, u64)], runs: u64) -> String {
     work.iter().map(|(name, times)| format!("; {} × {name}", average(*times, runs))).collect()
 }
 
-/// A sentence for each site whose bytes the bill cannot know.
-pub fn caveats(measured: &Measured, sources: &Sources) -> Vec<String> {
-    let sites = measured.bill.opaque_sites().into_iter();
-    let caveat = |site: &Site| {
-        format!("{}: the CLR decides the bytes of {}", sources.place(&site.location), site.object)
-    };
-    sites.map(|(site, _)| caveat(site)).collect()
-}
-
 /// The tables that `detail` asks for. A free bill has none.
 pub fn tables(measured: &Measured, detail: Detail, sources: &mut Sources) -> Vec<Table> {
-    if detail.top == 0 || measured.bill.charges.is_empty() {
+    if detail.top == 0 || measured.bill.charges.is_empty() && measured.bill.operations.is_empty() {
         return Vec::new();
     }
     let groupings: &[Grouping] = match detail.by {
-        [] if causes::are_notable(measured) => Grouping::value_variants(),
+        [] if causes::are_notable(measured) => {
+            &[Grouping::Line, Grouping::Cause, Grouping::Kind, Grouping::Function]
+        }
         [] => &[Grouping::Line, Grouping::Kind, Grouping::Function],
         chosen => chosen,
     };
@@ -175,6 +162,7 @@ pub fn tables(measured: &Measured, detail: Detail, sources: &mut Sources) -> Vec
         Grouping::Cause => causes::table(measured, detail.top, sources),
         Grouping::Kind => kinds(measured, detail.top),
         Grouping::Function => functions(measured, detail.top),
+        Grouping::Operation => operations(measured, detail.top),
     };
     groupings.iter().map(table).collect()
 }
@@ -199,8 +187,10 @@ fn lines(measured @ Measured { bill, runs, .. }: &Measured, detail: Detail, sour
         let text = [sources.place(location), names.join(", "), clipped(&source, LONGEST_SOURCE)];
         table.row(at_least(kinds.contains(&Kind::Opaque), tally.cost, *runs).into_iter().chain(text));
         if detail.why {
-            let chains = causes::chains(measured, sites).into_iter();
-            chains.flat_map(|chain| causes::sentences(chain, sources)).for_each(|it| table.remark(&it));
+            let explained = causes::explained(measured, sites).into_iter();
+            explained
+                .flat_map(|site| causes::sentences(measured, site, sources))
+                .for_each(|it| table.remark(&it));
         }
     }
     add_remainder(
@@ -219,6 +209,20 @@ fn kinds(Measured { bill, runs, .. }: &Measured, top: usize) -> Table {
         table.row(at_least(*kind == Kind::Opaque, tally.cost, *runs).into_iter().chain([kind.to_string()]));
     }
     add_remainder(&mut table, kinds.iter().skip(top).map(|(_, tally)| tally.cost), *runs, "other kind");
+    table
+}
+
+/// The `top` dearest operations, and the `top` most frequent of those that allocate nothing.
+fn operations(Measured { bill, runs, .. }: &Measured, top: usize) -> Table {
+    let mut table = Table::new(&["objects", "bytes", "times"], &["operation"]);
+    let (costly, free): (Vec<_>, Vec<_>) =
+        bill.by_operation().into_iter().partition(|it| it.cost != Cost::ZERO);
+    for it in costly.iter().take(top).chain(free.iter().take(top)) {
+        let times = it.times.map_or("-".to_owned(), |times| average(times, *runs));
+        table.row(per_run(it.cost, *runs).into_iter().chain([times, it.operation.to_owned()]));
+    }
+    let rest: Vec<_> = costly.iter().skip(top).chain(free.iter().skip(top)).map(|it| it.cost).collect();
+    add_remainder(&mut table, rest.into_iter(), *runs, "other operation");
     table
 }
 

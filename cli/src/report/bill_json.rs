@@ -33,12 +33,14 @@ pub fn call_record(call: &Call) -> serde_json::Value {
             "counted": bill.total().counted,
             "bytes": bill.total().bytes,
             "lower_bound": bill.is_lower_bound(),
+            "doubts": bill.doubts,
+            "operations": bill.by_operation(),
             "sites": site_records(measured),
             "causes": measured.by_root_cause(),
             "functions": costly_functions(bill),
         }),
-        Call::Unfinished { package, name, outcome } => {
-            json!({ "package": package, "func": name, "result": call.result(), "error": outcome.stop.to_string() })
+        Call::Unfinished { package, name, outcome, doubts } => {
+            json!({ "package": package, "func": name, "result": call.result(), "error": outcome.stop.to_string(), "doubts": doubts })
         }
     }
 }

@@ -1,17 +1,20 @@
 //! Shows why a bill's objects exist: the chains behind a line, and the bill by root cause.
 
 use zhbox_costmodel::Cost;
-use zhbox_costmodel::bill::Site;
+use zhbox_costmodel::bill::{Location, Site};
 use zhbox_driver::{Link, Measured, RootCause};
 
 use super::bill::{add_remainder, per_run};
 use super::source::Sources;
 use super::table::Table;
+use super::words::average;
 
 /// The share of a bill, in percent, that its leading causes add up to.
 const LEADING_SHARE: u64 = 80;
 /// The share that must have its cause on another line for the causes to say more than the lines do.
 const NOTABLE_SHARE: u64 = 10;
+/// How many other causes are named under one.
+const MOST_HOLDERS: usize = 4;
 
 /// What shares are taken of: objects, or bytes if none is counted.
 struct Meter {
@@ -58,27 +61,43 @@ pub fn are_notable(measured: &Measured) -> bool {
 /// The `top` dearest root causes.
 pub fn table(measured: &Measured, top: usize, sources: &Sources) -> Table {
     let (meter, roots) = (Meter::of(measured), measured.by_root_cause());
-    let mut table = Table::new(&["objects", "bytes", "share"], &["root cause", "why"]);
-    for RootCause { line, cost, site, link } in roots.iter().take(top) {
+    let mut table = Table::new(&["objects", "bytes", "share", "frees alone"], &["root cause", "why"]);
+    let amount = |cost: Cost| average((meter.read)(cost), measured.runs);
+    for RootCause { line, cost, site, link, frees, others } in roots.iter().take(top) {
         let why = link.map_or_else(|| format!("makes {}", site.object_name()), |it| it.message.clone());
-        let rest = [format!("{}%", meter.percent(*cost)), sources.place(line), why];
+        let rest = [format!("{}%", meter.percent(*cost)), amount(*frees), sources.place(line), why];
         table.row(per_run(*cost, measured.runs).into_iter().chain(rest));
+        let held = others.iter().map(|it| format!("{} ({})", place(it.link, sources), amount(it.cost)));
+        also_held(held).iter().for_each(|sentence| table.remark(sentence));
     }
     add_remainder(&mut table, roots.iter().skip(top).map(|root| root.cost), measured.runs, "other cause");
     table
 }
 
-/// The chains behind `sites`, in their order. Of those that end on one line, the first stands for all.
-pub fn chains<'m>(measured: &'m Measured, sites: &[&Site]) -> Vec<&'m [Link]> {
+/// The sites that have a chain, in their order. Of those whose chains end on one line, the first stands for all.
+pub fn explained<'s>(measured: &Measured, sites: &[&'s Site]) -> Vec<&'s Site> {
     let mut roots = std::collections::HashSet::new();
-    let explained = sites.iter().filter(|site| !measured.chain(site).is_empty());
-    explained.filter(|site| roots.insert(measured.root_line(site))).map(|site| measured.chain(site)).collect()
+    let explained = sites.iter().copied().filter(|site| !measured.chain(site).is_empty());
+    explained.filter(|site| roots.insert(measured.root_line(site))).collect()
 }
 
-/// A sentence for each link of `chain`, and then the remedy for its root cause.
-pub fn sentences(chain: &[Link], sources: &Sources) -> Vec<String> {
+/// A sentence for each link of a site's chain, the remedy for its root cause, and what else holds the box.
+pub fn sentences(measured: &Measured, site: &Site, sources: &Sources) -> Vec<String> {
+    let (chain, others) = (measured.chain(site), measured.other_roots(site));
     let links = (1..)
         .zip(chain)
-        .map(|(number, link)| format!("{number}. {} ({})", link.message, sources.place(&link.location)));
-    links.chain(chain.last().map(|root| format!("To free it, {}.", root.remedy))).collect()
+        .map(|(number, link)| format!("{number}. {} ({})", link.message, place(link, sources)));
+    let aim = if others.is_empty() { "free it" } else { "remove this cause" };
+    let remedy = chain.last().map(|root| format!("To {aim}, {}.", root.remedy));
+    links.chain(remedy).chain(also_held(others.iter().map(|link| place(link, sources)))).collect()
+}
+
+fn place(link: &Link, sources: &Sources) -> String {
+    sources.place(&Location { column: 0, ..link.location.clone() })
+}
+
+fn also_held(mut places: impl Iterator<Item = String>) -> Option<String> {
+    let named: Vec<_> = places.by_ref().take(MOST_HOLDERS).collect();
+    let rest = if places.next().is_some() { " and others" } else { "" };
+    (!named.is_empty()).then(|| format!("Also held by {}{rest}.", named.join(", ")))
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use ariadne::{Cache, Color, Config, IndexType, Label, Report, ReportKind};
 use serde_json::{Value, json};
 use zhbox_frontend::{Program, Span};
-use zhbox_ir::plan::{Planner, Step, Topic};
+use zhbox_ir::plan::{Holders, Planner, Step, Topic};
 
 use super::style::{BAD, GOOD};
 use super::words::printable;
@@ -27,16 +27,17 @@ struct Explanation {
     span: Span,
     headline: String,
     chain: Vec<Step>,
-    /// What would still box the subject of the chain's last link.
+    /// The root causes that would still box it without the chain's.
     others: Vec<Step>,
 }
 
 /// Prints the verdict on each topic, with the chain of each that is boxed.
 pub fn print(program: &Program, planner: &Planner, topics: &[Topic], as_json: bool) -> io::Result<()> {
+    let mut holders = Holders::new(planner);
     let explain = |topic: &Topic| {
         let chain = planner.chain(topic.subject);
         let headline = format!("{} {}", planner.describe(topic.subject), planner.verdict(topic.subject));
-        let others = chain.last().map(|root| planner.other_causes(root)).unwrap_or_default();
+        let others = holders.other_roots(&chain);
         Explanation { span: topic.span, headline, chain, others }
     };
     let explanations: Vec<_> = topics.iter().map(explain).collect();
@@ -44,9 +45,6 @@ pub fn print(program: &Program, planner: &Planner, topics: &[Topic], as_json: bo
         return explanations.iter().try_for_each(|it| print_json(&to_json(program, it)));
     }
     let mut out = anstream::stdout().lock();
-    if explanations.is_empty() {
-        writeln!(out, "Nothing there has its address taken, so nothing is boxed.")?;
-    }
     let (free, boxed): (Vec<_>, Vec<_>) = explanations.iter().partition(|it| it.chain.is_empty());
     for (index, it) in boxed.iter().enumerate() {
         let spans = || it.chain.iter().map(|step| step.reason.span);
@@ -86,13 +84,13 @@ fn draw(program: &Program, it: &Explanation, sources: impl Cache<String>) -> io:
     }
     for other in it.others.iter().take(MOST_OTHER_CAUSES) {
         report.add_note(format!(
-            "another cause: it {} ({})",
-            other.reason.cause.predicate(),
+            "another cause: {} ({})",
+            printable(&other.sentence),
             place(program, other.reason.span)
         ));
     }
     if it.others.len() > MOST_OTHER_CAUSES {
-        report.add_note(format!("--json lists all {} other causes", it.others.len()));
+        report.add_note(format!("--json lists {} other causes", it.others.len()));
     }
     let mut drawing = Vec::new();
     report.finish().write(sources, &mut drawing)?;

@@ -10,10 +10,10 @@ use zhbox_costmodel::Cost;
 use zhbox_driver::{Measured, Session};
 
 use super::bill::{self, Detail, per_run, short_function};
-use super::causes;
 use super::source::Sources;
 use super::table::Table;
 use super::words::printable;
+use super::{causes, doubts};
 
 /// A page has room for more rows than a terminal.
 const FEWEST_ROWS: usize = 15;
@@ -66,7 +66,9 @@ fn section(measured: &Measured, detail: Detail, sources: &mut Sources) -> Markup
     html! {
         h2 { (measured.title()) }
         p { (measured.package) ": " (bill::headline(measured)) ". " (causes::concentration(measured).unwrap_or_default()) }
-        @for caveat in bill::caveats(measured, sources) { p { b { "Lower bound: " } (caveat) } }
+        @for (label, sentence) in measured.bill.doubts.iter().map(|it| doubts::describe(it, sources)) {
+            p { b { (label) ": " } (sentence) }
+        }
         @if total.counted > 0 {
             details open { summary { "Objects by call stack" } (flame_graph(measured, "objects", |cost| cost.counted)) }
         }
@@ -148,8 +150,8 @@ fn annotations<'m>(
     for (location, tally) in bill.by_line() {
         let sites = &sites[&(&*location.file, location.line)];
         let objects = sites.iter().map(|site| site.object_name()).collect();
-        let chains = causes::chains(measured, sites).into_iter();
-        let chains = chains.map(|chain| causes::sentences(chain, sources)).collect();
+        let chains = causes::explained(measured, sites).into_iter();
+        let chains = chains.map(|site| causes::sentences(measured, site, sources)).collect();
         let annotation = Annotation { cost: tally.cost, objects, chains };
         files.entry(location.file.clone()).or_default().insert(location.line, annotation);
     }

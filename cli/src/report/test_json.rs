@@ -47,6 +47,8 @@ struct Allocs<'a> {
     of: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     steady: Option<bool>,
+    doubts: &'a [zhbox_costmodel::bill::Doubt],
+    operations: Vec<zhbox_costmodel::bill::OperationCost<'a>>,
     sites: Vec<SiteRecord<'a>>,
     causes: Vec<RootCause<'a>>,
     functions: Vec<zhbox_costmodel::bill::FunctionCost<'a>>,
@@ -133,6 +135,8 @@ fn allocs(measured @ Measured { call, runs, bill, .. }: &Measured) -> Allocs<'_>
         of,
         steady,
         lower_bound: bill.is_lower_bound(),
+        doubts: &bill.doubts,
+        operations: bill.by_operation(),
         sites: site_records(measured),
         causes: measured.by_root_cause(),
         functions: costly_functions(bill),

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use hashbrown::HashMap;
 use zhbox_frontend::{Program, Span};
 use zhbox_ir::Module;
-use zhbox_ir::mir::{Func, FuncKind, Object};
+use zhbox_ir::mir::{Func, Object};
 
 use super::ledger::Place;
 use super::stacks::Tree;
-use super::{Bill, Charge, Frame, Function, Ledger, Location, Site, Tally};
-use crate::{Kind, Pricer};
+use super::{Bill, Charge, Doubt, Doubted, Frame, Function, Ledger, Location, Site, Tally};
+use crate::Pricer;
 
 /// A stack in a [`Tree`]. It has no frames of hand-owned code and glue, unless it has no others.
 #[derive(Clone, Copy, Default)]
@@ -49,14 +49,29 @@ impl Ledger {
         let (stacks, positions) = merged.sorted();
 
         let mut charges: BTreeMap<(Site, usize), Tally> = BTreeMap::new();
+        let (mut operations, mut doubts) = (BTreeMap::new(), BTreeSet::new());
         for (&(&(_, site), &tally), end) in charged.iter().zip(ends) {
             let (data, (_, (_, span))) = (module.site(site), places.stacks[end]);
             let stack = positions[ids[end].expect("an end is needed")];
-            for (kind, tally) in by_kind(pricer, &data.object, tally) {
-                let Frame { function, location } = &tables.frames[stacks[stack].frame];
+            let Frame { function, location } = &tables.frames[stacks[stack].frame];
+            let doubt =
+                |what, reason| Doubt { what, location: Location { column: 0, ..location.clone() }, reason };
+            match &data.object {
+                Object::Run => *operations.entry(data.operation.name.into()).or_default() += tally.times,
+                Object::Doubt(what, reason) => _ = doubts.insert(doubt(*what, reason.to_string())),
+                Object::Opaque(work) => {
+                    _ = doubts.insert(doubt(Doubted::Bytes, format!("the CLR decides the bytes of {work}")))
+                }
+                _ => {}
+            }
+            if matches!(data.object, Object::Run | Object::Doubt(..)) {
+                continue;
+            }
+            for (kind, tally) in pricer.split(&data.object, tally) {
                 let site = Site {
                     location: location.clone(),
                     function: tables.functions[*function].name.clone(),
+                    operation: data.operation.name.into(),
                     kind,
                     object: data.object.describe(module.program),
                 };
@@ -73,7 +88,8 @@ impl Ledger {
             stack,
             tally,
         };
-        Bill { functions, frames, stacks, charges: charges.into_iter().map(charge).collect() }
+        let charges = charges.into_iter().map(charge).collect();
+        Bill { functions, frames, stacks, charges, operations, doubts: doubts.into_iter().collect() }
     }
 }
 
@@ -88,7 +104,7 @@ struct Tables {
 
 impl Tables {
     fn new(module: &Module, ledger: &Ledger, seen: BTreeSet<Place>) -> Tables {
-        let called = ledger.calls.iter().filter(|&(&func, &calls)| calls > 0 && is_visible(module, func));
+        let called = ledger.calls.iter().filter(|&(&func, &calls)| calls > 0 && module.info(func).is_shown());
         let identity = |func: Func| {
             (module.info(func).name.clone(), Location::of(module.program, module.info(func).span))
         };
@@ -115,15 +131,9 @@ impl Tables {
     }
 }
 
-/// Whether a function is converted from source that the user can read.
-fn is_visible(module: &Module, func: Func) -> bool {
-    let info = module.info(func);
-    !info.hand_owned && matches!(info.kind, FuncKind::Source | FuncKind::LoopBody)
-}
-
 impl Shown {
     fn with(self, module: &Module, tree: &mut Tree<Place>, place: Place) -> Shown {
-        let is_visible = is_visible(module, place.0);
+        let is_visible = module.info(place.0).is_shown();
         if self.is_visible && !is_visible {
             return self;
         }
@@ -144,20 +154,4 @@ impl Location {
             column: position.column,
         }
     }
-}
-
-/// Shares out a site's tally among the kinds of object that it makes. Free sites drop out.
-fn by_kind(pricer: &mut Pricer, object: &Object, mut tally: Tally) -> BTreeMap<Kind, Tally> {
-    let main = pricer.kind(object);
-    let mut kinds: BTreeMap<Kind, Tally> = BTreeMap::new();
-    // A class with a dynamic type argument has no fixed parts, and stays whole.
-    for part in pricer.parts(object, None).into_iter().flatten().filter(|part| part.kind != main) {
-        let cost = part.cost.times(tally.times);
-        kinds.entry(part.kind).or_insert(Tally { times: tally.times, ..Tally::default() }).cost += cost;
-        tally.cost = tally.cost - cost;
-    }
-    if tally.cost != crate::Cost::ZERO || matches!(main, Kind::Opaque | Kind::Work) {
-        kinds.insert(main, tally);
-    }
-    kinds
 }

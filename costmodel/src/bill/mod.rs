@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use zhbox_frontend::{ObjectId, Span};
 
 pub use ledger::{Context, Ledger};
+pub use zhbox_ir::mir::Doubted;
 
 use crate::{Cost, Kind};
 
@@ -31,6 +32,21 @@ pub struct Bill {
     pub stacks: Vec<Stack>,
     /// One for each site and stack, in source order.
     pub charges: Vec<Charge>,
+    /// How often each operation ran, whether or not it allocated, if the run counted that.
+    #[serde(default)]
+    pub operations: BTreeMap<String, u64>,
+    /// What is not known of the figures, the gravest first.
+    #[serde(default)]
+    pub doubts: Vec<Doubt>,
+}
+
+/// A line where zhbox cannot know what converted code does.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Doubt {
+    pub what: Doubted,
+    #[serde(flatten)]
+    pub location: Location,
+    pub reason: String,
 }
 
 /// A place in Go source. The default stands for generated code.
@@ -67,6 +83,9 @@ pub struct Site {
     #[serde(flatten)]
     pub location: Location,
     pub function: String,
+    /// The name of the operation that makes it.
+    #[serde(default)]
+    pub operation: String,
     pub kind: Kind,
     /// The Go type that the object is made for, or the name of its class.
     pub object: String,
@@ -126,6 +145,15 @@ pub struct FunctionCost<'b> {
     pub inclusive: Cost,
 }
 
+/// An operation's share of a bill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct OperationCost<'b> {
+    pub operation: &'b str,
+    pub times: Option<u64>,
+    #[serde(flatten)]
+    pub cost: Cost,
+}
+
 impl Bill {
     /// The cost of the whole run.
     pub fn total(&self) -> Cost {
@@ -135,6 +163,11 @@ impl Bill {
     /// Whether .NET would allocate more bytes than the bill shows, at its [opaque sites](Bill::opaque_sites).
     pub fn is_lower_bound(&self) -> bool {
         self.charges.iter().any(|charge| charge.site.kind == Kind::Opaque)
+    }
+
+    /// The gravest of its doubts.
+    pub fn doubted(&self) -> Option<Doubted> {
+        self.doubts.iter().map(|doubt| doubt.what).min()
     }
 
     /// The sites where the CLR's own work decides the bytes.
@@ -162,6 +195,19 @@ impl Bill {
     /// The cost of each kind of object.
     pub fn by_kind(&self) -> Vec<(Kind, Tally)> {
         self.group_by(|charge| charge.site.kind)
+    }
+
+    /// The cost of each operation, and how often it ran if that is known. Those that cost nothing come last.
+    pub fn by_operation(&self) -> Vec<OperationCost<'_>> {
+        let costly = self.group_by(|charge| charge.site.operation.as_str());
+        let mut free =
+            Vec::from_iter(self.operations.iter().filter(|(name, _)| costly.iter().all(|it| it.0 != *name)));
+        free.sort_by_key(|&(_, &times)| Reverse(times));
+        let all =
+            costly.into_iter().chain(free.into_iter().map(|(name, _)| (name.as_str(), Tally::default())));
+        let times = |name| self.operations.get(name).copied();
+        all.map(|(operation, tally)| OperationCost { operation, times: times(operation), cost: tally.cost })
+            .collect()
     }
 
     /// The cost of each group of charges that have the same key.
@@ -263,8 +309,13 @@ mod tests {
             .map(|(frame, caller)| Stack { frame, caller });
         let charge = |kind, stack: usize, times, cost| {
             let Frame { function, location } = frames[stacks[stack].frame].clone();
-            let site =
-                Site { location, function: functions[function].name.clone(), kind, object: "int".into() };
+            let site = Site {
+                location,
+                function: functions[function].name.clone(),
+                kind,
+                object: "int".into(),
+                operation: "box-new".into(),
+            };
             Charge { site, stack, tally: Tally { times, cost }, subject: None, span: None }
         };
         let charges = vec![
@@ -274,7 +325,13 @@ mod tests {
             charge(Kind::Box, 2, 3, cost(3, 336)),
             charge(Kind::Boxing, 3, 2, cost(0, 48)),
         ];
-        Bill { functions: functions.into(), frames: frames.into(), stacks: stacks.into(), charges }
+        Bill {
+            functions: functions.into(),
+            frames: frames.into(),
+            stacks: stacks.into(),
+            charges,
+            ..Bill::default()
+        }
     }
 
     #[test]

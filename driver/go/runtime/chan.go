@@ -85,12 +85,27 @@ func (c *channel) take(v unsafe.Pointer) bool {
 	return true
 }
 
+// doubtTiming marks a wait that .NET may be spared, if another goroutine's thread gets there first.
+func doubtTiming() {
+	if !zhbox.Rule("go") && goroutines > 1 {
+		zhbox.ChargeDoubt("which of two goroutines waits for the other depends on the timing of their threads")
+	}
+}
+
+// doubtIfAwaited marks the other side of such a wait.
+func (c *channel) doubtIfAwaited() {
+	if !zhbox.Rule("go") && (c.senders.first != nil || c.receivers.first != nil) {
+		doubtTiming()
+	}
+}
+
 //zhbox:operation communicate
 func chansend(p, v unsafe.Pointer) {
 	c := (*channel)(p)
 	if c == nil {
 		park("chan send (nil chan)")
 	}
+	c.doubtIfAwaited()
 	if !c.closed {
 		if !zhbox.Rule("go") && (c.receivers.first != nil || c.count == c.capacity) {
 			zhbox.ChargeBoxed(c.elem)
@@ -98,6 +113,7 @@ func chansend(p, v unsafe.Pointer) {
 		if c.offer(v) {
 			return
 		}
+		doubtTiming()
 		zhbox.ChargeClass("waiter")
 		if c.senders.wait(v, "chan send") {
 			return
@@ -115,10 +131,12 @@ func chanrecv(p, v unsafe.Pointer) bool {
 	if c.timer != nil {
 		c.timer.watch()
 	}
+	c.doubtIfAwaited()
 	if c.take(v) {
 		return true
 	}
 	if !c.closed {
+		doubtTiming()
 		zhbox.ChargeClass("waiter")
 		if c.receivers.wait(v, "chan receive") {
 			return true

@@ -92,7 +92,7 @@ func spawn(body func(), system bool) *g {
 
 // newproc is the go statement.
 //
-//zhbox:operation go
+//zhbox:part-of go
 func newproc(call func()) {
 	if call == nil {
 		fatal("go of nil func value")

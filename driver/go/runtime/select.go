@@ -59,9 +59,10 @@ func selectgo(first *selectCase, n int, block bool) (chosen int, ok bool) {
 
 // commit carries out a case that is ready. It fails if the channel is closed.
 //
-//zhbox:operation select
+//zhbox:part-of select
 func (s *selectCase) commit() bool {
 	c := (*channel)(s.c)
+	c.doubtIfAwaited()
 	if s.send {
 		return !c.closed && c.offer(s.v)
 	}
@@ -71,11 +72,12 @@ func (s *selectCase) commit() bool {
 	return c.take(s.v)
 }
 
-//zhbox:operation select
+//zhbox:part-of select
 func awaitCase(cases []selectCase) (chosen int, ok bool) {
 	if len(cases) == 0 {
 		park("select (no cases)")
 	}
+	doubtTiming()
 	zhbox.ChargeClass("select-state")
 	zhbox.ChargeBacking[*byte](len(cases), true)
 	gp := current
@@ -103,7 +105,7 @@ func awaitCase(cases []selectCase) (chosen int, ok bool) {
 // chargeSelect charges what golib makes for every select: the cases, and the orders in which it locks
 // and polls their channels.
 //
-//zhbox:operation select
+//zhbox:part-of select
 func chargeSelect(cases []selectCase) {
 	live, distinct := 0, 0
 	for i := range cases {

@@ -11,9 +11,10 @@ impl Session {
     /// `program` is fine, since one file may serve many programs.
     pub(crate) fn check_names(&self, program: &Program, rules: &RuleSet) -> Result<(), Error> {
         let check = |refinement: &Refinement| match refinement {
-            Refinement::Limit(limit) => {
-                limit.packages.iter().try_for_each(|pattern| self.check_package(program, pattern))?;
-                limit.functions.iter().try_for_each(|name| self.function(program, name).map(drop))
+            Refinement::Limit(limit) => self.check_places(program, &limit.packages, &limit.functions),
+            Refinement::Assume(assumption) => {
+                assumption.ty.iter().try_for_each(|ty| check_type(program, ty))?;
+                self.check_places(program, &assumption.packages, &assumption.functions)
             }
             Refinement::Force(forced) => match self.function(program, &forced.function)? {
                 Some(func) => check_forced(&self.planner_under(program, rules), func, forced),
@@ -26,6 +27,16 @@ impl Session {
             .iter()
             .try_for_each(check)
             .map_err(|why| Error::Usage(format!("rules file: {why}")))
+    }
+
+    fn check_places(
+        &self,
+        program: &Program,
+        packages: &[String],
+        functions: &[FuncName],
+    ) -> Result<(), String> {
+        packages.iter().try_for_each(|pattern| self.check_package(program, pattern))?;
+        functions.iter().try_for_each(|name| self.function(program, name).map(drop))
     }
 
     fn check_package(&self, program: &Program, pattern: &str) -> Result<(), String> {
@@ -65,6 +76,25 @@ impl Session {
         };
         Err(format!("there is no function `{}`{hint}", name.as_str()))
     }
+}
+
+/// Checks that each `pkg.Name` in a type stands somewhere in the packages of that name, if there are any.
+fn check_type(program: &Program, ty: &str) -> Result<(), String> {
+    let words = ty.split(|c: char| !c.is_alphanumeric() && c != '.' && c != '_');
+    words.filter_map(|word| word.split_once('.')).try_for_each(|(package, name)| {
+        let packages =
+            || program.packages().iter().filter(|&&it| program.package_name(it).as_str() == package);
+        // A type may be declared inside a function.
+        let mut texts =
+            packages().flat_map(|&it| program.package_files(it)).map(|&file| &program.file(file).text);
+        if packages().next().is_none() || texts.any(|text| text.contains(name)) {
+            return Ok(());
+        }
+        let names = packages()
+            .flat_map(|&it| program.package_objects(it))
+            .map(|&it| program.object(it).name.as_str());
+        Err(format!("package {package} has no type `{name}`{}", did_you_mean(name, names)))
+    })
 }
 
 fn check_forced(planner: &Planner, func: FuncId, forced: &Forced) -> Result<(), String> {

@@ -37,6 +37,10 @@ pub(super) enum Tag {
     Element(TypeId),
     /// On the address zero: some box of this type has had a field box.
     Viewed(TypeId),
+    /// `unsafe` has taken it from something that holds references.
+    Managed,
+    /// `unsafe` has taken it from a pointer to this type.
+    Erased(TypeId),
 }
 
 impl Tag {
@@ -48,6 +52,8 @@ impl Tag {
             Tag::Field(ty) => (2, type_word(ty)),
             Tag::Element(ty) => (3, type_word(ty)),
             Tag::Viewed(ty) => (4, type_word(ty)),
+            Tag::Managed => (5, int(0)),
+            Tag::Erased(ty) => (6, type_word(ty)),
         };
         let shifted = cx.binary(BinaryOp::Shl, subject, int(VARIANT_BITS));
         cx.binary(BinaryOp::Or, shifted, int(variant))
@@ -57,6 +63,12 @@ impl Tag {
     pub fn put<'p>(self, cx: &mut impl Lowering<'p>, address: &Operand) -> Operand {
         let tag = self.operand(cx);
         cx.intrinsic("Tag", [address.clone(), tag]).remove(0)
+    }
+
+    /// Whether an address has the tag.
+    pub fn is_on<'p>(self, cx: &mut impl Lowering<'p>, address: &Operand) -> Operand {
+        let tag = self.operand(cx);
+        cx.intrinsic("HasTag", [address.clone(), tag]).remove(0)
     }
 }
 
@@ -250,6 +262,5 @@ fn interns<'p>(cx: &impl Lowering<'p>, rule: Rule, ty: TypeId) -> bool {
 }
 
 fn is_viewed<'p>(cx: &mut impl Lowering<'p>, ty: TypeId) -> Operand {
-    let tag = Tag::Viewed(ty).operand(cx);
-    cx.intrinsic("HasTag", [zero(TypeId::UNSAFE_POINTER), tag]).remove(0)
+    Tag::Viewed(ty).is_on(cx, &zero(TypeId::UNSAFE_POINTER))
 }

@@ -6,12 +6,12 @@ use hashbrown::HashSet;
 use zhbox_frontend::ast::{Expr, NodeId};
 use zhbox_frontend::{ObjectId, Span, TypeId, Value};
 
-use super::Emission;
 use super::replacements::HAND_WRITTEN;
 use super::verdicts::Verdicts;
+use super::{Emission, assumptions};
 use crate::Rule;
-use crate::build::{Storage, Syntax, Values, int};
-use crate::mir::{Amount, Dynamic, Local, Object, Op, Operand, Operation, Place, Site, SiteData};
+use crate::build::{Storage, Syntax, Values, boolean, int};
+use crate::mir::{Amount, Dynamic, Local, Object, Op, Operand, Operation, Place, Root, Site, SiteData};
 use crate::plan::BodyPlan;
 
 /// What operations ask of the lowering: the meaning, in Go, of their operands.
@@ -75,14 +75,24 @@ pub(crate) struct Frame<'p> {
     pub(super) caches: Vec<(usize, Local)>,
     /// The temporaries that hold a box which no cache has seen.
     pub(super) fresh_boxes: HashSet<Local>,
+    /// Whether this is inside `unsafe.Pointer(a + b)`.
+    pub(super) is_computing_address: bool,
     /// Where the function first handles a value that is past the limits, if it does.
     pub(super) past_limits: Cell<Option<Span>>,
 }
 
 impl<'p> Frame<'p> {
     pub(super) fn new(plan: Option<&'p BodyPlan>) -> Self {
-        let (caches, fresh_boxes, past_limits) = Default::default();
-        Frame { plan, is_metered: plan.is_some(), operation: HAND_WRITTEN, caches, fresh_boxes, past_limits }
+        let (caches, fresh_boxes, is_computing_address, past_limits) = Default::default();
+        Frame {
+            plan,
+            is_metered: plan.is_some(),
+            operation: HAND_WRITTEN,
+            caches,
+            fresh_boxes,
+            is_computing_address,
+            past_limits,
+        }
     }
 
     /// The same for code that zhbox runs at another time than C# does, so that no bill may see it.
@@ -159,6 +169,14 @@ pub(super) trait Emit<'p>: Lowering<'p> {
         result
     }
 
+    /// Whether this is the first time in a run that this code is reached.
+    fn is_first_time(&mut self) -> Operand {
+        let flag = Place::new(Root::Global(self.symbols_mut().add_flag()), TypeId::BOOL);
+        let was_reached = self.load(flag.clone());
+        self.store(flag, boolean(true));
+        self.not(was_reached)
+    }
+
     fn site(&mut self, object: Object, subject: Option<ObjectId>) -> Site {
         let (span, func, operation) = (self.code().span, self.code().func, self.emitted().operation);
         self.symbols_mut().add_site(SiteData { object, operation, span, func, subject })
@@ -167,8 +185,9 @@ pub(super) trait Emit<'p>: Lowering<'p> {
     /// Charges for an object. `subject` is the variable whose verdict calls for it.
     fn charge_for(&mut self, subject: Option<ObjectId>, object: Object, amount: Amount) {
         if self.is_metered() {
-            let site = self.site(object, subject);
-            self.push(Op::Alloc(site, amount));
+            assumptions::with_site(self, object, subject, |cx, site| {
+                site.into_iter().for_each(|site| cx.push(Op::Alloc(site, amount.clone())));
+            });
         }
     }
 

@@ -5,7 +5,7 @@ use zhbox_frontend::{Type, TypeId};
 
 use super::context::Emit;
 use super::limits::can_take_apart;
-use super::{Lowering, arrays, declare, equality};
+use super::{Lowering, arrays, assumptions, declare, equality};
 use crate::Rule;
 use crate::build::int;
 use crate::layout::Class;
@@ -40,15 +40,22 @@ pub fn make<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, room: Option<Operand>) {
 }
 
 /// The address of a key's value, which is added if need be.
-pub fn insert<'p>(cx: &mut impl Lowering<'p>, map: Operand, key: Operand) -> Operand {
+pub fn insert<'p, L: Lowering<'p>>(cx: &mut L, map: Operand, key: Operand) -> Operand {
     if is_searched_twice(cx, &key) {
         charge_search(cx, &map, &key);
     }
     let (key_ty, value) = cx.key_and_value(cx.type_of(&map));
-    cx.perform(INSERT, |cx| {
-        let growth = cx.is_metered().then(|| cx.site(Object::MapTable { key: key_ty, value }, None));
-        cx.eval(Rvalue::MapInsert { map, key, growth }, TypeId::UNSAFE_POINTER)
-    })
+    let entry = cx.temp(TypeId::UNSAFE_POINTER);
+    let insert = |cx: &mut L, growth| {
+        cx.assign(entry.clone(), Rvalue::MapInsert { map: map.clone(), key: key.clone(), growth })
+    };
+    match cx.is_metered() {
+        true => cx.bill(INSERT, |cx| {
+            assumptions::with_site(cx, Object::MapTable { key: key_ty, value }, None, insert)
+        }),
+        false => insert(cx, None),
+    }
+    cx.read(entry)
 }
 
 /// A lookup or a deletion, which an empty map skips.

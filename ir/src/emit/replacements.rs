@@ -11,7 +11,7 @@ use super::context::{Emit, Frame, TEXT};
 use super::{Lowering, all_operations, boxes, declare, interfaces, pins};
 use crate::Rule;
 use crate::build::{Values, boolean, type_word};
-use crate::mir::{Amount, Object, Operand};
+use crate::mir::{Amount, Doubted, Object, Operand};
 use crate::symbols::INTRINSICS;
 
 declare! {
@@ -22,16 +22,24 @@ declare! {
     PANIC "panic": "panic(v)" => "throw panic(v);";
 }
 
-/// The directive that names the operation which a replacement function stands for.
-const OPERATION_DIRECTIVE: &str = "zhbox:operation";
+/// The directive that names the operation which each call of a replacement function is.
+const IS: &str = "zhbox:operation";
+/// The same for a function that does a part of one.
+const IS_PART_OF: &str = "zhbox:part-of";
 
 impl Frame<'_> {
     /// The same state, for the body of a declaration that may name its operation.
     pub fn of_declaration(self, decl: &FuncDecl) -> Self {
-        let name = decl.directive(OPERATION_DIRECTIVE).map(|directive| directive.args.trim());
-        let named = name.and_then(|name| all_operations().find(|operation| operation.name == name));
-        Frame { operation: named.unwrap_or(self.operation), ..self }
+        Frame {
+            operation: named(decl, IS).or_else(|| named(decl, IS_PART_OF)).unwrap_or(self.operation),
+            ..self
+        }
     }
+}
+
+fn named(decl: &FuncDecl, directive: &str) -> Option<&'static crate::mir::Operation> {
+    let name = decl.directive(directive)?.args.trim();
+    all_operations().find(|operation| operation.name == name)
 }
 
 /// Expands a call if it is one of the model's.
@@ -89,6 +97,7 @@ fn charge<'p>(
                 ("Boxed", [ty]) => (Object::Boxed { ty: None, counted: false }, Amount::Dynamic(ty.clone())),
                 ("Class" | "ClassOf", _) => (Object::class(name?, types), Amount::One),
                 ("ClassFor", [_, ty]) => (Object::class(name?, &[]), Amount::Dynamic(ty.clone())),
+                ("Doubt", _) => (Object::Doubt(Doubted::Count, name?.into()), Amount::One),
                 ("Opaque", _) => (Object::Opaque(name?.into()), Amount::One),
                 _ => return None,
             };

@@ -1,10 +1,10 @@
 //! Package `unsafe`, and conversions to and from its `Pointer`, which in C# is a box of its own.
 
-use zhbox_frontend::ast::{Expr, ExprKind};
+use zhbox_frontend::ast::{self, Expr, ExprKind};
 use zhbox_frontend::{Mode, Type, TypeId};
 
 use super::context::{Emit, TEXT};
-use super::{Lowering, addresses, arrays, boxes, declare, nil, pins};
+use super::{Lowering, addresses, arrays, boxes, declare, doubts, nil, pins, reinterpret};
 use crate::Rule;
 use crate::build::Word;
 use crate::layout::Class;
@@ -28,7 +28,8 @@ pub fn size_of<'p>(cx: &mut impl Lowering<'p>, ty: TypeId) {
 }
 
 /// `Add`, whose argument and result are each a new `Pointer`.
-pub fn add<'p>(cx: &mut impl Lowering<'p>) {
+pub fn add<'p>(cx: &mut impl Lowering<'p>, pointer: &Operand) {
+    reinterpret::offset(cx, pointer);
     cx.bill(POINTER, |cx| {
         charge_pointer(cx);
         charge_pointer(cx);
@@ -93,8 +94,19 @@ pub fn convert<'p>(cx: &mut impl Lowering<'p>, call: &'p Expr, arg: &'p Expr) ->
     let typed = wrapped.or_else(|| cx.is_pointer(from).then_some(arg));
     let address = match typed {
         Some(pointer) => raw_address(cx, pointer),
-        None => cx.operand(arg),
+        None => {
+            let is_sum = matches!(
+                arg.unparen().kind,
+                ExprKind::Binary { op: ast::BinaryOp::Add | ast::BinaryOp::Sub, .. }
+            );
+            let outer = cx.emitted().is_computing_address;
+            cx.emitted_mut().is_computing_address |= is_sum;
+            let address = cx.operand(arg);
+            cx.emitted_mut().is_computing_address = outer;
+            address
+        }
     };
+    doubt(cx, call, typed, &address);
     match (cx.program().pointee(to), typed) {
         _ if points_at_header(cx, call) => return arrays::header_box(cx, address, to),
         (Some(pointee), source) => cx.bill(REINTERPRET, |cx| match source {
@@ -120,6 +132,22 @@ pub fn convert<'p>(cx: &mut impl Lowering<'p>, call: &'p Expr, arg: &'p Expr) ->
         (None, None) => {}
     }
     cx.retype(address, to)
+}
+
+/// Says what zhbox cannot know of the conversion `call` of an `address`, which may come from a `typed` pointer.
+fn doubt<'p>(cx: &mut impl Lowering<'p>, call: &Expr, typed: Option<&Expr>, address: &Operand) {
+    let to = cx.ty(call);
+    match (cx.program().pointee(to), typed) {
+        _ if !doubts::is_unchecked(cx) => return,
+        (Some(pointee), Some(source)) => return reinterpret::cast(cx, source, pointee),
+        (Some(pointee), None) => reinterpret::restore(cx, address, pointee),
+        (None, Some(source)) => reinterpret::erase(cx, source, address),
+        (None, None) => {}
+    }
+    if cx.emitted().is_computing_address && !cx.is_unsafe_pointer(to) {
+        reinterpret::offset(cx, address);
+    }
+    doubts::count(cx, "go2cs makes another `unsafe.Pointer` at some uses of one, which are not modelled");
 }
 
 /// The `p` of `unsafe.Pointer(p)`, if that is a typed pointer.

@@ -2,11 +2,12 @@
 
 use zhbox_frontend::{FuncId, ObjectId, Span};
 
-use crate::Rule;
 use crate::plan::{BodyPlan, Ownership, Planner, Receiver, Unit};
+use crate::rules::{Assumption, Rule};
 
 pub(super) trait Verdicts {
     fn has_at(&self, rule: Rule, span: Span) -> bool;
+    fn assumptions_at(&self, span: Span) -> Vec<&Assumption>;
     fn takes_ref(&self, func: FuncId, index: usize) -> bool;
     fn receiver(&self, func: FuncId) -> Receiver;
     fn takes_ref_receiver(&self, func: FuncId) -> bool;
@@ -19,6 +20,10 @@ pub(super) trait Verdicts {
 impl Verdicts for Planner<'_> {
     fn has_at(&self, rule: Rule, span: Span) -> bool {
         Planner::has_at(self, rule, span)
+    }
+
+    fn assumptions_at(&self, span: Span) -> Vec<&Assumption> {
+        Planner::assumptions_at(self, span)
     }
 
     fn takes_ref(&self, func: FuncId, index: usize) -> bool {

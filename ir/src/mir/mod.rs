@@ -16,7 +16,7 @@ use zhbox_frontend::{Span, Symbol, TypeId};
 
 pub use inst::{Amount, BinaryOp, Callee, Inst, Op, Rvalue, Slicing, Terminator, UnaryOp};
 pub use place::{Const, Indexed, Operand, Place, Root, Step};
-pub use site::{Dynamic, Member, Object, Operation, SiteData, Work};
+pub use site::{Doubted, Dynamic, Member, Object, Operation, SiteData, Work};
 
 macro_rules! entities {
     ($($(#[$doc:meta])* $name:ident = $prefix:literal;)*) => {$(
@@ -78,6 +78,13 @@ pub struct FuncInfo {
     /// Whether the function stands for code that go2cs writes by hand. Such code is never preempted,
     /// charges only what it declares, and shows in a bill at its caller's line.
     pub hand_owned: bool,
+}
+
+impl FuncInfo {
+    /// Whether it is converted from source that the user can read, so that bills show its lines.
+    pub fn is_shown(&self) -> bool {
+        !self.hand_owned && matches!(self.kind, FuncKind::Source | FuncKind::LoopBody)
+    }
 }
 
 /// Where a function comes from.

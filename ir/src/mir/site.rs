@@ -1,9 +1,11 @@
 //! Allocation sites: which CLR object converted code makes, in terms of Go types. The cost model
 //! turns these into sizes.
 
+use serde::{Deserialize, Serialize};
 use zhbox_frontend::{ObjectId, Program, Span, TypeId};
 
 use super::Func;
+use crate::Kind;
 
 /// One place where C# allocates.
 #[derive(Clone, Debug)]
@@ -61,6 +63,19 @@ pub enum Object {
     Work(Work),
     /// No object: the site's operation has run once more.
     Run,
+    /// No object: what C# does here depends on something that zhbox cannot know, for this reason.
+    Doubt(Doubted, Box<str>),
+    /// An instance of a class, less the parts of these kinds, which are assumed to be free.
+    Without(Vec<Kind>, Box<Object>),
+}
+
+/// A figure that is in doubt. Each also puts the later ones in doubt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Doubted {
+    Result,
+    Count,
+    Bytes,
 }
 
 impl Object {
@@ -72,6 +87,27 @@ impl Object {
     /// A value boxed by the CLR, which go2cs's counter does not see.
     pub fn boxed(ty: TypeId) -> Object {
         Object::Boxed { ty: Some(ty), counted: false }
+    }
+
+    /// Whether it is something that .NET allocates, and no mere remark.
+    pub fn is_made(&self) -> bool {
+        self.kind() != Some(Kind::Work)
+    }
+
+    /// Where a bill files the object. For an instance of a class, the cost model's table says.
+    pub fn kind(&self) -> Option<Kind> {
+        Some(match self {
+            Object::Backing { .. } | Object::Elided(_) => Kind::Backing,
+            Object::Dynamic(Dynamic::Assertion { .. } | Dynamic::Conversion { .. }) => Kind::Adapter,
+            Object::Text { .. } => Kind::String,
+            Object::Boxed { .. } | Object::Dynamic(_) => Kind::Boxing,
+            Object::DisplayClass(_) => Kind::Closure,
+            Object::MapTable { .. } => Kind::Map,
+            Object::Opaque(_) => Kind::Opaque,
+            Object::Work(_) | Object::Run | Object::Doubt(..) => Kind::Work,
+            Object::Box(_) | Object::FieldBox(_) | Object::ElementBox(_) | Object::Delegate => return None,
+            Object::Class { .. } | Object::Without(..) => return None,
+        })
     }
 
     /// The Go type that the object is made for, or else the name of its class or its work.
@@ -95,7 +131,8 @@ impl Object {
             Object::Class { name, arguments } if !arguments.is_empty() => {
                 format!("{name}[{}]", arguments.iter().map(show).collect::<Vec<_>>().join(", "))
             }
-            Object::Class { name, .. } | Object::Opaque(name) => name.to_string(),
+            Object::Class { name, .. } | Object::Opaque(name) | Object::Doubt(_, name) => name.to_string(),
+            Object::Without(_, object) => object.describe(program),
         }
     }
 }

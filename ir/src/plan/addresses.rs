@@ -6,7 +6,7 @@ use zhbox_frontend::{Span, VarKind};
 use super::package::UnitPlan;
 use super::tree::{Tree, address_operand, base_of};
 use super::typing::Method;
-use super::{BodyPlan, Cause, Passing, Planner, Reason, Subject, reversion};
+use super::{BodyPlan, Cause, Passing, Planner, Reason, Subject, arguments, reversion};
 
 /// `&p.f`, `&s[i]`, `&T{…}`, `new(T)`, or a method's selector that takes such an address.
 pub(super) struct Address {
@@ -14,9 +14,14 @@ pub(super) struct Address {
     /// What is addressed.
     pub place: Span,
     pub reason: Reason,
+    /// What would make a box here even if all that `reason` follows from took a `ref`.
+    pub also: Option<Reason>,
     /// The furthest end of this address and of those before it.
     reach: u32,
 }
+
+/// What is addressed, the reason, and any other.
+type Found<'p> = (&'p Expr, Reason, Option<Reason>);
 
 impl Planner<'_> {
     /// The innermost address that contains a span, or else the method selector that a call starts with.
@@ -35,24 +40,19 @@ impl Planner<'_> {
             let (tree, plan) = (&Tree::new(self.program, unit.unit), self.body(unit.unit));
             let mut reach = 0;
             let address = |expr| {
-                let (place, reason) = match tree.is_new(expr) {
-                    true => (expr, Cause::New.at(expr.span)),
+                let (place, reason, also) = match tree.is_new(expr) {
+                    true => (expr, Cause::New.at(expr.span), None),
                     false => explicit(self, tree, plan, expr).or_else(|| implicit(self, tree, expr))?,
                 };
                 reach = expr.span.end.max(reach);
-                Some(Address { span: expr.span, place: place.span, reason, reach })
+                Some(Address { span: expr.span, place: place.span, reason, also, reach })
             };
             tree.exprs().filter(|expr| plan.form(expr.id).is_none()).filter_map(address).collect()
         })
     }
 }
 
-fn explicit<'p>(
-    planner: &Planner,
-    tree: &Tree<'p>,
-    plan: &BodyPlan,
-    address: &'p Expr,
-) -> Option<(&'p Expr, Reason)> {
+fn explicit<'p>(planner: &Planner, tree: &Tree<'p>, plan: &BodyPlan, address: &'p Expr) -> Option<Found<'p>> {
     let place = address_operand(address)?.unparen();
     // The address of a variable is the variable's box, which the variable answers for.
     if tree.info.object(place.id).is_some() {
@@ -65,25 +65,33 @@ fn explicit<'p>(
         Some(Passing::Deferred) | None => reversion::destination(planner, tree, address).err()?,
         Some(_) => return None,
     };
-    Some((place, reason))
+    let falls_back = reason.follows.is_some() && arguments::would_fall_back(planner, tree, argument);
+    Some((place, reason, falls_back.then(|| Cause::Fallback.at(place.span))))
 }
 
-fn implicit<'p>(planner: &Planner, tree: &Tree<'p>, selector: &'p Expr) -> Option<(&'p Expr, Reason)> {
+fn implicit<'p>(planner: &Planner, tree: &Tree<'p>, selector: &'p Expr) -> Option<Found<'p>> {
     let (Method::Pointer(func), place) = (tree.method(selector)?, base_of(selector)?) else { return None };
     let is_promoted = !tree.info.selection(selector.id)?.member.path.is_empty();
     if !is_promoted && (tree.is_pointer(place) || place.unparen().as_ident().is_some()) {
         return None;
     }
-    if planner.receiver_reason(func).is_some() {
-        return Some((place, Cause::BoxMethod.at(selector.span).following(Subject::Receiver(func))));
+    let of_owner = is_reached_through_box(tree, place).then(|| Cause::PointerMethod.at(selector.span));
+    match planner.receiver_reason(func) {
+        Some(_) => {
+            Some((place, Cause::BoxMethod.at(selector.span).following(Subject::Receiver(func)), of_owner))
+        }
+        None => Some((place, of_owner?, None)),
     }
-    // A method that takes a `ref` still gets a field box where its owner is reached through a box.
+}
+
+/// A method that takes a `ref` still gets a field box where its owner is reached through a box.
+fn is_reached_through_box(tree: &Tree, place: &Expr) -> bool {
     let mut owners = std::iter::successors(Some(place), |it| base_of(it).filter(|_| tree.is_field(it)));
-    let owner = owners.find(|it| tree.is_pointer(it) || !tree.is_field(it))?;
-    let is_boxed = match tree.info.object(owner.id).and_then(|it| tree.program.object(it).var_kind()) {
-        Some(VarKind::Global) => true,
-        Some(VarKind::Param | VarKind::Receiver) => false,
-        _ => tree.is_pointer(owner),
-    };
-    is_boxed.then_some((place, Cause::PointerMethod.at(selector.span)))
+    owners.find(|it| tree.is_pointer(it) || !tree.is_field(it)).is_some_and(|owner| {
+        match tree.info.object(owner.id).and_then(|it| tree.program.object(it).var_kind()) {
+            Some(VarKind::Global) => true,
+            Some(VarKind::Param | VarKind::Receiver) => false,
+            _ => tree.is_pointer(owner),
+        }
+    })
 }

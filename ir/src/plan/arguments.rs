@@ -51,11 +51,7 @@ pub(super) fn shares_header(tree: &Tree, source: TypeId, target: TypeId) -> bool
 
 /// The verdict on every argument in the unit whose parameter is a `ref`.
 pub(super) fn plan(planner: &Planner, tree: &Tree) -> HashMap<NodeId, Argument> {
-    let sites = Sites {
-        tree,
-        roots: signature_pointers(planner, tree),
-        has_accessor: planner.has_at(Rule::RefAccessor, tree.unit.span(tree.program)),
-    };
+    let sites = Sites::new(planner, tree);
     let mut arguments = HashMap::new();
     for call in tree.exprs() {
         let Some((callee, args)) = call_parts(call) else { continue };
@@ -70,6 +66,11 @@ pub(super) fn plan(planner: &Planner, tree: &Tree) -> HashMap<NodeId, Argument> 
         }
     }
     arguments
+}
+
+/// Whether an argument would get a box even if its parameter were a `ref`.
+pub(super) fn would_fall_back(planner: &Planner, tree: &Tree, argument: &Expr) -> bool {
+    Sites::new(planner, tree).passing(argument.unparen(), row(tree, argument)).is_none()
 }
 
 /// A pointer parameter or receiver, for which C# has a `ref` to what it points to.
@@ -94,13 +95,17 @@ fn signature_pointers(planner: &Planner, tree: &Tree) -> HashMap<ObjectId, Root>
     .collect()
 }
 
-struct Sites<'t, 'p> {
-    tree: &'t Tree<'p>,
+struct Sites<'t, 'p, 'u> {
+    tree: &'t Tree<'u>,
     roots: HashMap<ObjectId, Root>,
-    has_accessor: bool,
+    planner: &'t Planner<'p>,
 }
 
-impl Sites<'_, '_> {
+impl<'t, 'p, 'u> Sites<'t, 'p, 'u> {
+    fn new(planner: &'t Planner<'p>, tree: &'t Tree<'u>) -> Self {
+        Sites { tree, roots: signature_pointers(planner, tree), planner }
+    }
+
     /// The row's own form, unless the site must fall back on a box.
     fn passing(&self, argument: &Expr, row: Row) -> Option<Passing> {
         let tree = self.tree;
@@ -124,7 +129,7 @@ impl Sites<'_, '_> {
                 let (place, target) =
                     (converted_place(argument)?, tree.program.pointee(tree.type_of(argument))?);
                 self.needs_nonnil(place).filter(|_| shares_header(tree, tree.type_of(place), target))?;
-                if self.has_accessor {
+                if self.planner.has_at(Rule::RefAccessor, argument.span) {
                     return Some(Passing::Accessor);
                 }
                 self.has_room_for_temporary(argument).then_some(Passing::HeaderCopy)

@@ -38,12 +38,10 @@ pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
         }
         if matches!(var.origin, Origin::Variadic) {
             plan.copied_packs
-                .extend(packs::need_for_copy(planner, tree, var).map(|reason| (var.object, reason)));
+                .extend(packs::needs_for_copy(planner, tree, var).next().map(|reason| (var.object, reason)));
         }
     }
     display_classes::plan(tree, &captures::sites(planner, tree, &storage), &mut plan);
-    let boxed = tree.variables.iter().zip(storage).filter(|(_, storage)| storage.boxed.is_some());
-    plan.demands = boxed.map(|(var, storage)| (var.object, storage.demands)).collect();
     plan
 }
 

@@ -74,7 +74,9 @@ impl<'p> Planner<'p> {
         }
         self.primaries.solve(slot, |slot| {
             let plain = self.plain_reason(slot).expect("only a slot that takes a box is asked about");
-            self.primary_facts(slot, plain).unwrap_or(Facts::Boxed(plain))
+            let Some(obstacles) = self.primary_obstacles(slot, plain) else { return Facts::Boxed(plain) };
+            let links = obstacles.into_iter().map(|reason| Ok((reason.follows.ok_or(reason)?, reason)));
+            links.collect::<Result<_, _>>().map_or_else(Facts::Boxed, Facts::LeansOn)
         })
     }
 
@@ -90,8 +92,13 @@ impl<'p> Planner<'p> {
         }
     }
 
-    /// There are none if no rule offers the slot a primary.
-    fn primary_facts(&self, slot: Subject, plain: Reason) -> Option<Facts<Subject>> {
+    /// All that stands, or may stand, in the way of a slot's primary, if some rule offers it one.
+    pub(super) fn against_primary(&self, slot: Subject) -> Option<Vec<Reason>> {
+        self.primary_obstacles(slot, self.plain_reason(slot).filter(|_| self.makes_primaries())?)
+    }
+
+    /// A slot's own vetoes, and its links to other slots. There are none if no rule offers it a primary.
+    fn primary_obstacles(&self, slot: Subject, plain: Reason) -> Option<Vec<Reason>> {
         let func = func_of(slot);
         let is_fixed = matches!(plain.cause, Cause::NotCandidate | Cause::Forced | Cause::ConvertedArgument)
             || self.ownership(func) != Ownership::Converted
@@ -104,26 +111,24 @@ impl<'p> Planner<'p> {
         };
         let package = self.program.func(func).package;
         let is_unjudged = |used: &&Use| slot == Subject::Receiver(func) && self.is_unjudged(func, used);
-        let mut leans = Vec::new();
+        let mut obstacles = Vec::new();
         for &Use { reason, .. } in self.uses_of(slot)?.iter().filter(|used| !is_unjudged(used)) {
             match reason.follows.map(|target| (target, self.binding(package, target))) {
-                _ if !allowed.contains(&reason.cause) => {
-                    return Some(Facts::Boxed(Reason { follows: None, ..reason }));
-                }
-                Some((_, Binding::Unpublished)) => {
-                    return Some(Facts::Boxed(Cause::Unpublished.at(reason.span)));
-                }
-                Some((target, Binding::IfPrimary)) => leans.push((target, reason)),
+                _ if !allowed.contains(&reason.cause) => obstacles.push(Reason { follows: None, ..reason }),
+                Some((_, Binding::Unpublished)) => obstacles.push(Cause::Unpublished.at(reason.span)),
+                Some((_, Binding::IfPrimary)) => obstacles.push(reason),
                 _ => {}
             }
         }
         // Without aliasing, only a primary's parameters are classified.
         let is_of_method = self.program.func_header(func).receiver.is_some();
         if matches!(slot, Subject::Param(_)) && is_of_method && !self.has_in(Rule::ReceiverAliasing, func) {
-            self.plain_reason(Subject::Receiver(func))?;
-            leans.push((Subject::Receiver(func), plain.following(Subject::Receiver(func))));
+            match self.plain_reason(Subject::Receiver(func)) {
+                Some(_) => obstacles.push(plain.following(Subject::Receiver(func))),
+                None => obstacles.push(plain),
+            }
         }
-        Some(Facts::LeansOn(leans))
+        Some(obstacles)
     }
 
     /// The uses that a known-bad rule fails to look at.

@@ -14,8 +14,6 @@ use super::{Cause, Planner, Reason, Subject, Unit, bit_casts, captures, reversio
 pub(super) struct Storage {
     pub escapes: bool,
     pub boxed: Option<Reason>,
-    /// The uses of its address that would each call for a box.
-    pub demands: Vec<Reason>,
     /// Whether lambdas reach it through its box, even where they would otherwise take a snapshot.
     pub shares_box: bool,
     /// Whether it has no box, and lives in a one-element array for the sake of its inline arrays.
@@ -53,20 +51,44 @@ pub(super) fn storage<'p>(
         _ if is_reference => uses.own_address().or_else(|| uses.receiver_box()).or(shared),
         _ => escape,
     };
-    let mut demands = obstacles.unwrap_or_default();
-    let first_obstacle = demands.first().copied();
-    // These stop a reversion, but box nothing themselves.
-    demands.retain(|it| !matches!(it.cause, Cause::PointerMethod | Cause::ArraySliced));
+    let obstacles = obstacles.unwrap_or_default();
+    let demand = obstacles.iter().find(|it| !boxes_nothing(it)).or(obstacles.first());
     // Where the address goes says more than that it is taken.
     let boxed = boxed.map(|reason| match reason.cause {
-        Cause::AddressTaken => demands.first().copied().or(first_obstacle).unwrap_or(reason),
+        Cause::AddressTaken => demand.copied().unwrap_or(reason),
         _ => reason,
     });
     let (escapes, boxed) =
         planner.forced_storage(tree, var).map_or((escapes, boxed), |it| (it.is_some(), it));
     let is_exposed = planner.exposes_inline_array(tree, var, is_freed);
     let shares_box = is_exposed || boxed.is_some() && (is_param || shared.is_some());
-    Storage { escapes, boxed, demands, shares_box, has_holder: is_exposed && boxed.is_none() }
+    Storage { escapes, boxed, shares_box, has_holder: is_exposed && boxed.is_none() }
+}
+
+/// Whether an obstacle only stops a reversion.
+fn boxes_nothing(obstacle: &Reason) -> bool {
+    matches!(obstacle.cause, Cause::PointerMethod | Cause::ArraySliced)
+}
+
+/// Every use of a boxed variable that calls for its box.
+pub(super) fn all_reasons<'p>(planner: &Planner<'p>, tree: &Tree<'p>, var: &Variable<'p>) -> Vec<Reason> {
+    let (uses, is_value) = (Uses { planner, tree, var }, !tree.is_reference_like(var.ty));
+    let obstacles = reversion::obstacles(planner, tree, var).filter(|_| is_value);
+    // An address that goes to a `ref` is still taken. Then the variable is freed by reverting, or not at all.
+    let must_revert = obstacles.is_some() && reversion::keeps_an_address(planner, tree, var);
+    let mut reasons = obstacles.clone().unwrap_or_default();
+    reasons.retain(|it| must_revert || !boxes_nothing(it));
+    for &mention in tree.mentions(var.object) {
+        reasons.extend(uses.box_call(mention).or_else(|| uses.binding(mention)));
+        if obstacles.is_none() {
+            reasons.extend(if is_value { uses.address_in(mention) } else { uses.own_address_in(mention) });
+        }
+        if is_value && !must_revert && uses.is_analysed_as_local() {
+            reasons.extend(uses.element_of_addressed_literal(mention).or_else(|| uses.in_lambda(mention)));
+        }
+    }
+    reasons.extend(captures::need_for_box(tree, var).filter(|_| !is_value));
+    reasons
 }
 
 struct Uses<'a, 'p> {
@@ -120,17 +142,22 @@ impl<'p> Uses<'_, 'p> {
 
     /// `&x`
     fn own_address(&self) -> Option<Reason> {
-        self.find(|mention| Some(Cause::AddressTaken.at(self.tree.address_of(mention)?.span)))
+        self.find(|mention| self.own_address_in(mention))
+    }
+
+    fn own_address_in(&self, mention: &Expr) -> Option<Reason> {
+        Some(Cause::AddressTaken.at(self.tree.address_of(mention)?.span))
     }
 
     /// `&x`, `&x[i]` or `&x.f.g`
     fn address(&self) -> Option<Reason> {
-        self.find(|mention| {
-            let place = self.tree.index_on(mention).unwrap_or_else(|| self.inline_fields(mention));
-            let address =
-                self.tree.address_of(place).filter(|_| !matches!(place.kind, ExprKind::Paren(_)))?;
-            Some(Cause::AddressTaken.at(address.span))
-        })
+        self.find(|mention| self.address_in(mention))
+    }
+
+    fn address_in(&self, mention: &'p Expr) -> Option<Reason> {
+        let place = self.tree.index_on(mention).unwrap_or_else(|| self.inline_fields(mention));
+        let address = self.tree.address_of(place).filter(|_| !matches!(place.kind, ExprKind::Paren(_)))?;
+        Some(Cause::AddressTaken.at(address.span))
     }
 
     /// The longest chain of parentheses and of fields that lie inside the variable.
@@ -174,31 +201,40 @@ impl<'p> Uses<'_, 'p> {
             Origin::Statement(stmt) => tree.context(stmt.id).deferred.is_some(),
             _ => false,
         };
-        let mention = self.find(|mention| match tree.context(mention.id).deferred {
-            _ if tree.is_captured(var, mention) => Some(Cause::Captured.at(mention.span)),
+        let mention = self.find(|mention| self.in_lambda(mention));
+        mention.or(is_declared_in_deferred.then(|| Cause::InDeferred.at(tree.span_of(var))))
+    }
+
+    fn in_lambda(&self, mention: &Expr) -> Option<Reason> {
+        let tree = self.tree;
+        match tree.context(mention.id).deferred {
+            _ if tree.is_basic(self.var.ty) => None,
+            _ if tree.is_captured(self.var, mention) => Some(tree.capture_of(mention).at(mention.span)),
             deferred => deferred
                 .filter(|stmt| !self.planner.defers_in_frame(tree).contains(&stmt.id))
                 .map(|_| Cause::InDeferred.at(mention.span)),
-        });
-        mention.or(is_declared_in_deferred.then(|| Cause::InDeferred.at(tree.span_of(var))))
+        }
     }
 
     /// A call of a method that needs its receiver's box, or a pointer method's value.
     fn receiver_box(&self) -> Option<Reason> {
-        let call = self.find(|mention| {
-            let (selector, func) = self.tree.pointer_method_on(self.inline_fields(mention))?;
-            self.tree.call_on(selector)?;
-            self.planner.receiver_reason(func)?;
-            Some(Cause::BoxMethod.at(selector.span).following(Subject::Receiver(func)))
-        });
-        call.or_else(|| self.bound_method())
+        self.find(|mention| self.box_call(mention)).or_else(|| self.bound_method())
+    }
+
+    fn box_call(&self, mention: &'p Expr) -> Option<Reason> {
+        let (selector, func) = self.tree.pointer_method_on(self.inline_fields(mention))?;
+        self.tree.call_on(selector)?;
+        self.planner.receiver_reason(func)?;
+        Some(Cause::BoxMethod.at(selector.span).following(Subject::Receiver(func)))
     }
 
     fn bound_method(&self) -> Option<Reason> {
-        self.find(|mention| {
-            let (selector, _) = self.tree.pointer_method_on(self.inline_fields(mention))?;
-            let is_called = self.tree.call_on(self.tree.parenthesized(selector)).is_some();
-            (!is_called).then_some(Cause::MethodValue.at(selector.span))
-        })
+        self.find(|mention| self.binding(mention))
+    }
+
+    fn binding(&self, mention: &'p Expr) -> Option<Reason> {
+        let (selector, _) = self.tree.pointer_method_on(self.inline_fields(mention))?;
+        let is_called = self.tree.call_on(self.tree.parenthesized(selector)).is_some();
+        (!is_called).then_some(Cause::MethodValue.at(selector.span))
     }
 }

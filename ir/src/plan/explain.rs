@@ -3,7 +3,6 @@
 use hashbrown::HashSet;
 use zhbox_frontend::{FuncId, ObjectId, ObjectKind, Span, VarKind};
 
-use super::ref_params::Reach;
 use super::tree::{Origin, Tree, Variable};
 use super::{Cause, Param, Planner, Reason, Subject, Unit, reversion};
 
@@ -49,30 +48,6 @@ impl Planner<'_> {
     /// The last link of [`Planner::chain_of_site`]. Sites with the same root cause have equal steps.
     pub fn root_cause(&self, span: Span, subject: Option<ObjectId>) -> Option<Step> {
         self.chain_of_site(span, subject).pop()
-    }
-
-    /// What would keep the subject of a step boxed if that step's own cause were removed, in source order.
-    pub fn other_causes(&self, step: &Step) -> Vec<Step> {
-        let mut reasons: Vec<_> = match step.subject {
-            Subject::Param(param) => {
-                let uses = self.param_uses(param).into_iter();
-                let forwards = uses.clone().flat_map(|uses| &uses.forwards);
-                let stays_boxed = |target| self.param_reason(target, Reach::All).is_some();
-                (self.declaration_vetoes(param.func))
-                    .chain(uses.flat_map(|uses| uses.vetoes.iter().copied()))
-                    .chain(self.caller_vetoes(param, Reach::Unexported))
-                    .chain(forwards.filter(|(target, _)| stays_boxed(*target)).map(|&(_, reason)| reason))
-                    .collect()
-            }
-            Subject::Receiver(func) => self.summary(Unit::Func(func)).receiver.vetoes.clone(),
-            Subject::Variable(unit, object) => {
-                self.body(unit).demands.get(&object).cloned().unwrap_or_default()
-            }
-            _ => Vec::new(),
-        };
-        reasons.retain(|reason| *reason != step.reason);
-        reasons.sort_by_key(|reason| reason.span);
-        reasons.into_iter().map(|reason| self.step(step.subject, reason)).collect()
     }
 
     /// Everything in a unit that is, or could be, boxed, in source order.
@@ -175,7 +150,7 @@ impl Planner<'_> {
         }
     }
 
-    fn step(&self, subject: Subject, reason: Reason) -> Step {
+    pub(super) fn step(&self, subject: Subject, reason: Reason) -> Step {
         Step { subject, reason, sentence: format!("{} {}", self.describe(subject), reason.cause.predicate()) }
     }
 

@@ -71,7 +71,7 @@ impl<'a, 'p> Flow<'a, 'p> {
             if self.tree.context(mention.id).literal.map(|it| it.id) == owner.map(|it| it.id) {
                 self.pending.push((mention, is_whole));
             } else {
-                self.note(Cause::Captured, mention.span, is_whole);
+                self.note(self.tree.capture_of(mention), mention.span, is_whole);
             }
         }
     }

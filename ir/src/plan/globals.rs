@@ -15,17 +15,24 @@ pub(super) struct AddressedGlobal {
 impl Planner<'_> {
     /// Why a package-level variable is boxed, if it is.
     pub(super) fn global_reason(&self, var: ObjectId) -> Option<Reason> {
+        self.global_reasons(var).next()
+    }
+
+    pub(super) fn global_reasons(&self, var: ObjectId) -> impl Iterator<Item = Reason> {
         let object = self.program.object(var);
         let is_production = self.is_production(object.span.file);
         // go2cs looks for `&` in the package's tests when it converts the package, and for nothing else.
-        let counts = |reason: &Reason| {
+        let counts = move |reason: &Reason| {
             let file = self.program.file(reason.span.file);
             !is_production || !file.is_replacement && (!file.is_test || reason.cause == Cause::AddressTaken)
         };
-        (self.package(object.package?).units_containing(object.name.as_str()))
-            .flat_map(|unit| &self.summary(unit).addressed_globals)
-            .find(|addressed| addressed.var == var && counts(&addressed.reason))
-            .map(|addressed| addressed.reason)
+        (object
+            .package
+            .into_iter()
+            .flat_map(|package| self.package(package).units_containing(object.name.as_str())))
+        .flat_map(|unit| &self.summary(unit).addressed_globals)
+        .filter(move |addressed| addressed.var == var && counts(&addressed.reason))
+        .map(|addressed| addressed.reason)
     }
 }
 

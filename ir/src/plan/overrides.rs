@@ -1,4 +1,4 @@
-//! Where a rules file overrules the analyses: the scope of a rule, and forced verdicts.
+//! Where a rules file overrules the analyses: the scope of a rule or an assumption, and forced verdicts.
 
 use zhbox_frontend::{FuncId, ObjectId, Span};
 
@@ -6,22 +6,37 @@ use super::fixpoint::Facts;
 use super::tree::{Tree, Variable};
 use super::{Cause, Planner, Reason, Unit};
 use crate::Rule;
-use crate::rules::ForcedVerdict;
+use crate::rules::{Assumption, ForcedVerdict, FuncName, covers};
 
 impl Planner<'_> {
     /// Whether a rule holds for the code at `span`. Generated code is in no package.
     pub(crate) fn has_at(&self, rule: Rule, span: Span) -> bool {
         let is_on = self.rules.has(rule);
         let Some(limit) = self.rules().limit(rule) else { return is_on };
+        self.is_among(&limit.packages, &limit.functions, span) != limit.except
+    }
+
+    /// The assumptions that hold for the code at `span`.
+    pub(crate) fn assumptions_at(&self, span: Span) -> Vec<&Assumption> {
+        let holds = |it: &&Assumption| it.is_everywhere() || self.is_among(&it.packages, &it.functions, span);
+        self.rules().assumptions().filter(holds).collect()
+    }
+
+    /// Whether the code at `span` is in one of these packages or functions.
+    fn is_among(&self, packages: &[String], functions: &[FuncName], span: Span) -> bool {
         if span == Span::NONE {
-            return limit.except;
+            return false;
         }
         let package = self.program.file_package(span.file);
         let func = match self.package(package).unit_at(span).map(|plan| plan.unit) {
             Some(Unit::Func(func)) => Some(func),
             _ => None,
         };
-        limit.admits(self.program, &self.program.package(package).path, func)
+        // An external test is a part of the package that it tests.
+        let path = self.program.package(package).path.as_str();
+        let paths = [path, path.strip_suffix("_test").unwrap_or(path)];
+        packages.iter().any(|pattern| paths.iter().any(|path| covers(pattern, path)))
+            || func.is_some_and(|func| functions.iter().any(|name| name.means(self.program, func)))
     }
 
     /// Whether a rule holds in a function.

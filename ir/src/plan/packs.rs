@@ -9,9 +9,13 @@ use super::typing::is_in_pack;
 use super::{Cause, Ownership, Param, Planner, Reason, Unit};
 use crate::Rule;
 
-/// Why a variadic parameter needs a slice of its own, if it does.
-pub(super) fn need_for_copy<'p>(planner: &Planner, tree: &Tree<'p>, pack: &Variable<'p>) -> Option<Reason> {
-    let is_safe = |mention: &'p Expr| {
+/// The uses for which a variadic parameter needs a slice of its own.
+pub(super) fn needs_for_copy<'p>(
+    planner: &Planner,
+    tree: &Tree<'p>,
+    pack: &Variable<'p>,
+) -> impl Iterator<Item = Reason> {
+    let is_safe = move |mention: &'p Expr| {
         let has = |rule| planner.has_at(rule, mention.span);
         let is_view = |view: &Expr| {
             let is_element = tree.index_on(view).is_some_and(|element| tree.address_of(element).is_none());
@@ -27,7 +31,7 @@ pub(super) fn need_for_copy<'p>(planner: &Planner, tree: &Tree<'p>, pack: &Varia
         };
         !tree.is_captured(pack, mention) && (is_view(mention) || has(Rule::PackOverloads) && is_overloaded())
     };
-    tree.mentions(pack.object).iter().find(|it| !is_safe(it)).map(|it| Cause::PackEscapes.at(it.span))
+    tree.mentions(pack.object).iter().filter(move |it| !is_safe(it)).map(|it| Cause::PackEscapes.at(it.span))
 }
 
 /// `len(x)`, `cap(x)` or `range x`.

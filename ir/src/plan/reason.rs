@@ -49,6 +49,9 @@ macro_rules! causes {
         }
 
         impl Cause {
+            /// Every cause.
+            pub const ALL: &[Cause] = &[$(Cause::$cause,)*];
+
             /// The short name. It is the one in go2cs's own census, where that has one.
             pub fn tag(self) -> &'static str {
                 match self { $(Cause::$cause => $tag,)* }
@@ -97,7 +100,10 @@ causes! {
     Compared "X1-identity" "is compared, or used as a key" "let the caller make the comparison";
     Stored "X2-escape" "is stored, or an address inside it is" "store a copy of the value, not the pointer";
     Returned "X2-return" "is returned" "do not return it: the caller has it already";
-    Captured "X2-capture" "is captured by a function literal" "pass it to a declared function instead";
+    Captured "X2-capture" "is captured by a function literal"
+        "let the literal capture only the values that it needs, or make it a declared function that is called by name";
+    CapturedByDeferred "X2-capture" "is captured by the literal of a `defer` or `go`"
+        "keep it out of that literal, and use it once the work is done; an argument of the call would be boxed too";
     DeferredArgument "X2-defer-arg" "is passed in a `defer` or `go` call" "make the call directly";
     Converted "X3-representation" "is converted to another type or to an interface"
         "convert a copy of the value, or pass the pointer as it is";

@@ -85,6 +85,11 @@ pub(super) fn receiver_uses(tree: &Tree) -> ReceiverUses {
 }
 
 impl ReceiverUses {
+    /// The vetoes, and the calls that are vetoes if their methods take a box.
+    pub fn reasons(&self) -> impl Iterator<Item = Reason> {
+        self.vetoes.iter().copied().chain(self.calls.iter().map(|&(_, reason)| reason))
+    }
+
     fn add_method_use<'p>(&mut self, tree: &Tree<'p>, name: &'p Expr) {
         let value = tree.climb(name, |_, it| tree.is_field(it) && !tree.is_plain_pointer(tree.type_of(it)));
         let address = tree.address_of(value).filter(|_| value.id != name.id);
@@ -107,7 +112,7 @@ impl ReceiverUses {
 fn use_of_variable(tree: &Tree, mention: &Expr) -> Option<Cause> {
     let context = tree.context(mention.id);
     if context.literal.is_some() {
-        return Some(Cause::Captured);
+        return Some(tree.capture_of(mention));
     }
     if matches!(tree.assignment_to(mention).map(|stmt| &stmt.kind), Some(StmtKind::Assign { .. })) {
         return Some(Cause::Repointed);

@@ -147,7 +147,7 @@ pub(super) fn param_uses(tree: &Tree) -> Vec<ParamUses> {
         }
         for &mention in tree.mentions(var.object) {
             let used = if tree.is_captured(var, mention) {
-                Err(Cause::Captured.at(mention.span))
+                Err(tree.capture_of(mention).at(mention.span))
             } else {
                 pointer_use(tree, mention)
             };

@@ -26,6 +26,12 @@ pub(super) fn obstacles(planner: &Planner, tree: &Tree, var: &Variable) -> Optio
     Some(uses.filter_map(Result::err).collect())
 }
 
+/// Whether the variable's address goes to a `ref` parameter, or to one that could become one.
+pub(super) fn keeps_an_address(planner: &Planner, tree: &Tree, var: &Variable) -> bool {
+    let mut uses = tree.mentions(var.object).iter().filter_map(|it| address_use(planner, tree, it));
+    uses.any(|used| used.err().is_none_or(|obstacle| obstacle.follows.is_some()))
+}
+
 /// Whether a mention's use of the address has a `ref` form, if it uses the address.
 fn address_use<'p>(planner: &Planner, tree: &Tree<'p>, mention: &'p Expr) -> Option<Result<(), Reason>> {
     if bit_casts::read_of(planner, tree, mention).is_some() {

@@ -8,7 +8,7 @@ use zhbox_frontend::ast::visit::{Node, Visitor, walk, walk_block};
 use zhbox_frontend::ast::{CaseClause, Decl, Expr, ExprKind, NodeId, Stmt, StmtKind, UnaryOp};
 use zhbox_frontend::{Builtin, FuncVars, Info, Mode, ObjectId, Program, Span, TypeId};
 
-use super::Unit;
+use super::{Cause, Unit};
 
 /// A unit, with the way up from each node.
 pub(super) struct Tree<'p> {
@@ -227,6 +227,14 @@ impl<'p> Tree<'p> {
     /// Whether a mention lies in a function literal that the variable is declared outside of.
     pub fn is_captured(&self, var: &Variable, mention: &Expr) -> bool {
         self.context(mention.id).literal.map(|literal| literal.id) != var.owner.map(|owner| owner.id)
+    }
+
+    /// The cause that a mention in a function literal is.
+    pub fn capture_of(&self, mention: &Expr) -> Cause {
+        let context = self.context(mention.id);
+        let is_put_off =
+            |stmt: &Stmt| context.literal.is_some_and(|literal| stmt.span.contains(literal.span));
+        if context.deferred.is_some_and(is_put_off) { Cause::CapturedByDeferred } else { Cause::Captured }
     }
 
     /// Whether a node is a `defer` statement or a call of `recover`, either of which calls for a frame.

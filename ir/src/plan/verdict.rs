@@ -200,8 +200,6 @@ pub struct DisplayClass {
 #[derive(Debug, Default)]
 pub struct BodyPlan {
     pub(super) boxed: HashMap<ObjectId, Reason>,
-    /// For each boxed variable, every use of its address that calls for the box.
-    pub(super) demands: HashMap<ObjectId, Vec<Reason>>,
     pub(super) denied_boxes: HashSet<ObjectId>,
     pub(super) loop_variables: HashMap<ObjectId, LoopVariable>,
     pub(super) preambles: HashSet<ObjectId>,

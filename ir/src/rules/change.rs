@@ -13,7 +13,7 @@ pub enum Change {
     /// `-rule`
     Off(Rule),
     Add(Refinement),
-    /// Takes back a forced verdict or an edit.
+    /// Takes back a forced verdict, an edit or an assumption.
     Remove(Refinement),
 }
 

@@ -1,5 +1,6 @@
 //! Rule sets: a preset and changes to it, as in `2026-08,-ref-params`.
 
+mod assumption;
 mod catalogue;
 mod change;
 mod declaration;
@@ -11,6 +12,7 @@ mod refinement;
 use std::fmt;
 use std::str::FromStr;
 
+pub use assumption::{AssumedCost, Assumption};
 pub use catalogue::Rule;
 pub use change::Change;
 pub(crate) use declaration::Grant;
@@ -92,7 +94,7 @@ impl RuleSet {
                     return Err(RuleError::ForcedTwice(format!("{}.{variable}", function.as_str())));
                 }
             }
-            Refinement::Edit(_) => {}
+            Refinement::Edit(_) | Refinement::Assume(_) => {}
         }
         self.refinements.push(refinement);
         Ok(())
@@ -114,6 +116,11 @@ impl RuleSet {
     /// The verdicts that are forced.
     pub fn forced(&self) -> impl Iterator<Item = &Forced> {
         self.refinements.iter().filter_map(|it| if let Refinement::Force(it) = it { Some(it) } else { None })
+    }
+
+    /// What is assumed of some objects' cost.
+    pub fn assumptions(&self) -> impl Iterator<Item = &Assumption> {
+        self.refinements.iter().filter_map(|it| if let Refinement::Assume(it) = it { Some(it) } else { None })
     }
 
     /// The edits to the runtime library: those of the rules, and then those of a rules file.

@@ -1,11 +1,11 @@
-//! What only a rules file can say: a rule's scope, a forced verdict, an edit to a class.
+//! What only a rules file can say: a rule's scope, a forced verdict, an edit to a class, an assumption.
 
 use std::fmt;
 
 use serde::Deserialize;
 use zhbox_frontend::{FuncId, Program};
 
-use super::Rule;
+use super::{Assumption, Rule};
 
 /// A change to a rule set that is finer than turning a rule on or off.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +13,7 @@ pub enum Refinement {
     Limit(Limit),
     Force(Forced),
     Edit(ClassEdit),
+    Assume(Assumption),
 }
 
 /// A rule that holds only in some code.
@@ -70,17 +71,6 @@ pub struct ClassEdit {
     pub with: Vec<String>,
 }
 
-impl Limit {
-    /// Whether the rule holds in the package at `path`: in a function of it, or else in its initialisers.
-    pub fn admits(&self, program: &Program, path: &str, func: Option<FuncId>) -> bool {
-        // An external test is a part of the package that it tests.
-        let paths = [path, path.strip_suffix("_test").unwrap_or(path)];
-        let is_listed = self.packages.iter().any(|pattern| paths.iter().any(|path| covers(pattern, path)))
-            || func.is_some_and(|func| self.functions.iter().any(|name| name.means(program, func)));
-        is_listed != self.except
-    }
-}
-
 /// Whether a pattern of [`Limit::packages`] takes in an import path.
 pub fn covers(pattern: &str, path: &str) -> bool {
     match pattern.strip_suffix("/...") {
@@ -135,6 +125,7 @@ impl fmt::Display for Refinement {
                 let verdict = format!("{verdict:?}").to_lowercase();
                 write!(f, "{}.{variable} forced to {verdict}", function.0)
             }
+            Refinement::Assume(assumption) => assumption.fmt(f),
             Refinement::Edit(ClassEdit { class, remove, add, with }) => {
                 write!(f, "class {class}")?;
                 let mut parts = [("loses", remove), ("gains", add), ("comes with", with)].into_iter();

@@ -151,6 +151,11 @@ impl<'p> Symbols<'p> {
         !matches!(&self.origins[func], Some(Origin::Declared(_, type_args)) if type_args.is_empty())
     }
 
+    /// Whether a function is lowered with the one around it: a literal, a loop's body or a wrapper of a call.
+    pub fn is_nested(&self, func: Func) -> bool {
+        self.origins[func].is_none()
+    }
+
     /// What an id stands for.
     pub fn global(&self, global: Global) -> &GlobalData {
         &self.globals[global]
@@ -202,6 +207,11 @@ impl<'p> Symbols<'p> {
 
     pub(crate) fn add_site(&mut self, site: SiteData) -> Site {
         self.sites.push(site)
+    }
+
+    /// A global of no Go variable, which starts as `false`.
+    pub(crate) fn add_flag(&mut self) -> Global {
+        self.globals.push(GlobalData { name: "flag".into(), ty: TypeId::BOOL })
     }
 
     /// The variable whose storage a package-level one uses, and that storage.

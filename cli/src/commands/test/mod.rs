@@ -32,7 +32,7 @@ pub fn run(args: &TestArgs) -> Outcome {
         recounts: args.bill.budget.is_some(),
         iterations: budget.as_ref().map(Budget::iterations).unwrap_or_default(),
     };
-    let config = super::machine(&args.machine, test_arguments(args));
+    let config = args.bill.applied_to(super::machine(&args.machine, test_arguments(args)));
     let jobs = args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
     let (package, measured, verdicts) = Default::default();
     let billing = Billing::new(&session, &args.bill, budget);

@@ -29,7 +29,7 @@ func ChargeInterface[T, I any]()
 func ChargePin(address unsafe.Pointer)
 
 // The rest name single objects. Those belong to the operation "hand-written", or to the one that the calling
-// function names in a directive such as //zhbox:operation select.
+// function names in a directive: //zhbox:operation select if each call is one, or else //zhbox:part-of select.
 
 func ChargeFieldBox[T any]()
 func ChargeElementBox[T any]()
@@ -43,6 +43,9 @@ func ChargeClassFor(name string, t Type)
 
 // ChargeOpaque marks the bill's bytes as a lower bound: the CLR's own work decides them.
 func ChargeOpaque(what string)
+
+// ChargeDoubt puts the bill's count in doubt, and so its bytes.
+func ChargeDoubt(reason string)
 
 // Meters reads the running goroutine's two meters.
 func Meters() (counted, bytes uint64)

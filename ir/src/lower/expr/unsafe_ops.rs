@@ -20,7 +20,7 @@ impl<'p> Lowerer<'_, 'p> {
             Builtin::Add => {
                 let [pointer, offset] = self.pair(args);
                 let offset = self.widen(offset);
-                emit::unsafe_ops::add(self);
+                emit::unsafe_ops::add(self, &pointer);
                 self.binary(BinaryOp::Add, pointer, offset)
             }
             Builtin::Slice => {

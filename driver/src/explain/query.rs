@@ -70,6 +70,15 @@ impl Query {
         matches!(&self.within, Within::Line { file, .. } if file.to_string_lossy().ends_with("_test.go"))
     }
 
+    /// The source of the line or the function that the question is about, if the program has it.
+    pub fn extent(&self, program: &Checked) -> Option<Span> {
+        let roots: Vec<_> = program.roots().collect();
+        match &self.within {
+            Within::Line { file, line } => line_span(program, &roots, file, *line).ok(),
+            Within::Name(name) => Some(program.func_decl(named_func(program, &roots, name)?).span),
+        }
+    }
+
     /// What the question asks about, in the program that was loaded for its target.
     pub fn topics(&self, program: &Checked, planner: &Planner) -> Result<Vec<Topic>, Error> {
         let roots: Vec<_> = program.roots().collect();
@@ -100,11 +109,13 @@ fn line_span(program: &Program, roots: &[PackageId], path: &Path, line: usize) -
     spans.nth(line - 1).ok_or_else(|| Error::Usage(format!("{} has no line {line}", path.display())))
 }
 
+fn named_func(program: &Program, roots: &[PackageId], name: &str) -> Option<FuncId> {
+    let mut funcs = roots.iter().flat_map(|&package| program.package_funcs(package)).copied();
+    funcs.find(|&func| plain_name(&program.func_name(func)) == name)
+}
+
 fn named_topics(program: &Program, planner: &Planner, roots: &[PackageId], name: &str) -> Option<Vec<Topic>> {
-    let func = |name: &str| -> Option<FuncId> {
-        let mut funcs = roots.iter().flat_map(|&package| program.package_funcs(package)).copied();
-        funcs.find(|&func| plain_name(&program.func_name(func)) == name)
-    };
+    let func = |name| named_func(program, roots, name);
     if let Some(func) = func(name) {
         return Some(planner.topics_of(Unit::Func(func)));
     }

@@ -1,0 +1,8 @@
+//! What `explain` is asked, and what converted code does there.
+
+mod operations;
+mod query;
+mod reach;
+
+pub use operations::{Made, Performed, RuleEffect};
+pub use query::Query;
