@@ -38,7 +38,7 @@ shims! {
 
     "MapNew" => map_new,
     "MapLookup" => |m: M, map, key| m.maps().lookup(map, key),
-    "MapInsert" => |m: M, map, key| Ok(m.maps().insert(map, key)?.0),
+    "MapInsert" => |m: M, map, key| m.maps().insert(map, key).map(|(value, grown_to)| (value, u64::from(grown_to))),
     "MapDelete" => |m: M, map, key| m.maps().delete(map, key),
     "MapClear" => |m: M, map| m.maps().clear(map),
     "MapClone" => |m: M, map| m.maps().duplicate(map),

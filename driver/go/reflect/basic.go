@@ -1,6 +1,10 @@
 package reflect
 
-import "unsafe"
+import (
+	"internal/bridge"
+	"internal/zhbox"
+	"unsafe"
+)
 
 func (v Value) CanInt() bool     { return v.Kind().isInt() }
 func (v Value) CanUint() bool    { return v.Kind().isUint() }
@@ -9,10 +13,43 @@ func (v Value) CanComplex() bool { return v.Kind().isComplex() }
 
 func (v Value) Bool() bool {
 	v.mustBe(Bool, "Bool")
+	v.live()
+	v.typ.clr.Unwrap()
 	return *(*bool)(v.ptr)
 }
 
+// numeric charges for reading a number.
+func (v Value) numeric() {
+	v.live()
+	v.typ.clr.NumericValue()
+}
+
 func (v Value) Int() int64 {
+	n := v.int()
+	v.numeric()
+	return n
+}
+
+func (v Value) Uint() uint64 {
+	n := v.uint()
+	v.numeric()
+	return n
+}
+
+func (v Value) Float() float64 {
+	n := v.float()
+	v.numeric()
+	return n
+}
+
+func (v Value) Complex() complex128 {
+	n := v.complex()
+	v.live()
+	v.typ.clr.Unwrap()
+	return n
+}
+
+func (v Value) int() int64 {
 	switch v.Kind() {
 	case Int, Int64:
 		return *(*int64)(v.ptr)
@@ -26,7 +63,7 @@ func (v Value) Int() int64 {
 	panic(v.wrongKind("Int"))
 }
 
-func (v Value) Uint() uint64 {
+func (v Value) uint() uint64 {
 	switch v.Kind() {
 	case Uint, Uint64, Uintptr:
 		return *(*uint64)(v.ptr)
@@ -40,7 +77,7 @@ func (v Value) Uint() uint64 {
 	panic(v.wrongKind("Uint"))
 }
 
-func (v Value) Float() float64 {
+func (v Value) float() float64 {
 	if v.Kind() == Float32 {
 		return float64(*(*float32)(v.ptr))
 	}
@@ -48,7 +85,7 @@ func (v Value) Float() float64 {
 	return *(*float64)(v.ptr)
 }
 
-func (v Value) Complex() complex128 {
+func (v Value) complex() complex128 {
 	if v.Kind() == Complex64 {
 		return complex128(*(*complex64)(v.ptr))
 	}
@@ -56,19 +93,34 @@ func (v Value) Complex() complex128 {
 	return *(*complex128)(v.ptr)
 }
 
+// String reads the value once for each thing that it may be: a string, a wrapper, in a wrapper, or nil.
 func (v Value) String() string {
-	switch v.Kind() {
-	case String:
-		return *(*string)(v.ptr)
-	case Invalid:
+	if !v.IsValid() {
 		return "<invalid Value>"
 	}
-	return "<" + v.typ.String() + " Value>"
+	v.live()
+	if v.Kind() == String && !v.typ.clr.IsWrapper() {
+		return v.string()
+	}
+	v.live()
+	v.live()
+	v.typ.clr.Unwrap()
+	if v.Kind() == String {
+		return v.string()
+	}
+	v.live()
+	if kind := v.Kind(); (kind == Interface || kind == Func || kind == Pointer) && v.isNil() {
+		misuse()
+	}
+	name := v.Type().String()
+	bridge.ToString(name)
+	return bridge.GoString(bridge.Joined("<" + name + " Value>"))
 }
+
+func (v Value) string() string { return *(*string)(v.ptr) }
 
 // settable panics unless the method can set the value, and gives its address.
 func (v Value) settable(rightKind bool, method string) unsafe.Pointer {
-	converted(method)
 	v.mustBeSettable(method)
 	if !rightKind {
 		panic(v.wrongKind(method))
@@ -76,18 +128,36 @@ func (v Value) settable(rightKind bool, method string) unsafe.Pointer {
 	return v.ptr
 }
 
-func (v Value) SetBool(x bool)     { *(*bool)(v.settable(v.Kind() == Bool, "SetBool")) = x }
-func (v Value) SetString(x string) { *(*string)(v.settable(v.Kind() == String, "SetString")) = x }
-func (v Value) SetInt(x int64)     { v.typ.putInteger(v.settable(v.CanInt(), "SetInt"), uint64(x)) }
-func (v Value) SetUint(x uint64)   { v.typ.putInteger(v.settable(v.CanUint(), "SetUint"), x) }
-func (v Value) SetFloat(x float64) { v.typ.putFloat(v.settable(v.CanFloat(), "SetFloat"), x) }
+// setting is settable for go2cs's setKinded, which is given a Wide as an object, and the method's name.
+func setting[Wide any](v Value, rightKind bool, method string) unsafe.Pointer {
+	p := v.settable(rightKind, method)
+	if !zhbox.Rule("go") {
+		wide := bridge.TypeFor[Wide]()
+		wide.Box()
+		bridge.GoString(method)
+		bridge.Convert(wide, v.typ.clr)
+	}
+	return p
+}
+
+func (v Value) SetBool(x bool) { *(*bool)(setting[bool](v, v.Kind() == Bool, "SetBool")) = x }
+
+func (v Value) SetString(x string) {
+	*(*string)(setting[string](v, v.Kind() == String, "SetString")) = x
+}
+
+func (v Value) SetInt(x int64)     { v.typ.putInteger(setting[int64](v, v.CanInt(), "SetInt"), uint64(x)) }
+func (v Value) SetUint(x uint64)   { v.typ.putInteger(setting[uint64](v, v.CanUint(), "SetUint"), x) }
+func (v Value) SetFloat(x float64) { v.typ.putFloat(setting[float64](v, v.CanFloat(), "SetFloat"), x) }
 
 func (v Value) SetComplex(x complex128) {
-	v.typ.putComplex(v.settable(v.CanComplex(), "SetComplex"), x)
+	v.typ.putComplex(setting[complex128](v, v.CanComplex(), "SetComplex"), x)
 }
 
 func (v Value) SetPointer(x unsafe.Pointer) {
-	*(*unsafe.Pointer)(v.settable(v.Kind() == UnsafePointer, "SetPointer")) = x
+	p := v.settable(v.Kind() == UnsafePointer, "SetPointer")
+	failsOnNil()
+	*(*unsafe.Pointer)(p) = x
 }
 
 func (t *rtype) putInteger(p unsafe.Pointer, x uint64) {

@@ -35,12 +35,13 @@ func MakeChan(typ Type, buffer int) Value {
 	t := typ.common()
 	switch {
 	case t.kind != Chan:
-		panic("reflect.MakeChan of non-chan type")
+		panic(message("reflect.MakeChan of non-chan type"))
 	case buffer < 0:
-		panic("reflect.MakeChan: negative buffer size")
-	case t.ChanDir() != BothDir:
-		panic("reflect.MakeChan: unidirectional channel type")
+		panic(message("reflect.MakeChan: negative buffer size"))
+	case ChanDir(t.number) != BothDir:
+		panic(message("reflect.MakeChan: unidirectional channel type"))
 	}
+	notImplemented("makechan")
 	return t.of(makechan(t.elem.word, buffer), 0)
 }
 
@@ -48,25 +49,45 @@ func MakeChan(typ Type, buffer int) Value {
 func (v Value) channel(method string, dir ChanDir, complaint string) unsafe.Pointer {
 	v.mustBe(Chan, method)
 	v.mustBeExported(method)
-	if v.typ.ChanDir()&dir == 0 {
-		panic("reflect: " + complaint)
+	if ChanDir(v.typ.number)&dir == 0 {
+		panic(message("reflect: " + complaint))
 	}
 	return v.word()
 }
 
-func (v Value) Close() { closechan(v.channel("Close", SendDir, "close of receive-only channel")) }
+func (v Value) Close() {
+	const complaint = "close of receive-only channel"
+	c := v.channel("Close", SendDir, complaint)
+	failsWith("reflect: " + complaint)
+	closechan(c)
+}
 
 func (v Value) sending(method string, x Value) *selectCase {
 	c := v.channel(method, SendDir, "send on recv-only channel")
 	x.mustBeExported(method)
 	sent := zhbox.New(v.typ.elem.word, 1)
-	x.assignTo(v.typ.elem, "reflect.Value.Send").storeAt(sent)
+	v.typ.clr.ElementType()
+	v.live()
+	x.marshalTo(v.typ.elem, "reflect.Value.Send").storeAt(sent)
 	return &selectCase{c, sent, true}
 }
 
 func (v Value) receiving(method string) *selectCase {
 	c := v.channel(method, RecvDir, "recv on send-only channel")
+	v.typ.clr.ElementType()
+	v.live()
 	return &selectCase{c, zhbox.New(v.typ.elem.word, 1), false}
+}
+
+// received is the value that a receiving case has got.
+func (v Value) received(op *selectCase, ok bool) Value {
+	elem := v.typ.elem
+	if ok {
+		elem.clr.Box()
+	} else {
+		elem.clr.ZeroValue(false)
+	}
+	return elem.described(false).copyOf(op.v, 0)
 }
 
 func (v Value) Send(x Value) {
@@ -82,7 +103,7 @@ func (v Value) TrySend(x Value) bool {
 func (v Value) Recv() (x Value, ok bool) {
 	op := v.receiving("Recv")
 	ok = chanrecv(op.c, op.v)
-	return v.typ.elem.copyOf(op.v, 0), ok
+	return v.received(op, ok), ok
 }
 
 func (v Value) TryRecv() (x Value, ok bool) {
@@ -91,7 +112,7 @@ func (v Value) TryRecv() (x Value, ok bool) {
 	if chosen < 0 {
 		return Value{}, false
 	}
-	return v.typ.elem.copyOf(op.v, 0), ok
+	return v.received(op, ok), ok
 }
 
 type SelectDir int
@@ -110,30 +131,31 @@ type SelectCase struct {
 
 func Select(cases []SelectCase) (chosen int, recv Value, recvOK bool) {
 	if len(cases) > 65536 {
-		panic("reflect.Select: too many cases (max 65536)")
+		panic(message("reflect.Select: too many cases (max 65536)"))
 	}
+	failsWith("reflect.Select: RecvDir case using send-only channel")
 	// The default and the cases without a channel stay nil channels, which are never ready.
 	ops := make([]selectCase, len(cases))
 	otherwise := -1
 	for i, c := range cases {
 		switch {
 		case c.Dir < SelectSend || c.Dir > SelectDefault:
-			panic("reflect.Select: invalid Dir")
+			panic(message("reflect.Select: invalid Dir"))
 		case c.Dir == SelectDefault && otherwise >= 0:
-			panic("reflect.Select: multiple default cases")
+			panic(message("reflect.Select: multiple default cases"))
 		case c.Dir == SelectDefault && c.Chan.IsValid():
-			panic("reflect.Select: default case has Chan value")
+			panic(message("reflect.Select: default case has Chan value"))
 		case c.Dir == SelectDefault && c.Send.IsValid():
-			panic("reflect.Select: default case has Send value")
+			panic(message("reflect.Select: default case has Send value"))
 		case c.Dir == SelectDefault:
 			otherwise = i
 		case c.Dir == SelectRecv && c.Send.IsValid():
-			panic("reflect.Select: RecvDir case has Send value")
+			panic(message("reflect.Select: RecvDir case has Send value"))
 		case !c.Chan.IsValid():
 		case c.Dir == SelectRecv:
 			ops[i] = *c.Chan.receiving("Select")
 		case !c.Send.IsValid():
-			panic("reflect.Select: SendDir case missing Send value")
+			panic(message("reflect.Select: SendDir case missing Send value"))
 		default:
 			ops[i] = *c.Chan.sending("Select", c.Send)
 		}
@@ -145,5 +167,5 @@ func Select(cases []SelectCase) (chosen int, recv Value, recvOK bool) {
 	if ops[chosen].send {
 		return chosen, Value{}, false
 	}
-	return chosen, cases[chosen].Chan.typ.elem.copyOf(ops[chosen].v, 0), recvOK
+	return chosen, cases[chosen].Chan.received(&ops[chosen], recvOK), recvOK
 }

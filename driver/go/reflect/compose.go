@@ -1,6 +1,7 @@
 package reflect
 
 import (
+	"internal/bridge"
 	"internal/zhbox"
 	"strconv"
 	"unicode"
@@ -17,44 +18,63 @@ func (t *rtype) pointerTo() *rtype {
 	return t.pointer
 }
 
-func PointerTo(t Type) Type { return t.common().pointerTo() }
-func PtrTo(t Type) Type     { return PointerTo(t) }
-func SliceOf(t Type) Type   { return compose(Slice, t.common(), 0, 0) }
+func (t *rtype) sliceOf() *rtype {
+	if t.slice == nil {
+		t.slice = compose(Slice, t, 0, 0)
+	}
+	return t.slice
+}
+
+func PointerTo(t Type) Type {
+	bridge.MakeGenericType()
+	return t.common().pointerTo().derived(false)
+}
+
+func PtrTo(t Type) Type { return PointerTo(t) }
+
+func SliceOf(t Type) Type {
+	notImplemented("typelinks")
+	return t.common().sliceOf()
+}
 
 func ArrayOf(length int, elem Type) Type {
 	if length < 0 {
-		panic("reflect: negative length passed to ArrayOf")
+		panic(message("reflect: negative length passed to ArrayOf"))
 	}
 	if size := elem.Size(); size > 0 && uintptr(length) > ^uintptr(0)/size {
-		panic("reflect.ArrayOf: array size would exceed virtual address space")
+		panic(message("reflect.ArrayOf: array size would exceed virtual address space"))
 	}
+	notImplemented("typelinks")
 	return compose(Array, elem.common(), 0, length)
 }
 
 func ChanOf(dir ChanDir, t Type) Type {
 	if dir < RecvDir || dir > BothDir {
-		panic("reflect.ChanOf: invalid dir")
+		panic(message("reflect.ChanOf: invalid dir"))
 	}
 	if t.Size() >= 1<<16 {
-		panic("reflect.ChanOf: element size too large")
+		panic(message("reflect.ChanOf: element size too large"))
 	}
+	notImplemented("typelinks")
 	return compose(Chan, t.common(), 0, int(dir))
 }
 
 func MapOf(key, elem Type) Type {
 	if !key.Comparable() {
-		panic("reflect.MapOf: invalid key type " + key.String())
+		panic(message("reflect.MapOf: invalid key type " + key.String()))
 	}
+	notImplemented("typelinks")
 	return compose(Map, elem.common(), key.common().word, 0)
 }
 
 func FuncOf(in, out []Type, variadic bool) Type {
 	if variadic && (len(in) == 0 || in[len(in)-1].Kind() != Slice) {
-		panic("reflect.FuncOf: last arg of variadic func must be slice")
+		panic(message("reflect.FuncOf: last arg of variadic func must be slice"))
 	}
 	if len(in)+len(out) > 128 {
-		panic("reflect.FuncOf: too many arguments")
+		panic(message("reflect.FuncOf: too many arguments"))
 	}
+	failsOnNil()
 	return typeAt(zhbox.ComposeFunc(wordsOf(in), wordsOf(out), variadic))
 }
 
@@ -71,14 +91,15 @@ func StructOf(fields []StructField) Type {
 	names := map[string]bool{}
 	for i, f := range fields {
 		if problem := fieldProblem(i, f); problem != "" {
-			panic("reflect.StructOf: " + problem)
+			panic(message("reflect.StructOf: " + problem))
 		}
 		if names[f.Name] && f.Name != "_" {
-			panic("reflect.StructOf: duplicate field " + f.Name)
+			panic(message("reflect.StructOf: duplicate field " + f.Name))
 		}
 		names[f.Name] = true
 		parts[i] = zhbox.Field{Name: f.Name, Pkg: f.PkgPath, Tag: string(f.Tag), Type: f.Type.common().word, Embedded: f.Anonymous}
 	}
+	notImplemented("addReflectOff")
 	return typeAt(zhbox.ComposeStruct(parts))
 }
 

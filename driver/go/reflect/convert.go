@@ -1,6 +1,7 @@
 package reflect
 
 import (
+	"internal/bridge"
 	"internal/zhbox"
 	"strconv"
 	"unsafe"
@@ -11,7 +12,7 @@ func (v Value) CanConvert(t Type) bool {
 		return false
 	}
 	array := v.arrayWanted(t.common())
-	return array == nil || array.number <= v.Len()
+	return array == nil || array.number <= v.len()
 }
 
 // arrayWanted is the array type, if the conversion is from a slice to an array or to a pointer to one.
@@ -27,9 +28,14 @@ func (v Value) arrayWanted(t *rtype) *rtype {
 
 func (v Value) Convert(t Type) Value {
 	to := t.common()
-	if !v.Type().ConvertibleTo(t) {
-		panic("reflect.Value.Convert: value of type " + v.typ.String() + " cannot be converted to type " + to.String())
+	v.mustBeValid("Type")
+	if !v.typ.convertsTo(to) || !zhbox.Rule("go") && !bridge.Convert(v.object(), to.clr) && isMissing() {
+		panic(message("reflect.Value.Convert: value of type " + v.typ.String() + " cannot be converted to type " + to.String()))
 	}
+	return v.convert(to.described(to.sized))
+}
+
+func (v Value) convert(to *rtype) Value {
 	f := v.flag.readOnly()
 	switch array := v.arrayWanted(to); {
 	case array != nil:
@@ -46,11 +52,11 @@ func (v Value) Convert(t Type) Value {
 	case to.kind == String:
 		*(*string)(p) = v.toString()
 	case to.kind == Slice && to.elem.kind == Uint8:
-		*(*[]byte)(p) = []byte(v.String())
+		*(*[]byte)(p) = []byte(v.string())
 	case to.kind == Slice:
-		*(*[]rune)(p) = []rune(v.String())
+		*(*[]rune)(p) = []rune(v.string())
 	case to.kind.isComplex():
-		to.putComplex(p, v.Complex())
+		to.putComplex(p, v.complex())
 	case to.kind.isFloat():
 		to.putFloat(p, toNumber[float64](v))
 	case to.kind.isInt():
@@ -64,11 +70,11 @@ func (v Value) Convert(t Type) Value {
 func toNumber[N int64 | uint64 | float64](v Value) N {
 	switch {
 	case v.CanInt():
-		return N(v.Int())
+		return N(v.int())
 	case v.CanUint():
-		return N(v.Uint())
+		return N(v.uint())
 	}
-	return N(v.Float())
+	return N(v.float())
 }
 
 func (v Value) toString() string {
@@ -76,7 +82,7 @@ func (v Value) toString() string {
 	case v.Kind() != Slice:
 		return string(rune(min(toNumber[uint64](v), 1<<30)))
 	case v.typ.elem.kind == Uint8:
-		return string(v.Bytes())
+		return string(*(*[]byte)(v.ptr))
 	}
 	return string(*(*[]rune)(v.ptr))
 }
@@ -88,8 +94,8 @@ func (v Value) sliceToArray(array, to *rtype) Value {
 		if to.kind == Pointer {
 			what = "pointer to array"
 		}
-		panic("reflect: cannot convert slice with length " + strconv.Itoa(h.Len) + " to " + what +
-			" with length " + strconv.Itoa(array.number))
+		panic(message("reflect: cannot convert slice with length " + strconv.Itoa(h.Len) + " to " + what +
+			" with length " + strconv.Itoa(array.number)))
 	}
 	p := h.Data
 	if !zhbox.Rule("inline-arrays") && (p != nil || to == array) {

@@ -1,18 +1,12 @@
 package reflect
 
+// These follow go2cs's C# call for call, since each call allocates.
+
 import (
+	"internal/bridge"
 	"internal/zhbox"
 	"unsafe"
 )
-
-// part is element or field i of an array, a slice or a struct, for reading.
-func (v Value) part(i int) Value {
-	if v.Kind() == Struct {
-		f := &v.typ.fieldList()[i]
-		return f.typ.at(unsafe.Add(v.ptr, f.offset), 0)
-	}
-	return v.typ.elem.at(v.typ.elem.step(v.elements().Data, i), 0)
-}
 
 func (v Value) IsZero() bool {
 	switch kind := v.Kind(); {
@@ -20,19 +14,27 @@ func (v Value) IsZero() bool {
 		panic(v.wrongKind("IsZero"))
 	case kind == Bool:
 		return !v.Bool()
-	case kind.isInteger():
-		return toNumber[uint64](v) == 0
+	case kind.isInt():
+		return v.Int() == 0
+	case kind.isUint():
+		return v.Uint() == 0
 	case kind.isFloat():
 		return v.Float() == 0
 	case kind.isComplex():
 		return v.Complex() == 0
 	case kind == String:
 		return v.Len() == 0
-	case kind != Array && kind != Struct:
-		return v.IsNil()
+	case kind == Array:
+		return all(v.Len(), func(i int) bool { return v.Index(i).IsZero() })
+	case kind == Struct:
+		return all(v.NumField(), func(i int) bool { return v.Field(i).IsZero() || v.Type().Field(i).Name == "_" })
 	}
-	for i := range v.typ.number {
-		if !v.part(i).IsZero() && (v.Kind() == Array || converted(v.typ.fields[i].Name) != "_") {
+	return v.IsNil()
+}
+
+func all(n int, holds func(int) bool) bool {
+	for i := range n {
+		if !holds(i) {
 			return false
 		}
 	}
@@ -44,15 +46,23 @@ func (v Value) Comparable() bool {
 	case Invalid:
 		return true
 	case Interface:
-		return v.Elem().Comparable()
-	case Array, Struct:
-		for i := range v.typ.number {
-			if !v.part(i).Comparable() {
+		return v.IsNil() || v.Elem().Comparable()
+	case Struct:
+		return all(v.NumField(), func(i int) bool { return v.Field(i).Comparable() }) && v.typ.Comparable()
+	case Array:
+		if kind := v.Type().Elem().Kind(); kind == Interface || kind == Array || kind == Struct {
+			if !all(v.Type().Len(), func(i int) bool { return v.Index(i).Comparable() && v.Type() != nil }) {
 				return false
 			}
+			return v.typ.Comparable()
 		}
 	}
-	return v.typ.Comparable()
+	return v.Type().Comparable()
+}
+
+func sameType(v, u Value) bool {
+	bridge.SameType()
+	return v.typ.canonical() == u.typ.canonical()
 }
 
 func (v Value) Equal(u Value) bool {
@@ -62,32 +72,59 @@ func (v Value) Equal(u Value) bool {
 	if u.Kind() == Interface {
 		u = u.Elem()
 	}
-	if v.typ != u.typ || v.typ == nil {
-		return v.typ == u.typ
+	if !v.IsValid() || !u.IsValid() {
+		return v.IsValid() == u.IsValid()
 	}
-	if v.Kind() == Struct || v.Kind() == Array && v.typ.number > 0 {
-		for i := range v.typ.number {
-			if !v.part(i).Equal(u.part(i)) {
-				return false
-			}
-		}
-		return true
+	switch kind := v.Kind(); {
+	case kind != u.Kind() || !sameType(v, u):
+		return false
+	case kind == Struct:
+		return all(v.NumField(), func(i int) bool { return v.Field(i).Equal(u.Field(i)) })
+	case kind == Array && v.typ.number > 0:
+		return all(v.Len(), func(i int) bool { return v.Index(i).Equal(u.Index(i)) })
+	case !v.typ.Comparable():
+		panic(message("reflect.Value.Equal: values of type " + v.typ.String() + " are not comparable"))
+	case kind.isWord():
+		return v.Pointer() == u.Pointer()
 	}
-	if !v.typ.Comparable() {
-		panic("reflect.Value.Equal: values of type " + v.typ.String() + " are not comparable")
+	return v.Kind() == Array || v.equalsBasic(u)
+}
+
+// equalsBasic compares two booleans, numbers or strings.
+func (v Value) equalsBasic(u Value) bool {
+	switch kind := v.Kind(); {
+	case kind == Bool:
+		return v.Bool() == u.Bool()
+	case kind.isInt():
+		return v.Int() == u.Int()
+	case kind.isUint():
+		return v.Uint() == u.Uint()
+	case kind.isFloat():
+		return v.Float() == u.Float()
+	case kind.isComplex():
+		return v.Complex() == u.Complex()
 	}
-	return zhbox.Equal(v.typ.word, v.address(), u.address())
+	return v.String() == u.String()
 }
 
 func DeepEqual(x, y any) bool {
-	zhbox.ChargeClass("reflect-map")
-	return new(comparison).equal(ValueOf(x), ValueOf(y))
+	if x == nil || y == nil {
+		return x == nil && y == nil
+	}
+	v, u := ValueOf(x), ValueOf(y)
+	if !sameType(v, u) {
+		return false
+	}
+	// The converted caller makes the map that Go's comparison uses, and go2cs's makes a set instead.
+	zhbox.ChargeClassOf[bool]("reflect-map")
+	return (&comparison{visited: bridge.NewSet[visitPair]()}).equal(v, u)
 }
 
 // A comparison assumes that what it is already comparing is equal, so that cycles end.
 type comparison struct {
 	assumed map[assumption]bool
 	met     int
+	visited bridge.Set[visitPair]
 }
 
 type assumption struct {
@@ -96,70 +133,133 @@ type assumption struct {
 	typ  *rtype
 }
 
-// assume reports whether the pair has been met before. The first few are not worth remembering.
-func (c *comparison) assume(pair assumption) bool {
-	if c.assumed == nil {
-		if c.met++; c.met < 32 {
+// A visitPair is go2cs's assumption: two objects, and an offset in each.
+type visitPair struct {
+	a, b             any
+	offsetA, offsetB int
+}
+
+// unremembered is the number of pairs that are not worth remembering, where nothing is charged for it.
+const unremembered = 32
+
+// assume reports whether a pair of pointers, maps or slices has been met before.
+func (c *comparison) assume(v, u Value) bool {
+	pair := assumption{a: v.identity(), b: u.identity(), typ: v.typ}
+	if c.met++; pair.a == nil || pair.b == nil || zhbox.Rule("go") && c.met < unremembered {
+		return false
+	}
+	if v.Kind() == Slice {
+		if pair.len = v.len(); pair.len != u.len() {
+			c.visited.Add()
 			return false
 		}
+	}
+	if c.assumed == nil {
 		c.assumed = map[assumption]bool{}
 	}
 	if c.assumed[pair] {
 		return true
 	}
 	c.assumed[pair] = true
+	c.visited.Add()
 	return false
 }
 
-func (c *comparison) equal(v, u Value) bool {
-	t := v.typ
-	if t != u.typ || t == nil {
-		return t == u.typ
+// identity is the object, the table or the elements that a value refers to.
+func (v Value) identity() unsafe.Pointer {
+	p := v.target("")
+	if v.Kind() == Slice {
+		v.typ.clr.SliceData(p == nil)
+	} else if v.Kind() == Map {
+		v.typ.clr.Unwrap()
 	}
-	switch t.kind {
+	return p
+}
+
+func (c *comparison) equal(v, u Value) bool {
+	if !v.IsValid() || !u.IsValid() {
+		return v.IsValid() == u.IsValid()
+	}
+	if !sameType(v, u) {
+		return false
+	}
+	v.live()
+	u.live()
+	switch v.Kind() {
 	case Func:
 		return v.IsNil() && u.IsNil()
 	case Interface:
+		if v.IsNil() || u.IsNil() {
+			return v.IsNil() == u.IsNil()
+		}
 		return c.equal(v.Elem(), u.Elem())
 	case Pointer:
-		a, b := v.word(), u.word()
-		return a == b || c.assume(assumption{a, b, 0, t}) || c.equal(v.Elem(), u.Elem())
-	case Array, Struct:
-		return c.equalParts(v, u, t.number)
-	case Slice, Map:
-		n := v.Len()
-		if n != u.Len() || v.IsNil() != u.IsNil() {
-			return false
-		}
-		a, b := v.target(""), u.target("")
-		if t.kind == Slice && t.elem.kind <= Uintptr {
-			size := n * int(t.elem.size)
-			return unsafe.String((*byte)(a), size) == unsafe.String((*byte)(b), size)
-		}
-		if a == b || n == 0 || c.assume(assumption{a, b, n, t}) {
-			return true
-		}
-		if t.kind == Map {
-			return c.equalEntries(t, a, b)
-		}
-		return c.equalParts(v, u, n)
+		return c.assume(v, u) || v.word() == u.word() || c.equal(v.Elem(), u.Elem())
+	case Struct:
+		return all(v.NumField(), func(i int) bool { return c.equal(v.Field(i), u.Field(i)) })
+	case Array:
+		return c.equalElements(v, u)
+	case Slice:
+		return c.assume(v, u) || c.equalSlices(v, u)
+	case Map:
+		return c.assume(v, u) || c.equalMaps(v, u)
+	case Chan, UnsafePointer:
+		v.live()
+		u.live()
+		bridge.SameType()
+		return v.word() == u.word()
 	}
-	return zhbox.Equal(t.word, v.address(), u.address())
+	return v.equalsBasic(u)
 }
 
-func (c *comparison) equalParts(v, u Value, n int) bool {
-	for i := range n {
-		if !c.equal(v.part(i), u.part(i)) {
+func (c *comparison) equalElements(v, u Value) bool {
+	for i := 0; i < v.Len(); i++ {
+		if !c.equal(v.Index(i), u.Index(i)) {
 			return false
 		}
 	}
 	return true
 }
 
-func (c *comparison) equalEntries(t *rtype, a, b unsafe.Pointer) bool {
+func (c *comparison) equalSlices(v, u Value) bool {
+	a, b := v.identity(), u.identity()
+	switch elem := v.typ.elem; {
+	case (a == nil) != (b == nil) || v.Len() != u.Len():
+		return false
+	case v.Len() == 0 || a == b:
+		return true
+	case elem.kind == Uint8 || zhbox.Rule("go") && elem.kind <= Uintptr:
+		v.typ.clr.View()
+		u.typ.clr.View()
+		size := v.len() * int(elem.size)
+		return unsafe.String((*byte)(a), size) == unsafe.String((*byte)(b), size)
+	}
+	return c.equalElements(v, u)
+}
+
+func (c *comparison) equalMaps(v, u Value) bool {
+	if v.IsNil() != u.IsNil() || v.Len() != u.Len() {
+		return false
+	}
+	a, b := v.identity(), u.identity()
+	if a == b {
+		return true
+	}
+	t := v.typ
+	t.clr.ElementType()
+	t.clr.ElementType()
+	t.clr.ChargeEnumerator()
 	for it := (&zhbox.MapIter{Map: a}); zhbox.MapNext(it); {
+		t.key.clr.Box()
+		t.elem.clr.Box()
+		zhbox.ChargeClass("dictionary-entry")
+		t.clr.Search()
 		other := zhbox.MapLookup(b, it.Key)
-		if other == nil || !c.equal(t.elem.at(it.Value, 0), t.elem.at(other, 0)) {
+		if other == nil {
+			return false
+		}
+		t.elem.clr.Box()
+		if !c.equal(t.elem.described(false).at(it.Value, 0), t.elem.described(false).at(other, 0)) {
 			return false
 		}
 	}

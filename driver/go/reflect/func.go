@@ -1,6 +1,7 @@
 package reflect
 
 import (
+	"internal/bridge"
 	"internal/zhbox"
 	"unsafe"
 )
@@ -30,7 +31,8 @@ func newBlock(size uintptr) unsafe.Pointer {
 func (b *block) read(p unsafe.Pointer) []Value {
 	values := make([]Value, len(b.types))
 	for i, t := range b.types {
-		values[i] = t.copyOf(unsafe.Add(p, b.offsets[i]), 0)
+		t.clr.Box()
+		values[i] = t.described(false).copyOf(unsafe.Add(p, b.offsets[i]), 0)
 	}
 	return values
 }
@@ -51,49 +53,71 @@ func (t *rtype) signatureFor(method string) *signature {
 	return t.signature
 }
 
-func (t *rtype) NumIn() int       { return len(t.signatureFor("NumIn").in.types) }
-func (t *rtype) NumOut() int      { return len(t.signatureFor("NumOut").out.types) }
-func (t *rtype) In(i int) Type    { return t.signatureFor("In").in.types[i] }
-func (t *rtype) Out(i int) Type   { return t.signatureFor("Out").out.types[i] }
-func (t *rtype) IsVariadic() bool { return t.signatureFor("IsVariadic").variadic }
+// shape is signatureFor, as go2cs's funcShapeOf, which is given the method's name.
+func (t *rtype) shape(method string) *signature {
+	s := t.signatureFor(bridge.GoString(method))
+	t.clr.FuncShape()
+	return s
+}
 
-func (v Value) Call(in []Value) []Value      { return v.call("Call", in) }
-func (v Value) CallSlice(in []Value) []Value { return v.call("CallSlice", in) }
+func (t *rtype) NumIn() int       { return len(t.shape("NumIn").in.types) }
+func (t *rtype) NumOut() int      { return len(t.shape("NumOut").out.types) }
+func (t *rtype) Out(i int) Type   { return t.shape("Out").out.types[i].derived(false) }
+func (t *rtype) IsVariadic() bool { return t.shape("IsVariadic").variadic }
+
+func (t *rtype) In(i int) Type {
+	param := t.shape("In").in.types[i]
+	return param.derived(param.clr.IsStamped())
+}
+
+func (v Value) Call(in []Value) []Value { return v.call("Call", in) }
+
+func (v Value) CallSlice(in []Value) []Value {
+	notImplemented("reflect.Value.CallSlice")
+	return v.call("CallSlice", in)
+}
 
 func (v Value) call(method string, in []Value) []Value {
 	v.mustBe(Func, method)
 	v.mustBeExported(method)
-	if v.IsNil() {
-		panic("reflect.Value.Call: call of nil function")
+	if v.isNil() {
+		panic(message("reflect.Value.Call: call of nil function"))
 	}
 	for _, x := range in {
 		if !x.IsValid() {
-			panic("reflect: " + method + " using zero Value argument")
+			panic(message("reflect: " + method + " using zero Value argument"))
 		}
 		x.mustBeExported(method)
 	}
 	s := v.typ.signatureFor(method)
 	if method == "CallSlice" && !s.variadic {
-		panic("reflect: CallSlice of non-variadic function")
+		panic(message("reflect: CallSlice of non-variadic function"))
 	}
-	if fixed := len(s.in.types) - 1; method == "Call" && s.variadic && len(in) >= fixed {
+	v.typ.clr.FuncShape()
+	fixed := len(s.in.types)
+	if method == "Call" && s.variadic && len(in) >= fixed-1 {
+		fixed--
 		in = append(in[:fixed:fixed], pack(s.in.types[fixed], in[fixed:]))
 	}
+	bridge.ChargeObjects(fixed)
 	if len(in) < len(s.in.types) {
-		panic("reflect: " + method + " with too few input arguments")
+		panic(message("reflect: " + method + " with too few input arguments"))
 	}
 	if len(in) > len(s.in.types) {
-		panic("reflect: " + method + " with too many input arguments")
+		panic(message("reflect: " + method + " with too many input arguments"))
 	}
 	args, results := newBlock(s.in.size), newBlock(s.out.size)
 	for i, t := range s.in.types {
 		if in[i].typ != t && !zhbox.Assignable(in[i].typ.word, t.word) {
-			panic("reflect: " + method + " using " + in[i].typ.String() + " as type " + t.String())
+			panic(message("reflect: " + method + " using " + in[i].typ.String() + " as type " + t.String()))
 		}
-		in[i].assignTo(t, method).storeAt(unsafe.Add(args, s.in.offsets[i]))
+		in[i].marshalTo(t, method).storeAt(unsafe.Add(args, s.in.offsets[i]))
 	}
-	zhbox.ChargeBacking[Value](len(s.out.types), true)
 	zhbox.Call(v.word(), args, results)
+	zhbox.ChargeBacking[Value](len(s.out.types), true)
+	if len(s.out.types) > 1 {
+		v.typ.clr.BoxResults()
+	}
 	if len(s.out.types) == 0 {
 		return nil
 	}
@@ -102,12 +126,15 @@ func (v Value) call(method string, in []Value) []Value {
 
 // pack makes the slice that a variadic function receives.
 func pack(t *rtype, extra []Value) Value {
-	packed := MakeSlice(t, len(extra), len(extra))
+	t.clr.ElementType()
+	t.elem.clr.ChargeBacking(len(extra), false)
+	zhbox.ChargeOpaque("binding a variadic func to golib's delegate type")
+	packed := t.newSlice(len(extra), len(extra))
 	for i, x := range extra {
 		if !zhbox.Assignable(x.typ.word, t.elem.word) {
-			panic("reflect: cannot use " + x.typ.String() + " as type " + t.elem.String() + " in Call")
+			panic(message("reflect: cannot use " + x.typ.String() + " as type " + t.elem.String() + " in Call"))
 		}
-		packed.Index(i).Set(x)
+		x.marshalTo(t.elem, "Call").storeAt(t.elem.step(packed.header().Data, i))
 	}
 	return packed
 }
@@ -120,8 +147,9 @@ func shiftRecover(depth, by int) bool
 func MakeFunc(typ Type, fn func(args []Value) (results []Value)) Value {
 	t := typ.common()
 	if t.kind != Func {
-		panic("reflect: call of MakeFunc with non-Func type")
+		panic(message("reflect: call of MakeFunc with non-Func type"))
 	}
+	failsWith("reflect: funcLayout of non-func type <nil>")
 	s := t.signatureFor("MakeFunc")
 	return t.of(zhbox.MakeFunc(s.in.size, s.out.size, func(args, results unsafe.Pointer) {
 		depth := zhbox.FrameDepth()
@@ -131,14 +159,14 @@ func MakeFunc(typ Type, fn func(args []Value) (results []Value)) Value {
 			shiftRecover(depth+1, -1)
 		}
 		if len(out) != len(s.out.types) {
-			panic("reflect: wrong return count from function created by MakeFunc")
+			panic(message("reflect: wrong return count from function created by MakeFunc"))
 		}
 		for i, x := range out {
 			if !x.IsValid() {
-				panic("reflect: function created by MakeFunc returned zero Value")
+				panic(message("reflect: function created by MakeFunc returned zero Value"))
 			}
 			if x.flag&flagReadOnly != 0 {
-				panic("reflect: function created by MakeFunc returned value obtained from unexported field")
+				panic(message("reflect: function created by MakeFunc returned value obtained from unexported field"))
 			}
 			x.assignTo(s.out.types[i], "reflect.MakeFunc").storeAt(unsafe.Add(results, s.out.offsets[i]))
 		}

@@ -1,6 +1,9 @@
 package reflect
 
-import "iter"
+import (
+	"internal/zhbox"
+	"iter"
+)
 
 // yields reports whether t is the type of an iterator function that gives n values at a time.
 func (t *rtype) yields(n int) bool {
@@ -30,8 +33,9 @@ func (v Value) iterate(yield func([]Value) bool) {
 
 func (v Value) Seq() iter.Seq[Value] {
 	if !v.Type().CanSeq() {
-		panic("reflect: " + v.typ.String() + " cannot produce iter.Seq[Value]")
+		panic(message("reflect: " + v.typ.String() + " cannot produce iter.Seq[Value]"))
 	}
+	zhbox.ChargeOpaque("the closure of an iterator")
 	return func(yield func(Value) bool) {
 		switch kind := v.Kind(); {
 		case kind == Func:
@@ -54,8 +58,9 @@ func (v Value) Seq() iter.Seq[Value] {
 
 func (v Value) Seq2() iter.Seq2[Value, Value] {
 	if !v.Type().CanSeq2() {
-		panic("reflect: " + v.typ.String() + " cannot produce iter.Seq2[Value, Value]")
+		panic(message("reflect: " + v.typ.String() + " cannot produce iter.Seq2[Value, Value]"))
 	}
+	zhbox.ChargeOpaque("the closure of an iterator")
 	return func(yield func(Value, Value) bool) {
 		switch v.Kind() {
 		case Func:

@@ -1,6 +1,7 @@
 package reflect
 
 import (
+	"internal/bridge"
 	"internal/zhbox"
 	"unsafe"
 )
@@ -16,20 +17,18 @@ type Method struct {
 func (m Method) IsExported() bool { return m.PkgPath == "" }
 
 type method struct {
-	name, pkg string
-	typ       *rtype // without the receiver
+	*bridge.Method
+	typ *rtype // without the receiver
 }
 
 // methodList has all the methods of an interface, and the exported ones of any other type.
 func (t *rtype) methodList() []method {
 	if t.methods == nil {
 		t.methods = []method{}
-		for {
-			name, pkg, word := zhbox.MethodOf(t.word, len(t.methods))
-			if word == 0 || pkg != "" && t.kind != Interface {
-				break
+		for i := range t.clr.Methods() {
+			if m := &t.clr.Methods()[i]; m.Pkg == "" || t.kind == Interface {
+				t.methods = append(t.methods, method{m, typeAt(m.Type)})
 			}
-			t.methods = append(t.methods, method{name, pkg, typeAt(word)})
 		}
 	}
 	return t.methods
@@ -39,25 +38,36 @@ func (t *rtype) methodList() []method {
 func (t *rtype) methodIndex(name string) int {
 	methods := t.methodList()
 	for i := range methods {
-		if methods[i].name == name {
+		if methods[i].Name == name {
 			return i
 		}
 	}
 	return -1
 }
 
-func (t *rtype) NumMethod() int { return len(t.methodList()) }
+func (t *rtype) NumMethod() int {
+	t.clr.MethodTable()
+	return len(t.methodList())
+}
+
+// findMethod is methodIndex, as go2cs's GoMethodIndex.
+func (t *rtype) findMethod(name string) int {
+	bridge.ToString(name)
+	t.clr.MethodTable()
+	return t.methodIndex(name)
+}
 
 func (t *rtype) Method(i int) Method {
-	if uint(i) >= uint(t.NumMethod()) {
-		if t.kind == Interface {
+	if uint(i) >= uint(len(t.methodList())) {
+		if t.kind == Interface && bridge.FixesChecks() {
 			return Method{}
 		}
-		panic("reflect: Method index out of range")
+		panic(message("reflect: Method index out of range"))
 	}
 	m := t.methods[i]
+	t.clr.DescribeMethod(m.Method)
 	if t.kind == Interface {
-		return Method{Name: m.name, PkgPath: m.pkg, Type: m.typ, Index: i}
+		return Method{Name: m.Name, PkgPath: m.Pkg, Type: m.typ, Index: i}
 	}
 	s := m.typ.signatureFor("Method")
 	in, out := []zhbox.Type{t.word}, []zhbox.Type{}
@@ -68,11 +78,11 @@ func (t *rtype) Method(i int) Method {
 		out = append(out, result.word)
 	}
 	typ := typeAt(zhbox.ComposeFunc(in, out, s.variadic))
-	return Method{Name: m.name, Type: typ, Func: typ.of(zhbox.MethodExpr(t.word, i), 0), Index: i}
+	return Method{Name: m.Name, Type: typ, Func: typ.of(zhbox.MethodExpr(t.word, i), 0), Index: i}
 }
 
 func (t *rtype) MethodByName(name string) (Method, bool) {
-	if i := t.methodIndex(name); i >= 0 {
+	if i := t.findMethod(name); i >= 0 {
 		return t.Method(i), true
 	}
 	return Method{}, false
@@ -80,12 +90,15 @@ func (t *rtype) MethodByName(name string) (Method, bool) {
 
 func (v Value) NumMethod() int {
 	v.mustBeValid("NumMethod")
+	bridge.Common()
 	return v.typ.NumMethod()
 }
 
 func (v Value) MethodByName(name string) Value {
 	v.mustBeValid("MethodByName")
-	if i := v.typ.methodIndex(name); i >= 0 {
+	bridge.Common()
+	if i := v.typ.findMethod(name); i >= 0 {
+		v.typ.clr.DescribeMethod(v.typ.methods[i].Method)
 		return v.Method(i)
 	}
 	return Value{}
@@ -94,21 +107,24 @@ func (v Value) MethodByName(name string) Value {
 func (v Value) Method(i int) Value {
 	v.mustBeValid("Method")
 	if uint(i) >= uint(v.typ.NumMethod()) {
-		panic("reflect: Method index out of range")
+		panic(message("reflect: Method index out of range"))
 	}
-	if v.Kind() == Interface && v.IsNil() {
-		panic("reflect: Method on nil interface value")
+	if v.Kind() == Interface && v.isNil() {
+		panic(message("reflect: Method on nil interface value"))
 	}
 	m := v.typ.methods[i]
+	v.typ.clr.MethodValue(m.Method, v.object())
 	s := m.typ.signatureFor("Method")
 	bound := zhbox.MakeFunc(s.in.size, s.out.size, func(args, results unsafe.Pointer) {
-		if m.pkg != "" {
-			panic("reflect: Call of unexported method")
+		if m.Pkg != "" {
+			panic(message("reflect: Call of unexported method"))
 		}
 		receiver, index := v, i
 		if v.Kind() == Interface {
-			receiver = v.Elem()
-			index = receiver.typ.methodIndex(m.name)
+			held := *(*any)(v.ptr)
+			word, _ := zhbox.Split(held)
+			receiver = typeAt(word).unpack(held)
+			index = receiver.typ.methodIndex(m.Name)
 		}
 		skip := zhbox.BlockSize(receiver.typ.word)
 		all := newBlock(skip + s.in.size)

@@ -1,6 +1,7 @@
 package reflect
 
 import (
+	"internal/bridge"
 	"internal/reflectlite"
 	"internal/zhbox"
 	"unsafe"
@@ -54,6 +55,19 @@ func (t *rtype) sliceValue(h header, f flag) Value {
 func (t *rtype) step(p unsafe.Pointer, i int) unsafe.Pointer { return unsafe.Add(p, uintptr(i)*t.size) }
 
 func (v Value) Len() int {
+	n := v.len()
+	v.liveText()
+	return n
+}
+
+// liveText is live, and takes a string out of its wrapper.
+func (v Value) liveText() {
+	if v.live(); v.Kind() == String {
+		v.typ.clr.Unwrap()
+	}
+}
+
+func (v Value) len() int {
 	switch v.Kind() {
 	case Slice, String:
 		return v.header().Len
@@ -66,6 +80,7 @@ func (v Value) Len() int {
 }
 
 func (v Value) Cap() int {
+	v.live()
 	switch v.Kind() {
 	case Slice:
 		return v.header().Cap
@@ -80,8 +95,8 @@ func (v Value) arrayLen(method string) int {
 		v.mustBe(Array, method)
 		return v.typ.number
 	}
-	if v.typ.elem.kind != Array {
-		panic("reflect: call of reflect.Value." + method + " on ptr to non-array Value")
+	if misuse(); v.typ.elem.kind != Array {
+		panic(message("reflect: call of reflect.Value." + method + " on ptr to non-array Value"))
 	}
 	return v.typ.elem.number
 }
@@ -98,28 +113,48 @@ func (v Value) Index(i int) Value {
 	}
 	h, elem := v.elements(), v.typ.elem
 	if uint(i) >= uint(h.Len) {
-		panic("reflect: " + kind.String() + " index out of range")
+		if kind == Slice && !bridge.FixesChecks() {
+			kind = Array
+		}
+		panic(message("reflect: " + kind.String() + " index out of range"))
 	}
 	if kind == String {
 		elem = typeAt(zhbox.TypeFor[byte]())
 	}
-	if f&flagAddressable != 0 {
-		zhbox.ChargeElementBox[any]()
+	v.typ.clr.ElementType()
+	v.liveText()
+	sized := kind == Array && v.typ.sized && elem.kind == Array
+	if sized {
+		bridge.ChargeIndices(len(elem.clr.Lengths))
 	}
-	return elem.at(elem.step(h.Data, i), f)
+	if f&flagAddressable == 0 {
+		elem.clr.Box()
+	} else if elem.clr.ChargeElementBox(); kind == Array {
+		// The box of an array gives out that of an element, and boxes its header twice to do so.
+		v.live()
+		v.live()
+	}
+	return elem.described(sized).at(elem.step(h.Data, i), f)
 }
 
 func (v Value) Slice(i, j int) Value {
 	if v.Kind() != String {
 		return v.slice("Slice", i, j, -1)
 	}
-	s := v.String()
+	s := v.string()
 	if i < 0 || j < i || j > len(s) {
-		panic("reflect.Value.Slice: string slice index out of bounds")
+		panic(message("reflect.Value.Slice: string slice index out of bounds"))
 	}
 	part := new(string)
 	*part = s[i:j]
-	return v.typ.at(unsafe.Pointer(part), v.flag.readOnly())
+	v.typ.clr.ElementType()
+	v.liveText()
+	text := bridge.TypeFor[string]()
+	if text.Box(); v.typ.clr.IsWrapper() {
+		text.Box()
+		bridge.Convert(text, v.typ.clr)
+	}
+	return v.typ.described(false).at(unsafe.Pointer(part), v.flag.readOnly())
 }
 
 func (v Value) Slice3(i, j, k int) Value { return v.slice("Slice3", i, j, k) }
@@ -128,20 +163,39 @@ func (v Value) slice(method string, i, j, k int) Value {
 	t := v.typ
 	if v.Kind() != Array {
 		v.mustBe(Slice, method)
-	} else if t = compose(Slice, t.elem, 0, 0); !v.CanAddr() {
-		panic("reflect.Value." + method + ": slice of unaddressable array")
+	} else if t = t.elem.sliceOf(); !v.CanAddr() {
+		panic(message("reflect.Value." + method + ": slice of unaddressable array"))
 	}
 	h := v.elements()
 	if method == "Slice" {
 		k = h.Cap
 	}
 	if i < 0 || j < i || k < j || k > h.Cap {
-		panic("reflect.Value." + method + ": slice index out of bounds")
+		panic(message("reflect.Value." + method + ": slice index out of bounds"))
 	}
 	if k > i {
 		h.Data = t.elem.step(h.Data, i)
 	}
-	return t.sliceValue(header{h.Data, j - i, k - i}, v.flag.readOnly())
+	if !zhbox.Rule("go") {
+		if v.Kind() == Array && v.typ.clr.IsWrapper() && isMissing() {
+			crash("InvalidOperationException", "SliceWindow: unsupported container")
+		}
+		if plain := v.window(); !bridge.FixesTypes() {
+			t = plain
+		}
+		bridge.MakeGenericType()
+	}
+	return t.described(false).sliceValue(header{h.Data, j - i, k - i}, v.flag.readOnly())
+}
+
+// window charges for a new header over the elements of an array or a slice. Its type has no name.
+func (v Value) window() *rtype {
+	plain := v.typ.elem.sliceOf()
+	v.typ.clr.ElementType()
+	v.live()
+	v.typ.clr.View()
+	plain.clr.Box()
+	return plain
 }
 
 func (v Value) Bytes() []byte {
@@ -149,13 +203,18 @@ func (v Value) Bytes() []byte {
 		v.mustBe(Slice, "Bytes")
 	}
 	if v.typ.elem.kind != Uint8 {
-		panic("reflect.Value.Bytes of non-byte " + v.Kind().String())
+		panic(message("reflect.Value.Bytes of non-byte " + v.Kind().String()))
 	}
-	if v.Kind() == Slice {
+	if v.live(); v.Kind() == Slice {
+		v.live()
+		v.typ.clr.View()
 		return *(*[]byte)(v.ptr)
 	}
 	if !v.CanAddr() {
-		panic("reflect.Value.Bytes of unaddressable byte array")
+		panic(message("reflect.Value.Bytes of unaddressable byte array"))
+	}
+	if v.typ.clr.IsWrapper() {
+		failsWith("reflect.Value.Bytes of non-byte slice")
 	}
 	return unsafe.Slice((*byte)(v.elements().Data), v.typ.number)
 }
@@ -163,50 +222,77 @@ func (v Value) Bytes() []byte {
 func (v Value) SetBytes(x []byte) {
 	p := unsafe.Pointer(v.settableSlice("SetBytes"))
 	if v.typ.elem.kind != Uint8 {
-		panic("reflect.Value.SetBytes of non-byte slice")
+		panic(message("reflect.Value.SetBytes of non-byte slice"))
 	}
+	plain := v.typ.elem.sliceOf().clr
+	plain.Box()
+	bridge.Marshal(plain, v.typ.clr)
 	*(*[]byte)(p) = x
 }
 
 func (v Value) SetLen(n int) {
 	h := v.settableSlice("SetLen")
 	if uint(n) > uint(h.Cap) {
-		panic("reflect: slice length out of range in SetLen")
+		panic(message("reflect: slice length out of range in SetLen"))
 	}
+	bridge.Convert(v.window().clr, v.typ.clr)
 	h.Len = n
 }
 
 func (v Value) SetCap(n int) {
 	h := v.settableSlice("SetCap")
+	failsOnNil()
 	if n < h.Len || n > h.Cap {
-		panic("reflect: slice capacity out of range in SetCap")
+		panic(message("reflect: slice capacity out of range in SetCap"))
 	}
 	h.Cap = n
 }
 
 func (v Value) Grow(n int) {
 	v.settableSlice("Grow")
+	v.typ.clr.ElementType()
+	v.live()
+	v.typ.clr.View()
 	v.grow(n)
 }
 
 func (v Value) grow(n int) {
-	h, elem := v.header(), v.typ.elem
+	h := v.header()
 	switch {
 	case n < 0:
-		panic("reflect.Value.Grow: negative len")
+		panic(message("reflect.Value.Grow: negative len"))
 	case h.Len+n < 0:
-		panic("reflect.Value.Grow: slice overflow")
+		panic(message("reflect.Value.Grow: slice overflow"))
 	case h.Len+n > h.Cap:
-		grown := growslice(header{h.Data, h.Cap, h.Cap}, h.Len+n, elem.word)
-		elem.prepare(grown)
+		grown := v.grown(h.Len + n)
 		h.Data, h.Cap = grown.Data, grown.Cap
 	}
 }
 
-// prepare charges for a new backing, and makes the arrays in it.
+// grown is a copy of the slice that has room for n elements. go2cs doubles the capacity until it is enough.
+func (v Value) grown(n int) header {
+	h, elem := *v.header(), v.typ.elem
+	if zhbox.Rule("go") {
+		return growslice(header{h.Data, h.Cap, h.Cap}, n, elem.word)
+	}
+	capacity := h.Cap
+	for capacity > 0 && capacity < n {
+		capacity *= 2
+	}
+	grown := makeslice(elem.word, h.Len, max(capacity, n))
+	zhbox.Memmove(grown.Data, h.Data, uintptr(h.Len)*elem.size)
+	elem.prepare(grown)
+	plain := elem.sliceOf().clr
+	elem.clr.ChargeBacking(grown.Cap, false)
+	plain.Box()
+	bridge.Convert(plain, v.typ.clr)
+	return grown
+}
+
+// prepare makes the arrays in a new backing.
 func (t *rtype) prepare(h header) {
 	if !zhbox.Rule("go") {
-		zhbox.ChargeBacking[byte](h.Cap*zhbox.ElementBytes(t.word), true)
+		t.clr.LeaveUnconstructed()
 		zhbox.Detach(t.word, h.Data, h.Cap)
 	}
 }
@@ -215,6 +301,7 @@ func (t *rtype) prepare(h header) {
 func (v Value) lengthened(n int, method string) Value {
 	v.mustBe(Slice, method)
 	v.mustBeExported(method)
+	failsOnNil()
 	longer := v.typ.sliceValue(*v.header(), 0)
 	longer.grow(n)
 	longer.header().Len += n
@@ -240,7 +327,7 @@ func AppendSlice(s, t Value) Value {
 
 func mustMatch(context string, a, b *rtype) {
 	if a != b {
-		panic(context + ": " + a.String() + " != " + b.String())
+		panic(message(context + ": " + a.String() + " != " + b.String()))
 	}
 }
 
@@ -260,6 +347,16 @@ func Copy(dst, src Value) int {
 	src.mustBeExported("Copy")
 	to, from := dst.elements(), src.elements()
 	n := min(to.Len, from.Len)
+	if !zhbox.Rule("go") {
+		if dst.typ.clr.ElementType(); src.Kind() != String {
+			src.typ.clr.ElementType()
+		}
+		dst.live()
+		src.live()
+		for range n {
+			elem.clr.Box()
+		}
+	}
 	zhbox.Memmove(to.Data, from.Data, uintptr(n)*elem.size)
 	zhbox.Detach(elem.word, to.Data, n)
 	return n
@@ -269,36 +366,49 @@ func MakeSlice(typ Type, len, cap int) Value {
 	t := typ.common()
 	switch {
 	case t.kind != Slice:
-		panic("reflect.MakeSlice of non-slice type")
+		panic(message("reflect.MakeSlice of non-slice type"))
 	case len < 0:
-		panic("reflect.MakeSlice: negative len")
+		panic(message("reflect.MakeSlice: negative len"))
 	case cap < 0:
-		panic("reflect.MakeSlice: negative cap")
+		panic(message("reflect.MakeSlice: negative cap"))
 	case len > cap:
-		panic("reflect.MakeSlice: len > cap")
+		panic(message("reflect.MakeSlice: len > cap"))
 	}
+	t.clr.Box()
+	t.elem.clr.ChargeBacking(cap, true)
+	return t.described(false).newSlice(len, cap)
+}
+
+func (t *rtype) newSlice(len, cap int) Value {
 	h := makeslice(t.elem.word, len, cap)
 	t.elem.prepare(h)
 	return t.sliceValue(h, 0)
 }
 
 func SliceAt(typ Type, p unsafe.Pointer, n int) Value {
+	notImplemented("unsafeslice")
 	_ = unsafe.Slice((*byte)(p), n)
-	return compose(Slice, typ.common(), 0, 0).sliceValue(header{p, n, n}, 0)
+	return typ.common().sliceOf().sliceValue(header{p, n, n}, 0)
 }
 
 func Swapper(slice any) func(i, j int) {
-	if kind := ValueOf(slice).Kind(); kind != Slice {
-		panic(&ValueError{"Swapper", kind})
+	v := ValueOf(slice)
+	if v.Kind() != Slice {
+		panic(&ValueError{"Swapper", v.Kind()})
+	}
+	if v.len() > 1 {
+		failsOnNil()
 	}
 	return reflectlite.Swapper(slice)
 }
 
 func (v Value) Clear() {
 	if v.Kind() == Map {
+		failsWith("can't call pointer on a non-pointer Value")
 		zhbox.MapClear(v.word())
 		return
 	}
 	v.mustBe(Slice, "Clear")
+	failsOnNil()
 	v.typ.elem.clear(v.header().Data, v.header().Len)
 }

@@ -2,6 +2,7 @@ package reflect
 
 import (
 	"errors"
+	"internal/bridge"
 	"internal/zhbox"
 	"strconv"
 	"unsafe"
@@ -61,20 +62,20 @@ type field struct {
 	StructField
 	typ    *rtype
 	offset uintptr // in guest memory
-	flag   flag    // what reading it adds to a Value's
+	clr    *bridge.Field
+	flag   flag // what reading it adds to a Value's
 }
 
 func (t *rtype) fieldList() []field {
 	if t.fields == nil {
 		t.fields = make([]field, t.number)
 		for i := range t.fields {
-			name, pkg, tag, word, offset, goOffset, embedded := zhbox.FieldOf(t.word, i)
-			f := &t.fields[i]
-			f.typ, f.offset = typeAt(word), offset
-			f.StructField = StructField{name, pkg, f.typ, StructTag(tag), goOffset, nil, embedded}
-			if pkg != "" && embedded {
+			f, clr := &t.fields[i], &t.clr.Fields()[i]
+			f.typ, f.offset, f.clr = typeAt(clr.Type.Word).carrying(clr.Type.IsStamped()), clr.Offset, clr
+			f.StructField = StructField{clr.Name, clr.Pkg, f.typ, StructTag(clr.Tag), clr.GoOffset, nil, clr.Embedded}
+			if clr.Pkg != "" && clr.Embedded {
 				f.flag = flagEmbedded
-			} else if pkg != "" {
+			} else if clr.Pkg != "" {
 				f.flag = flagUnexported
 			}
 		}
@@ -90,18 +91,18 @@ func (t *rtype) NumField() int {
 func (t *rtype) Field(i int) StructField {
 	t.require(t.kind == Struct, "Field", "non-struct type")
 	if uint(i) >= uint(t.number) {
-		panic("reflect: Field index out of bounds")
+		panic(message("reflect: Field index out of bounds"))
 	}
-	f := t.fieldList()[i].StructField
-	f.Index = []int{i}
-	return f.charged()
+	bridge.ChargeIndices(1)
+	return t.fieldList()[i].at([]int{i})
 }
 
-func (f StructField) charged() StructField {
-	converted(f.Name)
-	converted(f.PkgPath)
-	converted(string(f.Tag))
-	return f
+// at describes the field, as found by this path.
+func (f *field) at(index []int) StructField {
+	f.clr.Describe()
+	described := f.StructField
+	described.Index = index
+	return described
 }
 
 // embeddable looks through a pointer, as embedding does.
@@ -114,21 +115,48 @@ func (t *rtype) embeddable() *rtype {
 
 func (t *rtype) FieldByIndex(index []int) StructField {
 	t.require(t.kind == Struct, "FieldByIndex", "non-struct type")
-	f := StructField{Type: t}
+	bridge.Common()
+	f := StructField{Type: t.canonical()}
 	for _, i := range index {
-		f = f.Type.common().embeddable().Field(i)
+		holder := f.Type.common()
+		if holder.embeddable() != holder {
+			holder.Elem() // to see that it is a struct
+			holder = holder.Elem().common()
+		}
+		f = holder.Field(i)
 	}
 	return f
 }
 
 func (t *rtype) FieldByName(name string) (StructField, bool) {
 	t.require(t.kind == Struct, "FieldByName", "non-struct type")
-	return t.FieldByNameFunc(func(other string) bool { return other == name })
+	fields, hasEmbedded := t.fieldList(), false
+	for i := range fields {
+		if bridge.GoString(fields[i].Name) == name {
+			return t.Field(i), true
+		}
+		hasEmbedded = hasEmbedded || fields[i].Anonymous
+	}
+	if !hasEmbedded {
+		return StructField{}, false
+	}
+	t.clr.PromotedFieldByName(name)
+	return t.findField(func(other string) bool { return other == name })
 }
 
-// FieldByNameFunc searches one depth of embedding at a time. Two matches at a depth hide each other.
-func (t *rtype) FieldByNameFunc(match func(string) bool) (found StructField, ok bool) {
+func (t *rtype) FieldByNameFunc(match func(string) bool) (StructField, bool) {
 	t.require(t.kind == Struct, "FieldByNameFunc", "non-struct type")
+	if isMissing() {
+		// go2cs searches a list of fields that is always empty.
+		return StructField{}, false
+	}
+	return t.findField(match)
+}
+
+// findField searches one depth of embedding at a time. Two matches at a depth hide each other.
+func (t *rtype) findField(match func(string) bool) (StructField, bool) {
+	var found *field
+	var index []int
 	type holder struct {
 		typ   *rtype
 		path  []int
@@ -137,17 +165,16 @@ func (t *rtype) FieldByNameFunc(match func(string) bool) (found StructField, ok 
 	}
 	queue := []*holder{{typ: t}}
 	seen := map[*rtype]*holder{t: queue[0]}
-	for ; len(queue) > 0 && !(ok && queue[0].depth >= len(found.Index)); queue = queue[1:] {
+	for ; len(queue) > 0 && !(found != nil && queue[0].depth >= len(index)); queue = queue[1:] {
 		h := queue[0]
 		fields := h.typ.fieldList()
 		for i := range fields {
 			f := &fields[i]
 			if match(f.Name) {
-				if ok || h.twice {
+				if found != nil || h.twice {
 					return StructField{}, false
 				}
-				found, ok = f.StructField, true
-				found.Index = extend(h.path, i)
+				found, index = f, extend(h.path, i)
 			} else if inner := f.typ.embeddable(); f.Anonymous && inner.kind == Struct {
 				if earlier := seen[inner]; earlier == nil {
 					seen[inner] = &holder{inner, extend(h.path, i), h.depth + 1, h.twice}
@@ -158,18 +185,22 @@ func (t *rtype) FieldByNameFunc(match func(string) bool) (found StructField, ok 
 			}
 		}
 	}
-	return found.charged(), ok
+	if found == nil {
+		return StructField{}, false
+	}
+	return found.at(index), true
 }
 
 func extend(path []int, i int) []int { return append(path[:len(path):len(path)], i) }
 
 func VisibleFields(t Type) []StructField {
 	if t == nil {
-		panic("reflect: VisibleFields(nil)")
+		panic(message("reflect: VisibleFields(nil)"))
 	}
 	if t.Kind() != Struct {
-		panic("reflect.VisibleFields of non-struct type")
+		panic(message("reflect.VisibleFields of non-struct type"))
 	}
+	zhbox.ChargeDoubt("the tables that VisibleFields builds are not modelled")
 	var all []StructField
 	shallowest, rivals := map[string]int{}, map[string]bool{}
 	open := map[*rtype]bool{}
@@ -177,7 +208,7 @@ func VisibleFields(t Type) []StructField {
 	visit = func(t *rtype, path []int) {
 		open[t] = true
 		for i, f := range t.fieldList() {
-			f.Index = extend(path, i)
+			f.StructField = f.at(extend(path, i))
 			all = append(all, f.StructField)
 			if depth := shallowest[f.Name]; depth == 0 || len(f.Index) <= depth {
 				shallowest[f.Name], rivals[f.Name] = len(f.Index), len(f.Index) == depth
@@ -206,19 +237,22 @@ func (v Value) NumField() int {
 func (v Value) Field(i int) Value {
 	v.mustBe(Struct, "Field")
 	if uint(i) >= uint(v.typ.number) {
-		panic("reflect: Field index out of range")
-	}
-	if v.flag&flagAddressable != 0 {
-		zhbox.ChargeFieldBox[any]()
+		panic(message("reflect: Field index out of range"))
 	}
 	f := &v.typ.fieldList()[i]
+	if v.flag&flagAddressable != 0 {
+		v.typ.clr.FieldAliasBox(f.clr)
+	} else {
+		v.typ.clr.ReadField(f.clr)
+	}
+	f.typ.clr.TypedValue(f.typ.sized)
 	return f.typ.at(unsafe.Add(v.ptr, f.offset), v.flag&(flagUnexported|flagAddressable)|f.flag)
 }
 
 func (v Value) FieldByIndex(index []int) Value {
 	f, err := v.FieldByIndexErr(index)
 	if err != nil {
-		panic("reflect: indirection through nil pointer to embedded struct")
+		panic(message("reflect: indirection through nil pointer to embedded struct"))
 	}
 	return f
 }
@@ -227,7 +261,7 @@ func (v Value) FieldByIndexErr(index []int) (Value, error) {
 	v.mustBe(Struct, "FieldByIndex")
 	for _, i := range index {
 		if v.typ.embeddable() != v.typ {
-			if v.IsNil() {
+			if v.typ.clr.Element(); v.IsNil() {
 				return Value{}, errors.New("reflect: indirection through nil pointer to embedded struct field " + v.typ.elem.Name())
 			}
 			v = v.Elem()
@@ -248,9 +282,7 @@ func (v Value) FieldByNameFunc(match func(string) bool) Value {
 }
 
 func (v Value) fieldIfFound(f StructField, found bool) Value {
-	// go2cs converts the callers, which view the type's descriptor through two pointers.
-	zhbox.ChargeFieldBox[any]()
-	zhbox.ChargeFieldBox[any]()
+	bridge.Common()
 	if !found {
 		return Value{}
 	}

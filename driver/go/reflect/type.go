@@ -3,6 +3,7 @@
 package reflect
 
 import (
+	"internal/bridge"
 	"internal/zhbox"
 	"iter"
 	"strconv"
@@ -130,17 +131,20 @@ func (d ChanDir) String() string {
 	return "ChanDir" + strconv.Itoa(int(d))
 }
 
-// An rtype remembers what the VM has said about a type. There is one for each type word.
+// An rtype remembers what the VM has said about a type. There is one for each type word, and its twin.
 type rtype struct {
 	word      zhbox.Type
 	kind      Kind
 	size      uintptr // in guest memory, which is not Size if arrays are headers
 	elem, key *rtype
 	number    int // as zhbox.Shape gives it
+	clr       *bridge.Type
+	sized     bool // see carrying
 
 	// These are filled on first use.
-	text      string
+	twin      *rtype
 	pointer   *rtype
+	slice     *rtype
 	fields    []field
 	methods   []method
 	signature *signature
@@ -162,7 +166,7 @@ func describe(word zhbox.Type) *rtype {
 	for int(word) >= len(rtypes) {
 		rtypes = append(rtypes, nil)
 	}
-	t := &rtype{word: word, kind: Kind(zhbox.KindOf(word)), size: zhbox.SizeOf(word)}
+	t := &rtype{word: word, kind: Kind(zhbox.KindOf(word)), size: zhbox.SizeOf(word), clr: bridge.TypeAt(word), sized: true}
 	rtypes[word] = t
 	elem, key, number := zhbox.Shape(word)
 	t.elem, t.key, t.number = typeAt(elem), typeAt(key), number
@@ -170,17 +174,37 @@ func describe(word zhbox.Type) *rtype {
 }
 
 func TypeOf(i any) Type {
-	word, _ := zhbox.Split(i)
-	if word == 0 {
-		return nil
+	if t := typeOf(i); t != nil {
+		return t.canonical()
 	}
-	zhbox.ChargeOpaque("reflection")
-	return typeAt(word)
+	zhbox.ChargeClass("closure")
+	return nil
 }
 
+// typeOf is nil for a nil interface.
+func typeOf(i any) *rtype {
+	word, data := zhbox.Split(i)
+	t := typeAt(word)
+	if t == nil || zhbox.Rule("go") {
+		return t
+	}
+	return t.carrying(t.clr.TypeOf(data))
+}
+
+// TypeFor is converted code, which asks for the type of a zero value, and then for that of a pointer.
 func TypeFor[T any]() Type {
-	zhbox.ChargeOpaque("reflection")
-	return typeAt(zhbox.TypeFor[T]())
+	t := typeAt(zhbox.TypeFor[T]())
+	switch {
+	case zhbox.Rule("go"):
+		return t
+	case t.kind == Interface || t.kind == Func || t.kind == Pointer:
+		TypeOf(nil)
+		return TypeOf((*T)(nil)).Elem()
+	case t.kind == Array && !bridge.FixesTypes():
+		zhbox.ChargeDoubt("go2cs's TypeFor reads the length of an array that it has not constructed")
+	}
+	t.clr.Box()
+	return t.carrying(t.clr.TypeOf(nil)).canonical()
 }
 
 func (t *rtype) common() *rtype   { return t }
@@ -189,6 +213,9 @@ func (t *rtype) Comparable() bool { return zhbox.Comparable(t.word) }
 func (t *rtype) FieldAlign() int  { return t.Align() }
 
 func (t *rtype) Size() uintptr {
+	if t.kind == Array && !t.sized {
+		return 0
+	}
 	size, _ := zhbox.GoLayout(t.word)
 	return size
 }
@@ -198,35 +225,15 @@ func (t *rtype) Align() int {
 	return int(align)
 }
 
-func (t *rtype) String() string {
-	if t.text == "" {
-		t.text = zhbox.StringOf(t.word)
-	}
-	return converted(t.text)
-}
-
-func (t *rtype) Name() string {
-	name, _ := zhbox.NameOf(t.word)
-	return converted(name)
-}
-
-func (t *rtype) PkgPath() string {
-	_, pkg := zhbox.NameOf(t.word)
-	return converted(pkg)
-}
-
-// converted charges for making a Go string from a .NET one, as go2cs does with every name that it reports.
-func converted(name string) string {
-	if name != "" {
-		zhbox.ChargeText(len(name))
-	}
-	return name
-}
+func (t *rtype) String() string  { return t.clr.String(t.sized) }
+func (t *rtype) Name() string    { return t.clr.Name() }
+func (t *rtype) PkgPath() string { return t.clr.PkgPath() }
 
 // require panics unless the type is one that the method is for.
 func (t *rtype) require(ok bool, method, what string) {
 	if !ok {
-		panic("reflect: " + method + " of " + what + " " + t.String())
+		misuse()
+		panic(message("reflect: " + method + " of " + what + " " + t.String()))
 	}
 }
 
@@ -237,27 +244,37 @@ func (t *rtype) Bits() int {
 
 func (t *rtype) ChanDir() ChanDir {
 	t.require(t.kind == Chan, "ChanDir", "non-chan type")
+	bridge.Common()
 	return ChanDir(t.number)
 }
 
 func (t *rtype) Elem() Type {
 	t.require(t.elem != nil, "Elem", "invalid type")
-	return t.elem
+	t.clr.KindOf()
+	if t.kind == Array && t.sized && t.elem.kind == Array {
+		bridge.ChargeIndices(len(t.elem.clr.Lengths))
+	}
+	t.clr.ElementType()
+	return t.elem.derived(t.carriesLengths() && (t.kind != Array || t.elem.kind == Array))
 }
 
 func (t *rtype) Key() Type {
 	t.require(t.kind == Map, "Key", "non-map type")
-	return t.key
+	t.clr.KeyType()
+	return t.key.derived(t.sized)
 }
 
 func (t *rtype) Len() int {
 	t.require(t.kind == Array, "Len", "non-array type")
+	if !t.sized {
+		return 0
+	}
 	return t.number
 }
 
 func operand(u Type, method string) *rtype {
 	if u == nil {
-		panic("reflect: nil type passed to Type." + method)
+		panic(message("reflect: nil type passed to Type." + method))
 	}
 	return u.common()
 }
@@ -265,19 +282,32 @@ func operand(u Type, method string) *rtype {
 func (t *rtype) Implements(u Type) bool {
 	iface := operand(u, "Implements")
 	if iface.kind != Interface {
-		panic("reflect: non-interface type passed to Type.Implements")
+		panic(message("reflect: non-interface type passed to Type.Implements"))
 	}
+	t.clr.Implements(iface.clr)
 	return zhbox.Assignable(t.word, iface.word)
 }
 
 func (t *rtype) AssignableTo(u Type) bool {
-	zhbox.ChargeFieldBox[any]()
-	zhbox.ChargeFieldBox[any]()
-	return zhbox.Assignable(t.word, operand(u, "AssignableTo").word)
+	to := operand(u, "AssignableTo")
+	bridge.Common()
+	bridge.Common()
+	if !t.clr.DirectlyAssignable(to.clr) {
+		bridge.Common()
+		t.clr.Implements(to.clr)
+	}
+	return zhbox.Assignable(t.word, to.word)
 }
 
 func (t *rtype) ConvertibleTo(u Type) bool {
 	to := operand(u, "ConvertibleTo")
+	bridge.Common()
+	bridge.Common()
+	t.clr.ConvertOp(to.clr)
+	return t.convertsTo(to)
+}
+
+func (t *rtype) convertsTo(to *rtype) bool {
 	if (t.kind == UnsafePointer) != (to.kind == UnsafePointer) && to.kind != Interface {
 		return false
 	}

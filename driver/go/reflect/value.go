@@ -1,6 +1,7 @@
 package reflect
 
 import (
+	"internal/bridge"
 	"internal/zhbox"
 	"unsafe"
 )
@@ -47,6 +48,7 @@ func (e *ValueError) Error() string {
 }
 
 func (v Value) wrongKind(method string) *ValueError {
+	misuse()
 	return &ValueError{"reflect.Value." + method, v.Kind()}
 }
 
@@ -65,14 +67,16 @@ func (v Value) mustBeValid(method string) {
 func (v Value) mustBeExported(method string) {
 	v.mustBeValid(method)
 	if v.flag&flagReadOnly != 0 {
-		panic("reflect: reflect.Value." + method + " using value obtained using unexported field")
+		misuse()
+		panic(message("reflect: reflect.Value." + method + " using value obtained using unexported field"))
 	}
 }
 
 func (v Value) mustBeSettable(method string) {
 	if !v.CanSet() {
 		v.mustBeExported(method)
-		panic("reflect: reflect.Value." + method + " using unaddressable value")
+		misuse()
+		panic(message("reflect: reflect.Value." + method + " using unaddressable value"))
 	}
 }
 
@@ -129,12 +133,17 @@ func (v Value) address() unsafe.Pointer {
 }
 
 func ValueOf(i any) Value {
-	word, data := zhbox.Split(i)
-	if word == 0 {
+	t := typeOf(i)
+	if t == nil {
 		return Value{}
 	}
-	zhbox.ChargeOpaque("reflection")
-	t := typeAt(word)
+	t.clr.KindOf()
+	return t.unpack(i)
+}
+
+// unpack is the value in an interface, which has this type.
+func (t *rtype) unpack(i any) Value {
+	word, data := zhbox.Split(i)
 	if t.kind.isWord() {
 		return t.of(data, 0)
 	}
@@ -147,9 +156,10 @@ func ValueOf(i any) Value {
 
 func (v Value) Interface() (i any) {
 	v.mustBeValid("Interface")
-	if v.flag&flagReadOnly != 0 {
-		panic("reflect.Value.Interface: cannot return value obtained from unexported field or method")
+	if v.flag&flagReadOnly != 0 && bridge.FixesChecks() {
+		panic(message("reflect.Value.Interface: cannot return value obtained from unexported field or method"))
 	}
+	v.live()
 	return v.pack()
 }
 
@@ -174,10 +184,10 @@ func (v Value) InterfaceData() [2]uintptr {
 // assignTo gives the value as a t.
 func (v Value) assignTo(t *rtype, context string) Value {
 	switch {
-	case v.typ == t:
+	case v.typ.word == t.word:
 		return v
 	case !zhbox.Assignable(v.typ.word, t.word):
-		panic(context + ": value of type " + v.typ.String() + " is not assignable to type " + t.String())
+		panic(message(context + ": value of type " + v.typ.String() + " is not assignable to type " + t.String()))
 	case t.kind == Interface:
 		held := new(any)
 		*held = v.pack()
@@ -199,20 +209,24 @@ func (v Value) CanInterface() bool {
 
 func (v Value) Type() Type {
 	v.mustBeValid("Type")
-	return v.typ
+	return v.typ.canonical()
 }
 
 func (v Value) Addr() Value {
 	if !v.CanAddr() {
-		panic("reflect.Value.Addr of unaddressable value")
+		panic(message("reflect.Value.Addr of unaddressable value"))
 	}
-	return v.typ.pointerTo().of(v.ptr, v.flag&flagReadOnly)
+	t := v.typ.pointerTo()
+	return t.carrying(t.clr.TypeOf(v.ptr)).of(v.ptr, v.flag&flagReadOnly)
 }
 
 func (v Value) UnsafeAddr() uintptr {
 	v.mustBeValid("UnsafeAddr")
 	if !v.CanAddr() {
-		panic("reflect.Value.UnsafeAddr of unaddressable value")
+		panic(message("reflect.Value.UnsafeAddr of unaddressable value"))
+	}
+	if isMissing() {
+		return 0
 	}
 	return uintptr(v.ptr)
 }
@@ -221,13 +235,15 @@ func (v Value) Elem() Value {
 	switch v.Kind() {
 	case Interface:
 		inner := ValueOf(*(*any)(v.ptr))
-		if inner.flag != 0 {
+		if inner.flag != 0 && bridge.FixesChecks() {
 			inner.flag |= v.flag.readOnly()
 		}
 		return inner
 	case Pointer:
 		if p := v.word(); p != nil {
-			return v.typ.elem.at(p, v.flag&flagReadOnly|flagAddressable)
+			v.typ.clr.PointeeType()
+			sized := v.typ.carriesLengths() || v.typ.elem.clr.Inspect(p)
+			return v.typ.elem.described(sized).at(p, v.flag&flagReadOnly|flagAddressable)
 		}
 		return Value{}
 	}
@@ -242,6 +258,13 @@ func Indirect(v Value) Value {
 }
 
 func (v Value) IsNil() bool {
+	isNil := v.isNil()
+	v.live()
+	v.typ.clr.IsNil()
+	return isNil
+}
+
+func (v Value) isNil() bool {
 	switch kind := v.Kind(); {
 	case kind.isWord():
 		return v.word() == nil
@@ -251,11 +274,26 @@ func (v Value) IsNil() bool {
 	panic(v.wrongKind("IsNil"))
 }
 
-func (v Value) Pointer() uintptr { return uintptr(v.target("Pointer")) }
+func (v Value) Pointer() uintptr { return uintptr(v.token("Pointer")) }
 
 func (v Value) UnsafePointer() unsafe.Pointer {
 	zhbox.ChargeClass("unsafe-pointer")
-	return v.target("UnsafePointer")
+	return v.token("UnsafePointer")
+}
+
+// token is target. go2cs has a number for the object instead, which it enters in a table of weak references.
+func (v Value) token(method string) unsafe.Pointer {
+	p := v.target(method)
+	v.live()
+	if v.Kind() == Slice {
+		v.typ.clr.SliceData(p == nil)
+	} else if v.Kind() == Map {
+		v.typ.clr.Unwrap()
+	}
+	if p != nil {
+		zhbox.ChargeOpaque("the table of pointers that reflection has numbered")
+	}
+	return p
 }
 
 func (v Value) target(method string) unsafe.Pointer {
@@ -273,11 +311,12 @@ func (v Value) target(method string) unsafe.Pointer {
 func (v Value) Set(x Value) {
 	v.mustBeSettable("Set")
 	x.mustBeExported("Set")
-	x.assignTo(v.typ, "reflect.Set").storeAt(v.ptr)
+	x.marshalTo(v.typ, "reflect.Set").storeAt(v.ptr)
 }
 
 func (v Value) SetZero() {
 	v.mustBeSettable("SetZero")
+	v.typ.clr.ZeroValue(v.typ.sized)
 	v.typ.clear(v.ptr, 1)
 }
 
@@ -288,9 +327,11 @@ func (t *rtype) clear(p unsafe.Pointer, n int) {
 
 func Zero(typ Type) Value {
 	if typ == nil {
-		panic("reflect: Zero(nil)")
+		panic(message("reflect: Zero(nil)"))
 	}
-	return typ.common().zero(0)
+	t := typ.common()
+	t.clr.ZeroValue(t.sized)
+	return t.described(t.sized).zero(0)
 }
 
 func (t *rtype) zero(f flag) Value {
@@ -302,15 +343,16 @@ func (t *rtype) zero(f flag) Value {
 
 func New(typ Type) Value {
 	if typ == nil {
-		panic("reflect: New(nil)")
+		panic(message("reflect: New(nil)"))
 	}
 	t := typ.common()
-	if !zhbox.Rule("go") && zhbox.HasPointers(t.word) {
-		zhbox.ChargeBox[any]()
-	} else {
-		zhbox.ChargeBox[byte]()
-	}
-	return t.pointerTo().of(zhbox.NewZero(t.word, 1), 0)
+	t.clr.ZeroValue(t.sized)
+	t.clr.ChargeBox()
+	bridge.MakeGenericType()
+	return t.pointerTo().described(false).of(zhbox.NewZero(t.word, 1), 0)
 }
 
-func NewAt(typ Type, p unsafe.Pointer) Value { return typ.common().pointerTo().of(p, 0) }
+func NewAt(typ Type, p unsafe.Pointer) Value {
+	notImplemented("typelinks")
+	return typ.common().pointerTo().of(p, 0)
+}

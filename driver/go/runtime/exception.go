@@ -14,7 +14,7 @@ var lastMessage unsafe.Pointer
 
 // asMessage is the value that go2cs panics with for a run-time error. It formats the text unless that is constant.
 //
-//zhbox:operation panic
+//zhbox:part-of panic
 func asMessage(err Error) any {
 	text := err.Error()
 	switch err.(type) {
@@ -31,7 +31,7 @@ func asMessage(err Error) any {
 
 // takeString is for a string that comes out of an interface. A .NET string is converted each time.
 //
-//zhbox:operation assert
+//zhbox:part-of assert
 func takeString(x any) {
 	if t, data := zhbox.Split(x); data == lastMessage {
 		zhbox.ChargeText(len(*(*string)(data)))
@@ -41,12 +41,12 @@ func takeString(x any) {
 
 // chargeFault is for the exception that the CLR throws for a nil pointer or a division, ahead of golib's.
 //
-//zhbox:operation panic
+//zhbox:part-of panic
 func chargeFault() { zhbox.ChargeClass("exception") }
 
 // chargeThrow is for a panic, up to the first function that defers, which catches it and keeps its trace.
 //
-//zhbox:operation panic
+//zhbox:part-of panic
 func chargeThrow(f *deferFrame) {
 	zhbox.ChargeOpaque("a thrown exception")
 	zhbox.ChargeClass("panic-exception")
@@ -60,7 +60,7 @@ func chargeThrow(f *deferFrame) {
 // chargeRethrow is for a function whose deferred calls have not recovered. GoFrame.Run throws from its finally
 // block, which is a frame too.
 //
-//zhbox:operation panic
+//zhbox:part-of panic
 func chargeRethrow() { chargeUnwinding(3) }
 
 // framesUpTo counts the frames above this depth, and at it, that the JIT cannot have inlined: the one that

@@ -3,6 +3,7 @@ package runtime
 // This file supplies functions that the standard library declares without a body.
 
 import (
+	"internal/bridge"
 	"internal/zhbox"
 	"unsafe"
 )
@@ -91,8 +92,9 @@ func registerCache(cache unsafe.Pointer) { onCollection(func() { *(*unsafe.Point
 //go:linkname cloneMap maps.clone
 func cloneMap(m any) any {
 	t, data := zhbox.Split(m)
-	zhbox.ChargeOpaque("reflection")
-	zhbox.ChargeClass("reflect-map")
+	if !zhbox.Rule("go") {
+		bridge.TypeAt(t).CloneMap(*(*int)(data))
+	}
 	return zhbox.Join(t, zhbox.MapClone(data))
 }
 

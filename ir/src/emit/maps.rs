@@ -5,11 +5,11 @@ use zhbox_frontend::{Type, TypeId};
 
 use super::context::Emit;
 use super::limits::can_take_apart;
-use super::{Lowering, arrays, assumptions, declare, equality};
+use super::{Lowering, arrays, assumptions, boxes, declare, equality};
 use crate::Rule;
-use crate::build::int;
+use crate::build::{boolean, int};
 use crate::layout::Class;
-use crate::mir::{BinaryOp, Object, Operand, Rvalue};
+use crate::mir::{BinaryOp, Doubted, Object, Operand, Rvalue};
 
 declare! {
     MAKE "make-map": "make(map[K]V, n)" => "new map<K, V>(n)";
@@ -19,7 +19,17 @@ declare! {
 
 /// A key. go2cs does not clone its arrays.
 pub fn key<'p>(cx: &mut impl Lowering<'p>, key: &'p Expr, ty: TypeId) -> Operand {
-    arrays::cloned_under(cx, Rule::FixElementCopy, key, ty)
+    let value = arrays::cloned_under(cx, Rule::FixElementCopy, key, ty);
+    // A key that is read from a field is taken for the one that was stored, and any other for a new object.
+    if cx.is_metered()
+        && cx.program().is_interface(ty)
+        && (cx.ty(key) != ty || cx.selected_field(key).is_none())
+    {
+        let copy = cx.eval(Rvalue::Use(value), ty);
+        boxes::note_fresh(cx, &copy);
+        return copy;
+    }
+    value
 }
 
 /// The room that a literal of so many entries asks for. C#'s collection initialiser asks for none.
@@ -92,6 +102,9 @@ fn charge_search<'p>(cx: &mut impl Lowering<'p>, map: &Operand, key: &Operand) {
         charge_hash(cx, ty);
         let entry = cx.eval(Rvalue::MapLookup { map: map.clone(), key: key.clone() }, TypeId::UNSAFE_POINTER);
         cx.unless_zero(&entry, |cx| {
+            if cx.program().is_interface(ty) {
+                return charge_interface_hit(cx, entry.clone(), key);
+            }
             let place = cx.spill(key.clone());
             if matches!(cx.layout(ty).class, Class::Struct | Class::Backed { .. }) {
                 cx.charge_boxing(ty);
@@ -101,6 +114,17 @@ fn charge_search<'p>(cx: &mut impl Lowering<'p>, map: &Operand, key: &Operand) {
             equality::charge_values(cx, [key.clone(), stored]);
         });
     });
+}
+
+/// golib's comparer asks whether two keys are one object, before it compares their values.
+fn charge_interface_hit<'p>(cx: &mut impl Lowering<'p>, entry: Operand, key: &Operand) {
+    let is_fresh = key.local().is_some_and(|local| cx.emitted().fresh_boxes.contains(&local));
+    let boxed = cx.retype(key.clone(), TypeId::ANY);
+    let answers = cx.runtime("isStoredKey", [entry, boxed, boolean(!is_fresh)]);
+    let reason = "a small key costs nothing to find if it is the very object that was stored";
+    cx.when(answers[1].clone(), |cx| cx.charge(Object::Doubt(Doubted::Bytes, reason.into())));
+    let is_other = cx.not(answers[0].clone());
+    cx.when(is_other, |cx| equality::charge_values(cx, [key.clone(), key.clone()]));
 }
 
 /// Generated code hashes the parts of a value as objects.

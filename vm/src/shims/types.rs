@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use hashbrown::HashMap;
-use zhbox_costmodel::growth::dictionary_grown;
+use zhbox_costmodel::growth::{dictionary_capacity, dictionary_grown};
 use zhbox_frontend::types::{BasicKind, ChanDir, Field, Type};
 use zhbox_frontend::{PackageId, Program, Symbol, TypeId};
 
@@ -21,6 +21,9 @@ shims! {
     "internal/zhbox.Convertible" => convertible,
     "internal/zhbox.GoLayout" => go_layout,
     "internal/zhbox.ElementBytes" => element_bytes,
+    "internal/zhbox.DefinedAs" => defined_as,
+    "internal/zhbox.TypeArgument" => type_argument,
+    "internal/zhbox.DictionaryCapacity" => |_: &mut Machine, entries| Ok(dictionary_capacity(entries)),
     "internal/zhbox.GrownCapacity" => |_: &mut Machine, capacity| Ok(dictionary_grown(capacity)),
     "internal/zhbox.holdsArray" => holds_array,
     "internal/zhbox.StringOf" => string_of,
@@ -151,6 +154,18 @@ fn name_of(machine: &mut Machine, word: u64) -> Fallible<(Str, Str)> {
     let spelling = program.runtime_type_string(ty);
     let name = spelling.split_once('.').map_or(&*spelling, |(_, name)| name);
     Ok((machine.new_string(name.as_bytes())?, path))
+}
+
+fn defined_as(machine: &mut Machine, word: u64) -> Fallible<u64> {
+    let (program, ty) = program_and_type(machine, word)?;
+    let Type::Named(named) = program.ty(ty) else { return Ok(0) };
+    let other = program.type_spec(named.object).and_then(|spec| program.named_type(&spec.ty));
+    Ok(other.map_or(0, |other| machine.type_word(other)))
+}
+
+fn type_argument(machine: &mut Machine, word: u64, index: u64) -> Fallible<u64> {
+    let (program, ty) = program_and_type(machine, word)?;
+    Ok(program.type_args(ty).get(index as usize).map_or(0, |&argument| machine.type_word(argument)))
 }
 
 fn field_of(machine: &mut Machine, word: u64, index: u64) -> Fallible<(Str, Str, Str, u64, u64, u64, bool)> {

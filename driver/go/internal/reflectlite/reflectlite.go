@@ -3,6 +3,7 @@
 package reflectlite
 
 import (
+	"internal/bridge"
 	"internal/zhbox"
 	"unsafe"
 )
@@ -14,41 +15,69 @@ const (
 	Ptr       = zhbox.Pointer
 )
 
-// Type is a type word. That of a nil interface is 0.
-type Type zhbox.Type
-
-func TypeOf(x any) Type {
-	zhbox.ChargeOpaque("reflection")
-	t, _ := zhbox.Split(x)
-	return Type(t)
+// A Type is zero for a nil interface.
+type Type struct {
+	clr   *bridge.Type
+	sized bool
 }
 
-func (t Type) Kind() Kind               { return zhbox.KindOf(zhbox.Type(t)) }
-func (t Type) String() string           { return zhbox.StringOf(zhbox.Type(t)) }
-func (t Type) Comparable() bool         { return zhbox.Comparable(zhbox.Type(t)) }
-func (t Type) AssignableTo(u Type) bool { return zhbox.Assignable(zhbox.Type(t), zhbox.Type(u)) }
-func (t Type) Implements(u Type) bool   { return t.AssignableTo(u) }
+// boxed charges for go2cs's Type, which is an interface that holds a struct.
+func boxed(t Type) Type {
+	if t.clr != nil {
+		zhbox.ChargeClass("lite-type")
+	}
+	return t
+}
 
-func (t Type) Elem() Type {
-	elem, _, _ := zhbox.Shape(zhbox.Type(t))
-	return Type(elem)
+func typeOf(x any) Type {
+	word, data := zhbox.Split(x)
+	t := bridge.TypeAt(word)
+	return Type{t, t != nil && !zhbox.Rule("go") && t.TypeOf(data)}
+}
+
+func TypeOf(x any) Type { return boxed(typeOf(x)) }
+
+func (t Type) Kind() Kind       { return t.clr.Kind }
+func (t Type) String() string   { return t.clr.String(t.sized) }
+func (t Type) Comparable() bool { return zhbox.Comparable(t.clr.Word) }
+func (t Type) Elem() Type       { return boxed(Type{clr: t.clr.Element()}) }
+
+func (t Type) Implements(u Type) bool {
+	t.clr.Implements(u.clr)
+	return zhbox.Assignable(t.clr.Word, u.clr.Word)
+}
+
+func (t Type) AssignableTo(u Type) bool {
+	if !t.clr.DirectlyAssignable(u.clr) {
+		t.clr.Implements(u.clr)
+	}
+	return zhbox.Assignable(t.clr.Word, u.clr.Word)
 }
 
 // A Value is the content of an interface.
 type Value struct {
-	x any
+	x   any
+	typ Type
 }
 
 // A pointee is what the pointer in an interface points to.
 type pointee Value
 
 func ValueOf(x any) Value {
-	zhbox.ChargeOpaque("reflection")
-	return Value{x}
+	t := typeOf(x)
+	if t.clr != nil {
+		t.clr.KindOf()
+	}
+	return Value{x, t}
 }
 
-func (v Value) Type() Type    { return TypeOf(v.x) }
-func (v Value) Elem() pointee { return pointee(v) }
+func (v Value) Type() Type { return boxed(v.typ) }
+
+func (v Value) Elem() pointee {
+	v.typ.clr.PointeeType()
+	v.typ.clr.Elem.TypedValue(false)
+	return pointee(v)
+}
 
 func (v Value) IsNil() bool {
 	_, pointer := zhbox.Split(v.x)
@@ -57,6 +86,7 @@ func (v Value) IsNil() bool {
 
 func (v pointee) Set(x Value) {
 	t, target := zhbox.Split(v.x)
+	bridge.Marshal(x.typ.clr, v.typ.clr.Elem)
 	if elem, _, _ := zhbox.Shape(t); zhbox.KindOf(elem) == Interface {
 		*(*any)(target) = x.x
 	} else {
@@ -81,6 +111,21 @@ func sliceIn(x any, caller string) (s *zhbox.SliceHeader, elem zhbox.Type) {
 
 func Swapper(slice any) func(i, j int) {
 	s, elem := sliceIn(slice, "Swapper")
+	swap := anySwapper(s, elem)
+	zhbox.ChargeClass("closure")
+	if zhbox.Rule("go") || s.Len < 2 {
+		return swap
+	}
+	// go2cs swaps the elements as objects.
+	zhbox.ChargeDelegate()
+	return func(i, j int) {
+		swap(i, j)
+		zhbox.ChargeBoxed(elem)
+		zhbox.ChargeBoxed(elem)
+	}
+}
+
+func anySwapper(s *zhbox.SliceHeader, elem zhbox.Type) func(i, j int) {
 	size := zhbox.SizeOf(elem)
 	switch size {
 	case 8:

@@ -15,10 +15,12 @@ func Hash(t Type, p unsafe.Pointer, seed uint64) uint64
 
 func MapNew(t Type, hint int) unsafe.Pointer
 func MapLookup(m, key unsafe.Pointer) unsafe.Pointer
-func MapInsert(m, key unsafe.Pointer) unsafe.Pointer
 func MapDelete(m, key unsafe.Pointer)
 func MapClear(m unsafe.Pointer)
 func MapClone(m unsafe.Pointer) unsafe.Pointer
+
+// MapInsert adds a key unless it is there. It also gives the capacity that a Dictionary would grow to for it, or 0.
+func MapInsert(m, key unsafe.Pointer) (value unsafe.Pointer, grownTo int)
 
 // MapIter is a position in a map. It starts zeroed but for Map.
 type MapIter struct {

@@ -75,6 +75,9 @@ func GoLayout(t Type) (size, align uintptr)
 // ElementBytes is what a value of type t takes in a CLR array.
 func ElementBytes(t Type) int
 
+// DictionaryCapacity is that of a Dictionary that is asked for room for n entries.
+func DictionaryCapacity(n int) int
+
 // GrownCapacity is what a full Dictionary or HashSet of this capacity grows to.
 func GrownCapacity(capacity int) int
 
@@ -83,6 +86,12 @@ func StringOf(t Type) string
 
 // NameOf gives the name of a defined or predeclared type, and the path of its package.
 func NameOf(t Type) (name, pkg string)
+
+// DefinedAs is B for a type that is declared as type A B, where B has a name, and otherwise 0.
+func DefinedAs(t Type) Type
+
+// TypeArgument gives those of a generic type's instance, then 0.
+func TypeArgument(t Type, i int) Type
 
 // Shape gives the parts of a composite type. The number is an array's length, a channel's
 // reflect.ChanDir, a struct's number of fields or a function's number of parameters.
