@@ -54,7 +54,7 @@ impl<'p> Module<'p> {
                 lower::function(symbols, emission, func);
             }
         };
-        self.emission.dynamic_objects(&mut self.symbols, site, ty, lower_whole)
+        self.emission.dynamic_objects(&self.symbols, site, ty, lower_whole)
     }
 
     /// Whether a function follows go2cs's emission, as opposed to Go itself or hand-written C#.

@@ -10,8 +10,9 @@ mod positions;
 mod universe;
 mod verify;
 
+use std::any::Any;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use hashbrown::HashMap;
 
@@ -59,6 +60,7 @@ pub(crate) struct Package {
     pub flows: Mutex<Vec<Flow>>,
     init_order: OnceLock<Vec<InitId>>,
     local_types: OnceLock<Vec<Span>>,
+    memos: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 /// What a package declares, in source order.
@@ -92,6 +94,16 @@ impl Program {
     /// A package as the loader gave it.
     pub fn package(&self, package: PackageId) -> &PackageSource {
         &self.packages[package.index()].source
+    }
+
+    /// The package's one value of type `T`, in which a later stage keeps what follows from the source alone.
+    pub fn memo<T: Any + Default + Send + Sync>(&self, package: PackageId) -> Arc<T> {
+        let mut memos = self.packages[package.index()].memos.lock().expect("no holder panics");
+        memos.iter().find_map(|memo| memo.clone().downcast().ok()).unwrap_or_else(|| {
+            let memo = Arc::<T>::default();
+            memos.push(memo.clone());
+            memo
+        })
     }
 
     /// A package's path in tracebacks and reflection, which for a command is `main`.

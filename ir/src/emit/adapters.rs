@@ -4,12 +4,16 @@
 //! converts between or declares, and generates code for it; any other pair is bridged at run time, at a higher
 //! price.
 
+use std::sync::OnceLock;
+
 use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::ExprKind;
 use zhbox_frontend::types::BasicKind;
 use zhbox_frontend::{PackageId, Program, Span, Type, TypeId};
 
 use super::Emission;
+use crate::Rule;
+use crate::layout::Layouts;
 use crate::mir::{Dynamic, Object, Site};
 use crate::symbols::Symbols;
 
@@ -30,9 +34,26 @@ impl Pairs {
         }
         let pair = (program.file_package(span.file), interface);
         self.found.entry(ty).or_default().insert(pair);
+        self.meet(pair, span);
+    }
+
+    fn merge(&mut self, other: &Pairs) {
+        for (&ty, pairs) in &other.found {
+            self.found.entry(ty).or_default().extend(pairs);
+        }
+        for (&pair, &span) in &other.first {
+            self.meet(pair, span);
+        }
+    }
+
+    fn meet(&mut self, pair: (PackageId, TypeId), span: Span) {
         self.first.entry(pair).and_modify(|first| *first = span.min(*first)).or_insert(span);
     }
 }
+
+/// The conversions in a package's source. No rule changes them, so all runs of a program share them.
+#[derive(Default)]
+struct Written(OnceLock<Pairs>);
 
 /// Lowers all of a package, which records its pairs.
 pub type LowerWhole<'p> = fn(&mut Symbols<'p>, &mut Emission<'p>, PackageId);
@@ -41,7 +62,7 @@ impl<'p> Emission<'p> {
     /// What a site allocates for a value of this type, if it is a [`Dynamic`] one.
     pub fn dynamic_objects(
         &mut self,
-        symbols: &mut Symbols<'p>,
+        symbols: &Symbols<'p>,
         site: Site,
         ty: TypeId,
         lower_whole: LowerWhole<'p>,
@@ -49,17 +70,13 @@ impl<'p> Emission<'p> {
         let (&Object::Dynamic(dynamic), span) = (&symbols.site(site).object, symbols.site(site).span) else {
             return None;
         };
-        Some(
-            Records { program: symbols.program, symbols, emission: self, lower_whole }
-                .objects(dynamic, span, ty),
-        )
+        Some(Records { program: symbols.program, emission: self, lower_whole }.objects(dynamic, span, ty))
     }
 }
 
 /// The pairs of a program, each package's found on first need.
 struct Records<'a, 'p> {
     program: &'p Program,
-    symbols: &'a mut Symbols<'p>,
     emission: &'a mut Emission<'p>,
     lower_whole: LowerWhole<'p>,
 }
@@ -121,9 +138,21 @@ impl Records<'_, '_> {
         })
     }
 
+    /// The pairs of a package's own functions, whichever of them the run has lowered already.
+    fn lower_apart(&mut self, package: PackageId) -> Pairs {
+        let layouts =
+            Layouts::new(self.program, self.emission.planner.has_at(Rule::InlineArrays, Span::NONE));
+        let mut symbols = Symbols::new(self.program, layouts, self.emission.hand_owned());
+        let so_far = std::mem::take(&mut self.emission.pairs);
+        (self.lower_whole)(&mut symbols, self.emission, package);
+        std::mem::replace(&mut self.emission.pairs, so_far)
+    }
+
     fn complete(&mut self, package: PackageId) {
         if self.emission.pairs.complete.insert(package) {
-            (self.lower_whole)(self.symbols, self.emission, package);
+            let written = self.program.memo::<Written>(package);
+            let pairs = written.0.get_or_init(|| self.lower_apart(package));
+            self.emission.pairs.merge(pairs);
             for (ty, interface) in own_pairs(self.program, package) {
                 self.emission.pairs.found.entry(ty).or_default().insert((package, interface));
             }

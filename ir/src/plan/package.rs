@@ -3,9 +3,10 @@
 //! A verdict can depend on any code in the package that mentions a name. The word index finds that code
 //! from the text, so that bodies which cannot matter are never parsed.
 
-use std::sync::{OnceLock, RwLock};
+use std::hash::BuildHasher;
+use std::sync::{Arc, OnceLock, RwLock};
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 use smallvec::SmallVec;
 use zhbox_frontend::{FuncId, PackageId, Program, Span};
 
@@ -18,17 +19,29 @@ pub(super) struct PackagePlan<'p> {
     program: &'p Program,
     /// In source order.
     units: Vec<UnitPlan>,
-    words: OnceLock<HashMap<&'p [u8], SmallVec<[u32; 4]>>>,
+    outline: Arc<Outline>,
     /// The functions of test files that their initialisers can reach.
     pub reached_by_test_initializers: OnceLock<HashSet<FuncId>>,
     /// For the literals asked about so far, whether their static fields are boxed as `any`.
     pub pre_boxed: RwLock<HashMap<&'p str, bool>>,
 }
 
+/// What no rule changes, and so all planners of a program share.
+#[derive(Default)]
+struct Outline {
+    /// In source order.
+    units: OnceLock<Vec<(Span, Unit, SharedSummary)>>,
+    /// The units that have a word of each hash.
+    words: OnceLock<HashMap<u64, SmallVec<[u32; 4]>>>,
+    hasher: DefaultHashBuilder,
+}
+
+type SharedSummary = Arc<OnceLock<Box<Summary>>>;
+
 pub(super) struct UnitPlan {
     pub unit: Unit,
     span: Span,
-    pub summary: OnceLock<Box<Summary>>,
+    pub summary: SharedSummary,
     pub body: OnceLock<Box<BodyPlan>>,
     pub addresses: OnceLock<Vec<Address>>,
     /// The uses of the receiver and of each parameter that is a pointer.
@@ -52,22 +65,27 @@ impl Unit {
 
 impl<'p> PackagePlan<'p> {
     pub fn new(program: &'p Program, package: PackageId) -> Self {
-        let funcs = program.package_funcs(package).iter().map(|&func| Unit::Func(func));
-        let inits = program.initializers(package).iter().map(|&init| Unit::Init(init));
-        let plan = |unit: Unit| UnitPlan {
-            unit,
-            span: unit.span(program),
-            summary: OnceLock::new(),
+        let outline = program.memo::<Outline>(package);
+        let units = outline.units.get_or_init(|| {
+            let funcs = program.package_funcs(package).iter().map(|&func| Unit::Func(func));
+            let inits = program.initializers(package).iter().map(|&init| Unit::Init(init));
+            let mut units: Vec<_> =
+                funcs.chain(inits).map(|it| (it.span(program), it, Arc::default())).collect();
+            units.sort_by_key(|&(span, ..)| span);
+            units
+        });
+        let plan = |(span, unit, summary): &(Span, Unit, SharedSummary)| UnitPlan {
+            unit: *unit,
+            span: *span,
+            summary: summary.clone(),
             body: OnceLock::new(),
             addresses: OnceLock::new(),
             flows: OnceLock::new(),
         };
-        let mut units: Vec<_> = funcs.chain(inits).map(plan).collect();
-        units.sort_by_key(|unit| unit.span);
         PackagePlan {
             program,
-            units,
-            words: OnceLock::new(),
+            units: units.iter().map(plan).collect(),
+            outline,
             reached_by_test_initializers: OnceLock::new(),
             pre_boxed: RwLock::default(),
         }
@@ -86,8 +104,9 @@ impl<'p> PackagePlan<'p> {
     /// The units whose source may contain `text` as whole words, in source order. `text` has at least one word.
     /// If one is a number, only functions are found.
     pub fn units_containing(&self, text: &str) -> impl Iterator<Item = Unit> {
-        let index = self.words.get_or_init(|| self.index_words());
-        let lists = words(text).map(|word| index.get(word).map_or(&[][..], |units| units));
+        let index = self.outline.words.get_or_init(|| self.index_words());
+        let lists = words(text)
+            .map(|word| index.get(&self.outline.hasher.hash_one(word)).map_or(&[][..], |units| units));
         let rarest = lists.min_by_key(|units| units.len()).unwrap_or_default();
         let candidates = rarest.iter().map(|&unit| &self.units[unit as usize]);
         let is_word = words(text).next() == Some(text.as_bytes());
@@ -99,13 +118,13 @@ impl<'p> PackagePlan<'p> {
             .map(|plan| plan.unit)
     }
 
-    fn index_words(&self) -> HashMap<&'p [u8], SmallVec<[u32; 4]>> {
+    fn index_words(&self) -> HashMap<u64, SmallVec<[u32; 4]>> {
         let mut index = HashMap::<_, SmallVec<_>>::new();
         for (unit, plan) in (0..).zip(&self.units) {
             // Initialisers are where the tables of numbers are.
             let is_wanted = |word: &&[u8]| matches!(plan.unit, Unit::Func(_)) || !word[0].is_ascii_digit();
             for word in words(self.program.text(plan.span)).filter(is_wanted) {
-                let units = index.entry(word).or_default();
+                let units = index.entry(self.outline.hasher.hash_one(word)).or_default();
                 if units.last() != Some(&unit) {
                     units.push(unit);
                 }
