@@ -1,15 +1,16 @@
 //! Lowers the packages that the user named, without running them: to show their IR, or to verify it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Mutex;
 
 use rayon::prelude::*;
-use zhbox_frontend::{Diagnostic, PackageId, Program};
+use zhbox_frontend::{Diagnostic, PackageId, Position, Program};
 use zhbox_ir::mir::{Func, FuncKind};
 use zhbox_ir::plan::Planner;
 use zhbox_ir::rules::Family;
 use zhbox_ir::text::Text;
 use zhbox_ir::verify::{verify, verify_contract};
-use zhbox_ir::{Module, RuleSet};
+use zhbox_ir::{Module, Preset, RuleSet};
 
 use crate::error::Places;
 use crate::{Checked, Error, Problem, Session, Source};
@@ -70,12 +71,51 @@ impl Session {
 /// What C# would refuse in a program that is about to be priced. The standard library is known to compile
 /// under sound rules that hold everywhere, so under those it is verified only where it is a root.
 pub(crate) fn refusals_before_running(planner: &Planner) -> Vec<Problem> {
-    let (program, rules) = (planner.program(), planner.rules());
-    let is_doubtful = rules.forced().next().is_some()
-        || rules.iter().any(|rule| rule.family() == Family::KnownBad || rules.limit(rule).is_some());
+    let (program, is_doubtful) = (planner.program(), is_doubtful(planner.rules()));
     let is_verified =
         |&id: &PackageId| is_doubtful || program.package(id).is_root || !program.package(id).is_std;
     refusals(planner, &program.packages().iter().copied().filter(is_verified).collect::<Vec<_>>())
+}
+
+/// Whether the standard library may not compile under these rules.
+pub(crate) fn is_doubtful(rules: &RuleSet) -> bool {
+    rules.forced().next().is_some()
+        || rules.iter().any(|rule| rule.family() == Family::KnownBad || rules.limit(rule).is_some())
+}
+
+/// Where C# would refuse one program under a preset alone, with the code. No change to the preset is to blame there.
+#[derive(Default)]
+pub(crate) struct Inherited(Mutex<HashMap<Preset, BTreeSet<Fault>>>);
+
+type Fault = (Position, Option<String>);
+
+impl Inherited {
+    /// What C# would refuse because of the changes that a plan's rules make to their preset. What it would refuse
+    /// under the preset too gets one note.
+    pub fn new_refusals(&self, session: &Session, planner: &Planner) -> Vec<Problem> {
+        let mut problems = refusals_before_running(planner);
+        if problems.is_empty() {
+            return problems;
+        }
+        let fault = |problem: &Problem| (problem.place.position.clone(), problem.code.clone());
+        let mut by_preset = self.0.lock().expect("no holder panics");
+        let known = by_preset.entry(planner.rules().preset()).or_insert_with_key(|&preset| {
+            let preset = RuleSet::new(preset);
+            let old = refusals_before_running(&session.planner_under(planner.program(), &preset));
+            if let Some(Problem { place, code, message, .. }) = old.first() {
+                let (position, code) = (&place.position, code.as_deref().unwrap_or_default());
+                let others =
+                    if old.len() > 1 { format!(", and {} more", old.len() - 1) } else { String::new() };
+                (session.options().notes)(&format!(
+                    "under {preset} the converted code would not compile, and is compared as if it did: \
+                     {position}: {code}: {message}{others}"
+                ));
+            }
+            old.iter().map(fault).collect()
+        });
+        problems.retain(|problem| !known.contains(&fault(problem)));
+        problems
+    }
 }
 
 fn refusals(planner: &Planner, packages: &[PackageId]) -> Vec<Problem> {

@@ -29,6 +29,9 @@ pub struct RankArgs {
     /// Only rank the rules, and look for no set of them
     #[arg(long, conflicts_with = "target")]
     pub no_target: bool,
+    /// Verify and run every rule set by itself
+    #[arg(long)]
+    pub exhaustive: bool,
     #[command(flatten)]
     pub lab: LabFlags,
 }

@@ -1,6 +1,6 @@
 //! `zhbox whatif` and `zhbox rank`: one workload under many rule sets.
 
-use zhbox_driver::lab::{Lab, Unpriced, Variant};
+use zhbox_driver::lab::{Lab, LeftOut, Unpriced, Variant};
 use zhbox_driver::toolchain::Release;
 use zhbox_driver::{Error, Session, Written};
 use zhbox_ir::{Preset, RuleSet};
@@ -31,6 +31,7 @@ pub fn whatif(args: &WhatifArgs) -> Outcome {
         json::print_whatif(&whatif)?;
     }
     show(&lab::whatif::report(&whatif, flags.top, &mut Sources::new(&session)), "What if", &session, flags)?;
+    name_left_out(&whatif.left_out, flags)?;
     let mut rows = whatif.comparisons.iter().flat_map(|comparison| &comparison.rows);
     let mut status =
         if rows.any(|row| row.difference.changes_behaviour) { Status::Finding } else { Status::Fine };
@@ -49,7 +50,11 @@ pub fn rank(args: &RankArgs) -> Outcome {
     let flags = &args.lab;
     let session = super::open(&flags.build, Preset::August2026, &flags.workload.targets)?;
     let (base, target) = (&session.options().rules, (!args.no_target).then_some(args.target));
-    let ranking = match in_lab(&session, flags, |lab| lab.rank(base, target))? {
+    let rank = |lab: &mut Lab| {
+        lab.is_exhaustive = args.exhaustive;
+        lab.rank(base, target)
+    };
+    let ranking = match in_lab(&session, flags, rank)? {
         Ok(ranking) => ranking,
         Err(unpriced) => {
             if flags.build.json {
@@ -62,7 +67,18 @@ pub fn rank(args: &RankArgs) -> Outcome {
         json::print_ranking(base, &ranking)?;
     }
     let report = lab::rank::report(base, &ranking, flags.top, &Sources::new(&session));
-    show(&report, "What each rule saves", &session, flags)
+    show(&report, "What each rule saves", &session, flags)?;
+    name_left_out(&ranking.left_out, flags)
+}
+
+fn name_left_out(packages: &[LeftOut], flags: &LabFlags) -> Outcome {
+    for left_out in packages {
+        report::note(format_args!("{} is left out: {}", left_out.package, left_out.reason));
+        if flags.build.json {
+            json::print_left_out(left_out)?;
+        }
+    }
+    Ok(Status::Fine)
 }
 
 /// The rule sets to compare, of which there are at least two. The first is the base.
@@ -85,7 +101,7 @@ fn rule_sets(texts: &[String]) -> Result<Vec<Written>, Error> {
 fn in_lab<R>(
     session: &Session,
     flags: &LabFlags,
-    work: impl FnOnce(&Lab) -> Result<R, Error>,
+    work: impl FnOnce(&mut Lab) -> Result<R, Error>,
 ) -> Result<R, Error> {
     let workload = flags.workload.workload(session)?;
     let spinner = progress::spinner("billing");
@@ -93,7 +109,7 @@ fn in_lab<R>(
     let config = super::machine(&flags.machine, flags.workload.to_arguments());
     let mut lab = Lab::open(session, &workload, &config)?;
     (lab.jobs, lab.progress) = (flags.jobs, &progress);
-    work(&lab)
+    work(&mut lab)
 }
 
 fn show(report: &Report, title: &str, session: &Session, flags: &LabFlags) -> Outcome {

@@ -1,6 +1,6 @@
 //! One target's workload, checked once, and run on the VM under any rules.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use zhbox_frontend::loader::Target;
 use zhbox_ir::RuleSet;
@@ -35,6 +35,7 @@ pub(crate) struct Subject<'s> {
     /// What real Go's `AllocsPerRun` answers in each test that calls it, as `-test.answers` takes them.
     pub(super) answers: BTreeMap<usize, String>,
     pub(super) world: World,
+    inherited: lower::Inherited,
     /// Whether an item behaves the same whichever others have run before it.
     pub is_independent: bool,
 }
@@ -77,7 +78,18 @@ impl<'s> Subject<'s> {
         let subject = move |target, kind, runnable, names| {
             let are_tests = matches!(kind, Kind::Tests);
             let (answers, world) = (BTreeMap::new(), World::new(!are_tests));
-            Subject { session, target, kind, runnable, names, answers, world, is_independent: are_tests }
+            let inherited = lower::Inherited::default();
+            Subject {
+                session,
+                target,
+                kind,
+                runnable,
+                names,
+                answers,
+                world,
+                inherited,
+                is_independent: are_tests,
+            }
         };
         match workload {
             Workload::Program => Box::new(std::iter::once(session.runnable_main(config).map(|runnable| {
@@ -118,24 +130,14 @@ impl<'s> Subject<'s> {
         if rules.is_go() { Vec::new() } else { lower::refusals_before_running(&self.plan(rules)) }
     }
 
-    /// Checks a rule set of the user's, and gives what C# would refuse because of its changes to its preset. What
-    /// it would refuse under the preset too gets a note.
+    /// Checks a rule set of the user's, and gives what C# would refuse because of its changes to its preset.
     pub(super) fn admit(&self, rules: &RuleSet) -> Result<Vec<Problem>, Error> {
         self.session.check_names(&self.runnable.program, rules)?;
-        let (problems, preset) = (self.refusals(rules), RuleSet::new(rules.preset()));
-        let key = |problem: &Problem| (problem.place.position.clone(), problem.code.clone());
-        let known = (!problems.is_empty() && *rules != preset).then(|| self.refusals(&preset));
-        let known: BTreeSet<_> = known.as_ref().unwrap_or(&problems).iter().map(key).collect();
-        let (old, new): (Vec<_>, _) = problems.into_iter().partition(|problem| known.contains(&key(problem)));
-        if let Some(Problem { place, code, message, .. }) = old.first() {
-            let (position, code) = (&place.position, code.as_deref().unwrap_or_default());
-            let others = if old.len() > 1 { format!(", and {} more", old.len() - 1) } else { String::new() };
-            (self.session.options().notes)(&format!(
-                "under {preset} the converted code would not compile, and is compared as if it did: \
-                 {position}: {code}: {message}{others}"
-            ));
-        }
-        Ok(new)
+        Ok(if rules.is_go() {
+            Vec::new()
+        } else {
+            self.inherited.new_refusals(self.session, &self.plan(rules))
+        })
     }
 
     /// The behaviour of each of these items, which are in ascending order.

@@ -1,16 +1,16 @@
 //! Bills side by side: what each rule set saves and adds, site by site.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 use zhbox_costmodel::Cost;
 use zhbox_costmodel::bill::Site;
 use zhbox_ir::RuleSet;
 
-use super::trial::Reading;
-use super::{Blocked, Lab, Unpriced, nothing_measured};
-use crate::{Error, Written};
+use super::trial::{Reading, Trial};
+use super::{Blocked, Lab, LeftOut, Unpriced};
+use crate::{Error, Problem, Written, in_parallel};
 
 /// A workload under several rule sets.
 #[derive(Debug)]
@@ -18,6 +18,7 @@ pub struct WhatIf {
     pub variants: Vec<Variant>,
     /// One for each measurement, in the order in which they were first made.
     pub comparisons: Vec<Comparison>,
+    pub left_out: Vec<LeftOut>,
 }
 
 /// One of the rule sets.
@@ -26,6 +27,7 @@ pub struct Variant {
     /// What the user wrote, or on a ladder the change that this step makes.
     pub label: String,
     pub rules: RuleSet,
+    /// A refusal leaves it no bills. A run that ends early leaves it those of the other packages.
     pub unpriced: Option<Unpriced>,
 }
 
@@ -135,17 +137,17 @@ impl Lab<'_> {
 
     fn compare(&self, sets: Vec<(String, RuleSet)>, is_ladder: bool) -> Result<WhatIf, Error> {
         let (labels, sets): (Vec<_>, Vec<_>) = sets.into_iter().unzip();
-        let trials = self.trials(&sets, |trial| trial)?;
+        let (trials, left_out) = self.trials(&sets)?;
         let (mut groups, mut index) = (Vec::<Vec<_>>::new(), HashMap::new());
-        for (variant, trial) in trials.iter().enumerate() {
-            for reading in trial.iter().flatten() {
+        for (variant, (readings, _)) in trials.iter().enumerate() {
+            for reading in readings {
                 let group = *index.entry(reading.key()).or_insert(groups.len());
                 groups.resize_with(groups.len().max(group + 1), Vec::new);
                 groups[group].push((variant, reading));
             }
         }
-        if groups.is_empty() && trials.iter().all(Result::is_ok) {
-            return Err(nothing_measured());
+        if groups.is_empty() && trials.iter().all(|(_, unpriced)| unpriced.is_none()) {
+            return Err(self.nothing_measured());
         }
         let explainers: Vec<_> = sets.iter().map(|rules| self.explainer(rules)).collect();
         let comparison = |group: &Vec<(usize, &Reading)>| {
@@ -184,14 +186,52 @@ impl Lab<'_> {
             }
         };
         let comparisons = groups.iter().map(comparison).collect();
-        let variant = |((label, rules), trial): ((String, &RuleSet), &super::Trial)| Variant {
+        let variant = |((label, rules), (_, unpriced)): ((String, &RuleSet), &Bills)| Variant {
             label,
             rules: rules.clone(),
-            unpriced: trial.as_ref().err().cloned(),
+            unpriced: unpriced.clone(),
         };
         Ok(WhatIf {
             variants: labels.into_iter().zip(&sets).zip(&trials).map(variant).collect(),
             comparisons,
+            left_out,
         })
     }
+
+    /// Verifies and runs every program under each set.
+    fn trials(&self, sets: &[RuleSet]) -> Result<(Vec<Bills>, Vec<LeftOut>), Error> {
+        let programs = 0..self.programs.len();
+        let jobs: Vec<_> =
+            sets.iter().flat_map(|rules| programs.clone().map(move |it| (it, rules))).collect();
+        let trials = in_parallel(&jobs, self.jobs, |&(program, rules)| self.trial(program, rules));
+        let mut trials = trials.into_iter().collect::<Result<Vec<Trial>, _>>()?.into_iter();
+        let baselines = &trials.as_slice()[..programs.len()];
+        // Where nothing else is measured, how a program ended is the answer.
+        let has_others = baselines.iter().flatten().any(|readings| !readings.is_empty());
+        let left_out = self.left_out(baselines.iter().filter(|_| has_others));
+        let is_kept = |program: usize| left_out.iter().all(|it| it.package != self.programs[program].package);
+        let bills = |_| {
+            let trials = trials.by_ref().take(programs.len()).enumerate();
+            gathered(trials.filter_map(|(program, trial)| is_kept(program).then_some(trial)))
+        };
+        Ok((sets.iter().map(bills).collect(), left_out))
+    }
+}
+
+/// The readings of all programs under one set, and why some or all are missing.
+type Bills = (Vec<Reading>, Option<Unpriced>);
+
+fn gathered(trials: impl Iterator<Item = Trial>) -> Bills {
+    let (mut readings, mut problems, mut stopped) = (Vec::new(), Vec::<Problem>::new(), None);
+    for trial in trials {
+        match trial {
+            Ok(made) => readings.extend(made),
+            Err(Unpriced::Refused(found)) => problems.extend(found),
+            Err(unpriced) => stopped = stopped.or(Some(unpriced)),
+        }
+    }
+    // Programs share packages.
+    let mut seen = BTreeSet::new();
+    problems.retain(|it| seen.insert((it.place.position.clone(), it.message.clone())));
+    if problems.is_empty() { (readings, stopped) } else { (Vec::new(), Some(Unpriced::Refused(problems))) }
 }

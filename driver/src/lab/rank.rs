@@ -1,25 +1,22 @@
 //! Every rule, priced on one workload.
 
-use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::cmp::Ordering;
 
-use zhbox_costmodel::{Classes, Cost};
+use zhbox_costmodel::Cost;
 use zhbox_ir::rules::{Change, Family};
 use zhbox_ir::{Rule, RuleSet};
-use zhbox_vm::Stop;
 
-use super::trial::{Reading, Trial};
-use super::{Difference, Lab, Reach, Target, Unpriced, nothing_measured};
-use crate::Error;
-
-/// A ranking's costs cover a multiple of each measurement's runs, unless that is more than this.
-const MOST_RUNS: u64 = 1_000_000;
+use super::runs::Runs;
+use super::scales::Scales;
+use super::{Effect, Lab, LeftOut, Reach, Target, Unpriced};
+use crate::{Error, in_parallel};
 
 /// What each rule is worth. Each cost is the sum of the measurements, as if each had `runs` runs.
 #[derive(Debug)]
 pub struct Ranking {
     /// The package and title of each measurement.
     pub measurements: Vec<(String, String)>,
+    pub left_out: Vec<LeftOut>,
     pub runs: u64,
     /// The cost under the rules that the ranking starts from.
     pub total: Cost,
@@ -42,40 +39,23 @@ pub struct Ranked {
     pub total_without: Option<Cost>,
 }
 
-/// What some changes do to the workload.
-#[derive(Clone, Debug, Default)]
-pub struct Effect {
-    pub total: Cost,
-    /// The sum of the sites' falls. What rises elsewhere is not taken off.
-    pub saves: Cost,
-    pub adds: Cost,
-    /// Whether a function's result, or a program's output or status, is another.
-    pub changes_behaviour: bool,
-    /// The cost of each measurement.
-    pub(super) totals: Vec<Cost>,
-}
-
-/// Prices rule sets against a base, each at most once.
-pub(super) struct Scales<'l> {
-    pub lab: &'l Lab<'l>,
-    pub base: &'l RuleSet,
-    pub runs: u64,
-    readings: Vec<Reading>,
-    effects: HashMap<RuleSet, Result<Effect, String>>,
-}
-
 impl Lab<'_> {
     /// Prices each rule against `base`, and looks for the fewest that reach `target`.
     pub fn rank(&self, base: &RuleSet, target: Option<Target>) -> Result<Result<Ranking, Unpriced>, Error> {
         self.admit(base)?;
-        let readings = match self.trial(base)? {
-            Ok(readings) if readings.is_empty() => return Err(nothing_measured()),
-            Ok(readings) => readings,
-            Err(unpriced) => return Ok(Err(unpriced)),
-        };
-        let measurements =
-            readings.iter().map(|it| (it.measured.package.clone(), it.measured.title())).collect();
-        let mut scales = Scales::new(self, base, readings);
+        let (trials, mut programs) = (Runs::new(self), Vec::from_iter(0..self.programs.len()));
+        trials.try_each(&programs, base)?;
+        let baselines: Vec<_> = programs.iter().map(|&program| trials.trial(program, base)).collect();
+        let left_out = self.left_out(baselines.iter().map(|trial| &**trial));
+        programs.retain(|&program| baselines[program].as_deref().is_ok_and(|readings| !readings.is_empty()));
+        let mut faults = baselines.iter().filter_map(|trial| trial.as_deref().err());
+        if let Some(fault) = faults.find(|it| programs.is_empty() || matches!(it, Unpriced::Refused(_))) {
+            return Ok(Err(fault.clone()));
+        } else if programs.is_empty() {
+            return Err(self.nothing_measured());
+        }
+        let scales = Scales::new(self, base, trials, programs);
+
         let rules =
             Rule::ALL.iter().copied().filter(|rule| matches!(rule.family(), Family::Emission | Family::Fix));
         let (on, off): (Vec<Rule>, Vec<Rule>) = rules.partition(|&rule| base.has(rule));
@@ -83,93 +63,38 @@ impl Lab<'_> {
         let with = |&rule: &Rule| base.clone().with(rule);
         let with_needs = |rule: &Rule| rule.needs().iter().copied().fold(base.clone(), RuleSet::with);
         let sets = on.iter().map(without).chain(off.iter().map(with)).chain(off.iter().map(with_needs));
-        scales.weigh(sets.collect())?;
+        scales.weigh(&scales.programs, base, &Vec::from_iter(sets))?;
 
-        let mut in_force: Vec<_> = on.iter().map(|rule| scales.ranked(*rule, &without(rule), base)).collect();
-        let mut candidates: Vec<_> =
-            off.iter().map(|it| scales.ranked(*it, &with(it), &with_needs(it))).collect();
-        let total = |ranked: &Ranked| ranked.effect.as_ref().ok().map(|effect| effect.total);
-        in_force.sort_by_key(|ranked| Reverse(total(ranked)));
-        candidates.sort_by_key(|ranked| (ranked.effect.is_err(), total(ranked), ranked.along_with.len()));
+        let measurements: Vec<_> =
+            scales.readings().map(|it| (it.measured.package.clone(), it.measured.title())).collect();
+        let order = |one: &Ranked, other: &Ranked| better_first(one, other, measurements.len() > 1);
+        let mut in_force = in_parallel(&on, self.jobs, |it| scales.ranked(*it, &without(it), base));
+        let mut candidates =
+            in_parallel(&off, self.jobs, |it| scales.ranked(*it, &with(it), &with_needs(it)));
+        in_force
+            .sort_by(|one, other| one.effect.is_err().cmp(&other.effect.is_err()).then(order(other, one)));
+        candidates
+            .sort_by(|one, other| order(one, other).then(one.along_with.len().cmp(&other.along_with.len())));
         let reach = target.map(|target| scales.search(target, &candidates)).transpose()?;
-        let (runs, total) = (scales.runs, scales.readings.iter().map(|it| scales.total(it)).sum());
-        Ok(Ok(Ranking { measurements, runs, total, candidates, in_force, reach }))
+        let (runs, total) = (scales.runs, scales.readings().map(|it| scales.total(it)).sum());
+        Ok(Ok(Ranking { measurements, left_out, runs, total, candidates, in_force, reach }))
     }
 }
 
-impl<'l> Scales<'l> {
-    fn new(lab: &'l Lab<'l>, base: &'l RuleSet, readings: Vec<Reading>) -> Self {
-        let common = |so_far: u64, runs: u64| {
-            let multiples = (1..=MOST_RUNS / runs.max(1)).map(|times| times * runs.max(1));
-            multiples.into_iter().find(|multiple| multiple % so_far == 0).unwrap_or(MOST_RUNS)
-        };
-        let runs = readings.iter().map(|reading| reading.measured.runs).fold(1, common);
-        let mut scales = Scales { lab, base, runs, readings, effects: HashMap::new() };
-        scales.effects.insert(base.clone(), scales.effect_of(&scales.readings));
-        scales
-    }
+/// A sum of several measurements would speak only of the dearest.
+fn better_first(one: &Ranked, other: &Ranked, has_several: bool) -> Ordering {
+    let (Ok(one), Ok(other)) = (&one.effect, &other.effect) else {
+        return one.effect.is_err().cmp(&other.effect.is_err());
+    };
+    let merit = |it: &Effect| has_several.then(|| (it.spread.gains(), it.spread.mean_saving));
+    merit(other).partial_cmp(&merit(one)).unwrap_or(Ordering::Equal).then(one.total.cmp(&other.total))
+}
 
-    /// Runs those of `sets` that have not run yet.
-    pub fn weigh(&mut self, mut sets: Vec<RuleSet>) -> Result<(), Error> {
-        let mut seen = HashSet::new();
-        sets.retain(|rules| !self.effects.contains_key(rules) && seen.insert(rules.clone()));
-        // A rules file's edits may name fields that another layout lacks.
-        for rules in sets.extract_if(.., |rules| Classes::checked(&*rules).is_err()) {
-            self.effects.insert(rules, Err("the edits to classes do not apply under it".into()));
-        }
-        let effects = self.lab.trials(&sets, |trial: Trial| match trial {
-            Ok(readings) => Ok(self.effect_of(&readings)),
-            Err(Unpriced::Refused(problems)) => {
-                let (code, problem) = (problems[0].code.as_deref().unwrap_or_default(), &problems[0]);
-                Ok(Err(format!("refused with {code} at {}: {}", problem.place.position, problem.message)))
-            }
-            Err(Unpriced::Stopped(outcome)) if outcome.stop == Stop::Interrupted => Err(Error::Interrupted),
-            Err(Unpriced::Stopped(outcome)) => Ok(Err(format!("the run ended early: {}", outcome.stop))),
-        })?;
-        for (rules, effect) in sets.into_iter().zip(effects) {
-            self.effects.insert(rules, effect?);
-        }
-        Ok(())
-    }
-
-    /// The effect of a set that has been weighed.
-    pub fn effect(&self, rules: &RuleSet) -> &Result<Effect, String> {
-        &self.effects[rules]
-    }
-
-    /// The readings of a trial that the base has too, in its order. Other rules may take a test further.
-    pub fn matching<'r>(&self, readings: &'r [Reading]) -> Result<Vec<&'r Reading>, String> {
-        let by_key: HashMap<_, _> = readings.iter().map(|reading| (reading.key(), reading)).collect();
-        let missing = |it: &Reading| format!("{} is not measured under it", it.measured.title());
-        self.readings.iter().map(|it| by_key.get(&it.key()).copied().ok_or_else(|| missing(it))).collect()
-    }
-
-    fn total(&self, reading: &Reading) -> Cost {
-        reading.over(self.runs, reading.measured.bill.total())
-    }
-
-    fn effect_of(&self, readings: &[Reading]) -> Result<Effect, String> {
-        let mut effect = Effect::default();
-        for (before, after) in self.readings.iter().zip(self.matching(readings)?) {
-            let difference = Difference::between(before, after, self.runs);
-            effect.totals.push(self.total(after));
-            effect.total += self.total(after);
-            effect.saves += difference.saves;
-            effect.adds += difference.adds;
-            effect.changes_behaviour |= difference.changes_behaviour;
-        }
-        Ok(effect)
-    }
-
+impl Scales<'_> {
     fn ranked(&self, rule: Rule, rules: &RuleSet, only_needs: &RuleSet) -> Ranked {
         let mut along_with = self.base.changes_to(rules);
         along_with.retain(|change| change.rule() != Some(rule));
-        let without = self.effect(only_needs).as_ref().ok().filter(|_| only_needs != self.base);
-        Ranked {
-            rule,
-            along_with,
-            effect: self.effect(rules).clone(),
-            total_without: without.map(|it| it.total),
-        }
+        let without = (only_needs != self.base).then(|| self.effect(only_needs).ok()).flatten();
+        Ranked { rule, along_with, effect: self.effect(rules), total_without: without.map(|it| it.total) }
     }
 }

@@ -1,8 +1,10 @@
 //! The fewest rules that bring a workload to a target, or as near to it as any rules can.
 //!
 //! The search takes it that rules which save nothing and add nothing alone never do harm together. It finds
-//! the best of the largest sets, then the rules that this cannot do without, and then the fewest others.
+//! the best of the largest sets, then the rules that this cannot do without, and then the fewest others. Over
+//! several packages a smaller set must come as near as the best in each, so one package is enough to refute it.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -10,12 +12,16 @@ use zhbox_costmodel::Cost;
 use zhbox_ir::rules::{Change, Family};
 use zhbox_ir::{Rule, RuleSet};
 
-use super::rank::Scales;
+use super::scales::Scales;
+use super::trial::Reading;
 use super::{Blocker, Ranked};
 use crate::Error;
 
 /// The most rule sets that are run only to prove that none is smaller.
 const MOST_PROOF_TRIALS: usize = 48;
+
+/// How far a set is from the target if it is refused, loses a measurement or changes behaviour.
+const ENDLESS: Cost = Cost { counted: u64::MAX, bytes: u64::MAX };
 
 /// The most that one run of each measurement may cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,43 +50,57 @@ pub struct Reach {
 type Additions = Vec<Rule>;
 
 struct Search<'s, 'l> {
-    scales: &'s mut Scales<'l>,
+    scales: &'s Scales<'l>,
     target: Target,
     /// The rules that change the bill on their own.
     active: Vec<Rule>,
+    /// Each program with the distance that a smaller set must keep to, the quickest to run first.
+    goals: Vec<(usize, Cost)>,
 }
 
 impl Scales<'_> {
     /// `ranked` has the rules that are off, the best first.
-    pub(super) fn search(&mut self, target: Target, ranked: &[Ranked]) -> Result<Reach, Error> {
-        let sound = ranked.iter().filter_map(|it| Some((it.rule, it.effect.as_ref().ok()?)));
-        let usable = sound.filter(|(rule, effect)| {
-            !effect.changes_behaviour && (rule.family() == Family::Emission || effect.saves != Cost::ZERO)
-        });
+    pub(super) fn search(&self, target: Target, ranked: &[Ranked]) -> Result<Reach, Error> {
         let (mut pool, mut active, mut harmful) = (Vec::new(), Vec::new(), Vec::new());
-        for (rule, effect) in usable {
-            pool.push(rule);
-            active.extend((effect.saves + effect.adds != Cost::ZERO).then_some(rule));
-            harmful.extend((effect.adds != Cost::ZERO).then_some(rule));
+        for (rule, effect) in ranked.iter().filter_map(|it| Some((it.rule, it.effect.as_ref().ok()?))) {
+            let (saves, adds) = (effect.saves != Cost::ZERO, effect.adds != Cost::ZERO);
+            // A rule that aims at no object and only costs comes in if another needs it.
+            let may_help =
+                rule.family() == Family::Emission && !(adds && rule.declaration().aims_at.is_empty());
+            if (saves || may_help) && !effect.changes_behaviour && effect.unmeasured.is_empty() {
+                pool.push(rule);
+                active.extend((saves || adds).then_some(rule));
+                harmful.extend(adds.then_some(rule));
+            }
         }
-        let mut search = Search { scales: self, target, active };
-        let (largest, goal) = search.best_of_largest(&pool, &harmful)?;
-        let (fewest, is_smallest) = search.fewest(largest, goal)?;
+        let mut search = Search { scales: self, target, active, goals: Vec::new() };
+        let largest = search.best_of_largest(&pool, &harmful)?;
+        let goal = |&program: &usize| (program, search.distance_in(program, &search.rules(&largest)));
+        search.goals = self.programs.iter().map(goal).collect();
+        search.goals.sort_by_cached_key(|&(program, _)| self.work(program));
+        let (fewest, is_smallest) = search.fewest(largest)?;
+
         let rules = search.rules(&fewest);
-        let (is_reached, total) =
-            (goal == Cost::ZERO, self.effect(&rules).as_ref().map_or(Cost::ZERO, |it| it.total));
-        let readings = if is_reached { Vec::new() } else { self.lab.trial(&rules)?.unwrap_or_default() };
-        let readings = self.matching(&readings).unwrap_or_default();
-        let remains = self.lab.explainer(&rules).causes(readings, self.runs, |_| true);
+        let is_reached = search.distance(&fewest) == Cost::ZERO;
+        let unmet = self.programs.iter().filter(|_| !is_reached);
+        let trials: Vec<_> =
+            unmet.filter_map(|&program| Some((program, self.trial(program, &rules)?))).collect();
+        let pairs =
+            trials.iter().flat_map(|(program, it)| self.pairs(*program, it.as_deref().unwrap_or_default()));
         Ok(Reach {
             target,
             is_reached,
             changes: self.base.changes_to(&rules),
-            rules,
             is_smallest,
-            total,
-            remains,
+            total: self.effect(&rules).map_or(Cost::ZERO, |it| it.total),
+            remains: self.lab.explainer(&rules).causes(pairs.filter_map(|it| it.1), self.runs, |_| true),
+            rules,
         })
+    }
+
+    /// The calls in a program's bills, which stand in for the time that it takes.
+    fn work(&self, program: usize) -> u64 {
+        self.baseline(program).iter().flat_map(|it| &it.measured.bill.functions).map(|it| it.calls).sum()
     }
 }
 
@@ -94,87 +114,133 @@ impl Search<'_, '_> {
         self.rules(rules).iter().filter(|&rule| !self.scales.base.has(rule)).collect()
     }
 
+    fn more(&self, additions: &[Rule], added: &[Rule]) -> Additions {
+        self.closed(&[additions, added].concat())
+    }
+
     /// `additions` less some rules, and less those that need them.
     fn less(&self, additions: &[Rule], dropped: &[Rule]) -> Additions {
         let left = dropped.iter().copied().fold(self.rules(additions), RuleSet::without);
         additions.iter().copied().filter(|&rule| left.has(rule)).collect()
     }
 
-    /// How far each set is from the target. One that is refused, or changes behaviour, is endlessly far.
-    fn distances(&mut self, sets: &[Additions]) -> Result<Vec<Cost>, Error> {
-        let sets: Vec<RuleSet> = sets.iter().map(|additions| self.rules(additions)).collect();
-        self.scales.weigh(sets.clone())?;
-        let distance = |rules| match self.scales.effect(rules) {
-            Ok(effect) if !effect.changes_behaviour => {
-                effect.totals.iter().map(|&total| self.target.excess(total, self.scales.runs)).sum()
-            }
-            _ => Cost { counted: u64::MAX, bytes: u64::MAX },
+    /// How far one program is from the target, under a set that it has been weighed with.
+    fn distance_in(&self, program: usize, rules: &RuleSet) -> Cost {
+        let Some(trial) = self.scales.trial(program, rules) else { return ENDLESS };
+        let excess = |(before, after): (&Reading, Option<&Reading>)| {
+            let after = after.filter(|after| after.behaviour == before.behaviour);
+            after.map_or(ENDLESS, |after| self.target.excess(self.scales.total(after), self.scales.runs))
         };
-        Ok(sets.iter().map(distance).collect())
+        self.scales.pairs(program, trial.as_deref().unwrap_or_default()).into_iter().map(excess).sum()
     }
 
-    /// The first of the nearest sets, with its distance.
-    fn nearest(&mut self, sets: Vec<Additions>) -> Result<(Additions, Cost), Error> {
-        let distances = self.distances(&sets)?;
-        Ok(sets.into_iter().zip(distances).min_by_key(|&(_, distance)| distance).expect("there is a set"))
+    fn distance(&self, set: &[Rule]) -> Cost {
+        let rules = self.rules(set);
+        self.scales.programs.iter().map(|&program| self.distance_in(program, &rules)).sum()
     }
 
-    /// Starts from every rule, and takes the other side of an exclusion or drops a rule while that helps.
-    fn best_of_largest(&mut self, pool: &[Rule], harmful: &[Rule]) -> Result<(Additions, Cost), Error> {
-        let worst_first: Vec<Rule> = pool.iter().rev().copied().collect();
-        let mut starts = vec![self.closed(&worst_first), Vec::new()];
-        starts.extend(pool.iter().map(|&rule| self.closed(&[rule])));
-        let (mut best, mut distance) = self.nearest(starts)?;
-        let mut largest = self.closed(&worst_first);
-        while distance != Cost::ZERO {
-            let absent = pool.iter().filter(|rule| !largest.contains(rule));
-            let swaps = absent.map(|&rule| self.closed(&[&largest[..], &[rule]].concat()));
-            let drops = harmful.iter().map(|&rule| self.less(&largest, &[rule]));
-            let (next, nearer) =
-                self.nearest([largest.clone()].into_iter().chain(swaps).chain(drops).collect())?;
-            if nearer < distance {
-                (best, distance) = (next.clone(), nearer);
-            }
-            if std::mem::replace(&mut largest, next) == largest {
-                break;
+    /// How far each of some sets, which are a few changes away from `near`, is from the target.
+    fn distances(&self, near: &[Rule], sets: &[Additions]) -> Result<Vec<Cost>, Error> {
+        let rules: Vec<RuleSet> = sets.iter().map(|set| self.rules(set)).collect();
+        self.scales.weigh(&self.scales.programs, &self.rules(near), &rules)?;
+        Ok(sets.iter().map(|set| self.distance(set)).collect())
+    }
+
+    /// Those of `sets` that keep to every goal. One that misses a goal is spared the slower programs.
+    fn within_goals(&self, near: &[Rule], sets: Vec<Additions>) -> Result<Vec<Additions>, Error> {
+        let mut sets: Vec<(Additions, RuleSet)> =
+            sets.into_iter().map(|it| (it.clone(), self.rules(&it))).collect();
+        let (mut rest, mut width) = (&self.goals[..], 2);
+        while !rest.is_empty() && !sets.is_empty() {
+            // The waves widen, and narrow again where the slowest programs are.
+            let wave;
+            (wave, rest) = rest.split_at(width.min(rest.len().div_ceil(2)));
+            let programs: Vec<usize> = wave.iter().map(|&(program, _)| program).collect();
+            let rules: Vec<RuleSet> = sets.iter().map(|(_, rules)| rules.clone()).collect();
+            self.scales.weigh(&programs, &self.rules(near), &rules)?;
+            sets.retain(|(_, rules)| {
+                wave.iter().all(|&(program, goal)| self.distance_in(program, rules) <= goal)
+            });
+            width *= 2;
+        }
+        Ok(sets.into_iter().map(|(set, _)| set).collect())
+    }
+
+    fn is_within_goals(&self, set: &[Rule]) -> Result<bool, Error> {
+        Ok(!self.within_goals(set, vec![set.to_vec()])?.is_empty())
+    }
+
+    /// Starts from every rule, and takes the other side of an exclusion or drops a rule where that helps.
+    fn best_of_largest(&self, pool: &[Rule], harmful: &[Rule]) -> Result<Additions, Error> {
+        let mut largest = self.closed(&Vec::from_iter(pool.iter().rev().copied()));
+        let mut distance = self.distances(&largest, &[largest.clone()])?[0];
+        if distance != Cost::ZERO {
+            let all = largest.clone();
+            let moves: Vec<Rule> =
+                pool.iter().copied().filter(|it| !all.contains(it) || harmful.contains(it)).collect();
+            let moved = |set: &[Rule], rule: Rule| match all.contains(&rule) {
+                true => self.less(set, &[rule]),
+                false => self.more(set, &[rule]),
+            };
+            let sets: Vec<Additions> = moves.iter().map(|&rule| moved(&all, rule)).collect();
+            let mut helpful: Vec<(Cost, Rule)> =
+                self.distances(&all, &sets)?.into_iter().zip(moves).collect();
+            helpful.retain(|&(nearer, _)| nearer < distance);
+            helpful.sort();
+            for (_, rule) in helpful {
+                let next = moved(&largest, rule);
+                let nearer = self.distances(&next, std::slice::from_ref(&next))?[0];
+                if nearer < distance {
+                    (largest, distance) = (next, nearer);
+                }
             }
         }
-        Ok((best, distance))
-    }
-
-    /// The fewest of `largest` that stay within `goal`, and whether that is proven.
-    fn fewest(&mut self, largest: Additions, goal: Cost) -> Result<(Additions, bool), Error> {
         // The ranking has run these already.
+        let singles: Vec<_> =
+            [Vec::new()].into_iter().chain(pool.iter().map(|&rule| self.closed(&[rule]))).collect();
+        let all =
+            [(distance, largest)].into_iter().chain(self.distances(&[], &singles)?.into_iter().zip(singles));
+        Ok(all.min_by_key(|&(distance, _)| distance).expect("there is a set").1)
+    }
+
+    /// The fewest of `largest` that keep to the goals, and whether that is proven.
+    fn fewest(&self, largest: Additions) -> Result<(Additions, bool), Error> {
         let singles = largest.iter().map(|&rule| self.closed(&[rule])).filter(|set| set.len() == 1);
-        if let Some(set) = self.first_within([Vec::new()].into_iter().chain(singles).collect(), goal)? {
+        let singles = [Vec::new()].into_iter().chain(singles).collect();
+        if let Some(set) = self.within_goals(&[], singles)?.into_iter().next() {
             return Ok((set, true));
         }
-        let essential = self.essential(&largest, goal)?;
-        if let Some(set) = self.first_within(vec![essential.clone()], goal)? {
+        let sets = largest.iter().map(|&rule| self.less(&largest, &[rule])).collect();
+        let enough = self.within_goals(&largest, sets)?;
+        let (mut optional, essential): (Vec<Rule>, Vec<Rule>) =
+            largest.iter().partition(|&&rule| enough.contains(&self.less(&largest, &[rule])));
+        if self.is_within_goals(&essential)? {
+            return Ok((essential, true));
+        }
+
+        // The others stand in for each other, so some of them are needed and none in particular. The best alone go first.
+        optional.sort_by_key(|rule| self.active.iter().position(|it| it == rule).unwrap_or(usize::MAX));
+        let grown = |sets: &[Additions], size: usize| {
+            let sets = sets.iter().flat_map(|set| optional.iter().map(|&rule| self.more(set, &[rule])));
+            let mut seen = HashSet::new();
+            Vec::from_iter(sets.filter(|set| set.len() <= size && seen.insert(set.clone())))
+        };
+        let mut smaller = grown(std::slice::from_ref(&essential), essential.len() + 1);
+        if let Some(set) = self.within_goals(&essential, smaller.clone())?.into_iter().next() {
             return Ok((set, true));
         }
-        let optional: Vec<Rule> = largest.iter().copied().filter(|rule| !essential.contains(rule)).collect();
-        let minimal = self.pruned(largest, self.groups(&optional), goal)?;
-        let (mut smaller, mut trials) = (vec![essential.clone()], 0);
-        for size in essential.len() + 1..minimal.len() {
-            let grown =
-                smaller.iter().flat_map(|set| optional.iter().map(move |&rule| [set, &[rule][..]].concat()));
-            smaller = grown.map(|set| self.closed(&set)).filter(|set| set.len() <= size).collect();
-            smaller.sort();
-            smaller.dedup();
+        let (minimal, mut trials) = (self.pruned(largest.clone(), self.groups(&optional))?, smaller.len());
+        for size in essential.len() + 2..minimal.len() {
+            smaller.push(essential.clone());
+            smaller = grown(&smaller, size);
             trials += smaller.len();
             if trials > MOST_PROOF_TRIALS {
                 return Ok((minimal, false));
-            } else if let Some(set) = self.first_within(smaller.clone(), goal)? {
+            } else if let Some(set) = self.within_goals(&essential, smaller.clone())?.into_iter().next() {
                 return Ok((set, true));
             }
         }
         Ok((minimal, true))
-    }
-
-    fn first_within(&mut self, sets: Vec<Additions>, goal: Cost) -> Result<Option<Additions>, Error> {
-        let distances = self.distances(&sets)?;
-        Ok(sets.into_iter().zip(distances).find_map(|(set, distance)| (distance <= goal).then_some(set)))
     }
 
     /// The rules that do nothing alone, which can usually go together, and then each of the others.
@@ -187,28 +253,15 @@ impl Search<'_, '_> {
         [idle].into_iter().chain(singles).filter(|group| !group.is_empty()).collect()
     }
 
-    /// The rules without any one of which `largest` misses `goal`.
-    fn essential(&mut self, largest: &[Rule], goal: Cost) -> Result<Additions, Error> {
-        let (mut essential, mut groups) = (Vec::new(), self.groups(largest));
-        while !groups.is_empty() {
-            let sets: Vec<_> = groups.iter().map(|group| self.less(largest, group)).collect();
-            let missed = groups.iter().zip(self.distances(&sets)?).filter(|&(_, distance)| distance > goal);
-            let (singles, others): (Vec<_>, Vec<_>) =
-                missed.map(|(group, _)| group).partition(|it| it.len() == 1);
-            essential.extend(singles.into_iter().flatten());
-            groups = others.into_iter().flat_map(|group| halves(group)).collect();
-        }
-        Ok(self.closed(&essential))
-    }
-
     /// Drops each group that `set` can do without, or else what it can of each half.
-    fn pruned(&mut self, mut set: Additions, groups: Vec<Vec<Rule>>, goal: Cost) -> Result<Additions, Error> {
+    fn pruned(&self, mut set: Additions, groups: Vec<Vec<Rule>>) -> Result<Additions, Error> {
         for group in groups {
-            set = match self.first_within(vec![self.less(&set, &group)], goal)? {
-                Some(smaller) => smaller,
-                None if group.len() > 1 => self.pruned(set, halves(&group).into(), goal)?,
-                None => set,
-            };
+            let smaller = self.less(&set, &group);
+            if self.is_within_goals(&smaller)? {
+                set = smaller;
+            } else if group.len() > 1 {
+                set = self.pruned(set, halves(&group).into())?;
+            }
         }
         Ok(set)
     }

@@ -1,27 +1,35 @@
-//! One run of the whole workload under one rule set.
+//! One run of one program under one rule set.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use zhbox_costmodel::{Bill, Cost};
+use zhbox_frontend::loader::Target;
 use zhbox_ir::RuleSet;
 use zhbox_ir::plan::Planner;
 use zhbox_vm::{Config, Outcome, Stop, Stream};
 
 use super::Lab;
 use super::world::{Visit, World};
+use crate::lower::Inherited;
 use crate::run::{Collector, Runnable, execute};
 use crate::test::Listener;
-use crate::{Error, Measured, Problem, TestEvent, Verdict, lower};
+use crate::{Error, Measured, Problem, TestEvent, Verdict};
 
 /// The program of one target.
 pub(super) struct Prepared {
     pub package: String,
+    pub is_std: bool,
     pub harness: Harness,
     pub runnable: Runnable,
     /// Every run of it must go through this.
-    pub world: World,
+    world: World,
+    inherited: Inherited,
 }
+
+/// The results of tests.
+pub(super) const PASS: &str = "pass";
+pub(super) const FAIL: &str = "fail";
 
 /// How a program reports its bills.
 pub(super) enum Harness {
@@ -64,26 +72,36 @@ impl Reading {
 }
 
 impl Lab<'_> {
-    pub(super) fn trial(&self, rules: &RuleSet) -> Result<Trial, Error> {
-        let mut readings = Vec::new();
-        for (index, prepared) in self.programs.iter().enumerate() {
-            let planner = self.session.planner_under(&prepared.runnable.program, rules);
-            let problems = lower::refusals_before_running(&planner);
-            if !problems.is_empty() {
-                return Ok(Err(Unpriced::Refused(problems)));
-            }
-            let bills =
-                prepared.world.visit(&prepared.runnable.config, |config, visit| match &prepared.harness {
-                    Harness::Tests => prepared.test(&planner, config),
-                    _ => prepared.call(&planner, config, visit),
-                })?;
-            let reading = |(measured, behaviour)| Reading { measured, program: index, behaviour };
-            match bills {
-                Ok(bills) => readings.extend(bills.into_iter().map(reading)),
-                Err(outcome) => return Ok(Err(Unpriced::Stopped(outcome))),
-            }
+    pub(super) fn planner(&self, program: usize, rules: &RuleSet) -> Planner<'_> {
+        self.session.planner_under(&self.programs[program].runnable.program, rules)
+    }
+
+    /// Verifies a program, and runs it if C# would have it.
+    pub(super) fn trial(&self, program: usize, rules: &RuleSet) -> Result<Trial, Error> {
+        let planner = self.planner(program, rules);
+        let problems = self.refusals(program, &planner);
+        if problems.is_empty() { self.run(program, &planner) } else { Ok(Err(Unpriced::Refused(problems))) }
+    }
+
+    /// What C# would refuse because of the changes to a preset.
+    pub(super) fn refusals(&self, program: usize, planner: &Planner) -> Vec<Problem> {
+        self.programs[program].inherited.new_refusals(self.session, planner)
+    }
+
+    pub(super) fn run(&self, program: usize, planner: &Planner) -> Result<Trial, Error> {
+        (self.progress)(planner.rules());
+        let prepared = &self.programs[program];
+        let bills =
+            prepared.world.visit(&prepared.runnable.config, |config, visit| match &prepared.harness {
+                Harness::Tests => prepared.test(planner, config),
+                _ => prepared.call(planner, config, visit),
+            })?;
+        let reading = |(measured, behaviour)| Reading { measured, program, behaviour };
+        match bills {
+            Ok(bills) => Ok(Ok(bills.into_iter().map(reading).collect())),
+            Err(outcome) if outcome.stop == Stop::Interrupted => Err(Error::Interrupted),
+            Err(outcome) => Ok(Err(Unpriced::Stopped(outcome))),
         }
-        Ok(Ok(readings))
     }
 }
 
@@ -91,6 +109,15 @@ impl Lab<'_> {
 type Bills = Result<Vec<(Measured, u64)>, Outcome>;
 
 impl Prepared {
+    pub fn new(target: &Target, harness: Harness, runnable: Runnable) -> Self {
+        let (package, world) = (target.import_path.clone(), World::new(!matches!(harness, Harness::Tests)));
+        Prepared { package, is_std: target.is_std, harness, runnable, world, inherited: Inherited::default() }
+    }
+
+    pub fn has_tests(&self) -> bool {
+        matches!(self.harness, Harness::Tests)
+    }
+
     fn call(&self, planner: &Planner, config: Config, visit: &Visit) -> Result<Bills, Error> {
         let mut printed = DefaultHasher::new();
         let mut output = |stream, bytes: &[u8]| {
@@ -135,8 +162,8 @@ impl Prepared {
         all.retain(|it: &Measured| seen.insert(it.title()));
         let with_verdict = |measured: Measured| {
             let verdict = verdicts.get(&measured.name).map(|verdict| match verdict {
-                Verdict::Pass => "pass",
-                Verdict::Fail => "fail",
+                Verdict::Pass => PASS,
+                Verdict::Fail => FAIL,
                 Verdict::Skip | Verdict::Unsupported(_) => "skip",
             });
             (Measured { result: verdict.map(str::to_owned), ..measured }, 0)

@@ -3,14 +3,14 @@
 use std::io;
 
 use serde_json::{Value, json};
-use zhbox_driver::lab::{Ranked, Ranking, Unpriced, WhatIf};
+use zhbox_driver::lab::{LeftOut, Ranked, Ranking, Unpriced, WhatIf};
 use zhbox_ir::RuleSet;
 use zhbox_ir::rules::Change;
 
 use super::why_unpriced;
 use crate::report::{print_json, problems};
 
-pub fn print_whatif(WhatIf { variants, comparisons }: &WhatIf) -> io::Result<()> {
+pub fn print_whatif(WhatIf { variants, comparisons, .. }: &WhatIf) -> io::Result<()> {
     for (comparison, row) in comparisons.iter().flat_map(|it| it.rows.iter().map(move |row| (it, row))) {
         print_json(&json!({
             "record": "bill",
@@ -46,6 +46,10 @@ pub fn print_unpriced(rules: &RuleSet, unpriced: &Unpriced) -> io::Result<()> {
         "error": why_unpriced(unpriced),
         "problems": found.iter().map(problems::record).collect::<Vec<_>>(),
     }))
+}
+
+pub fn print_left_out(LeftOut { package, reason }: &LeftOut) -> io::Result<()> {
+    print_json(&json!({ "record": "left_out", "package": package, "error": reason }))
 }
 
 pub fn print_ranking(base: &RuleSet, ranking: &Ranking) -> io::Result<()> {
@@ -97,6 +101,8 @@ fn rule(ranked: &Ranked, change: Change, runs: u64) -> Value {
             "adds": effect.adds,
             "changes_behaviour": effect.changes_behaviour,
             "with_needs_only": ranked.total_without,
+            "spread": effect.spread,
+            "unmeasured": effect.unmeasured,
         }),
         Err(error) => json!({ "record": "rule", "change": change, "along_with": along_with, "error": error }),
     }

@@ -1,7 +1,7 @@
 //! Lays out a ranking: the rules by what they save, those in force, and the way to the target.
 
 use zhbox_costmodel::Cost;
-use zhbox_driver::lab::{Effect, Ranked, Ranking, Reach, Target};
+use zhbox_driver::lab::{Effect, Ranked, Ranking, Reach, Spread, Target};
 use zhbox_ir::RuleSet;
 use zhbox_ir::rules::{Change, Family};
 
@@ -13,12 +13,22 @@ use crate::report::words::{counted, grouped};
 
 pub fn report(base: &RuleSet, ranking: &Ranking, top: usize, sources: &Sources) -> Report {
     let Ranking { measurements, runs, total, .. } = ranking;
-    let workload = match &measurements[..] {
-        [(package, title)] => format!("{package} {title}"),
-        many => format!("The sum of {} measurements", many.len()),
-    };
     let mut report = Report::default();
-    report.add(Block::Heading(format!("{workload} under {base}: {} per run", in_words(*total, *runs))));
+    let cost = in_words(*total, *runs);
+    if let [(package, title)] = &measurements[..] {
+        report.add(Block::Heading(format!("{package} {title} under {base}: {cost} per run")));
+    } else {
+        let packages = counted(measurements.chunk_by(|one, next| one.0 == next.0).count(), "package");
+        let count = measurements.len();
+        report.add(Block::Heading(format!(
+            "{count} measurements in {packages} under {base}: {cost} for one run of each"
+        )));
+        report.add(Block::Text(
+            "Rules are ordered by the measurements that reach zero and the tests that start to pass, \
+             then by the mean share that a measurement saves."
+                .into(),
+        ));
+    }
     let start = Bar { label: base.to_string(), total: *total, saves: Cost::ZERO, adds: Cost::ZERO };
     let bars = [start].into_iter().chain(moving(&ranking.candidates).map(|(ranked, effect)| Bar {
         label: format!("+{}", ranked.rule.name()),
@@ -27,10 +37,10 @@ pub fn report(base: &RuleSet, ranking: &Ranking, top: usize, sources: &Sources) 
         adds: effect.adds,
     }));
     report.add(Block::Chart(Chart { runs: *runs, bars: bars.collect() }));
-    add_rules(&mut report, &ranking.candidates, '+', *runs);
+    add_rules(&mut report, ranking, &ranking.candidates, '+');
     if !ranking.in_force.is_empty() {
         report.add(Block::Heading("Without each rule that is on".into()));
-        add_rules(&mut report, &ranking.in_force, '-', *runs);
+        add_rules(&mut report, ranking, &ranking.in_force, '-');
     }
     if let Some(reach) = &ranking.reach {
         add_reach(&mut report, reach, *runs);
@@ -42,7 +52,9 @@ pub fn report(base: &RuleSet, ranking: &Ranking, top: usize, sources: &Sources) 
 /// Whether the rule itself does anything, beyond what the rules that it needs do.
 fn moves(ranked: &Ranked, effect: &Effect) -> bool {
     let is_own = ranked.total_without != Some(effect.total);
-    effect.saves + effect.adds != Cost::ZERO && is_own || effect.changes_behaviour
+    let changes_verdicts =
+        effect.spread.moved == 0 && effect.spread.start_passing + effect.spread.start_failing > 0;
+    effect.saves + effect.adds != Cost::ZERO && is_own || effect.changes_behaviour || changes_verdicts
 }
 
 fn moving(rules: &[Ranked]) -> impl Iterator<Item = (&Ranked, &Effect)> {
@@ -51,12 +63,17 @@ fn moving(rules: &[Ranked]) -> impl Iterator<Item = (&Ranked, &Effect)> {
         .filter_map(|ranked| Some((ranked, ranked.effect.as_ref().ok().filter(|it| moves(ranked, it))?)))
 }
 
-fn add_rules(report: &mut Report, rules: &[Ranked], sign: char, runs: u64) {
-    let mut table = Table::new(&FIGURES, &["rule", "along with", ""]);
+fn add_rules(report: &mut Report, ranking: &Ranking, rules: &[Ranked], sign: char) {
+    let has_several = ranking.measurements.len() > 1;
+    let mut table = Table::new(if has_several { &SPREAD } else { &FIGURES }, &["rule", "along with", ""]);
     for (ranked, effect) in moving(rules) {
         let note = if effect.changes_behaviour { "behaviour changes" } else { "" }.to_owned();
         let text = [format!("{sign}{}", ranked.rule.name()), listed(&ranked.along_with), note];
-        table.row(figures(effect.total, effect.saves, effect.adds, runs).into_iter().chain(text));
+        let cells = match has_several {
+            true => spread(&effect.spread).to_vec(),
+            false => figures(effect.total, effect.saves, effect.adds, ranking.runs).to_vec(),
+        };
+        table.row(cells.into_iter().chain(text));
     }
     if table.rows().len() > 1 {
         report.add(Block::Table(table));
@@ -72,6 +89,31 @@ fn add_rules(report: &mut Report, rules: &[Ranked], sign: char, runs: u64) {
     for (ranked, why) in rules.iter().filter_map(|ranked| Some((ranked, ranked.effect.as_ref().err()?))) {
         report.add(Block::Text(format!("{sign}{} is not priced: {why}.", ranked.rule.name())));
     }
+    for (ranked, effect) in rules.iter().filter_map(|ranked| Some((ranked, ranked.effect.as_ref().ok()?))) {
+        if !effect.unmeasured.is_empty() {
+            let (name, why) = (ranked.rule.name(), effect.unmeasured.join("; "));
+            report.add(Block::Text(format!("{sign}{name} is priced in part: {why}.")));
+        }
+    }
+}
+
+/// The headings of [`spread`].
+const SPREAD: [&str; 5] = ["at zero", "passing", "mean objects", "mean bytes", "moved"];
+
+/// The cells for a rule's effect on several measurements. A zero is left blank.
+fn spread(spread: &Spread) -> [String; 5] {
+    let count = |more: u32, fewer: u32| {
+        let parts = [('+', more), ('-', fewer)].into_iter().filter(|&(_, count)| count > 0);
+        Vec::from_iter(parts.map(|(sign, count)| format!("{sign}{count}"))).join(" ")
+    };
+    let share = |saving: f64| if saving == 0.0 { String::new() } else { format!("{:+.1}%", saving * -100.0) };
+    [
+        count(spread.reach_zero, spread.leave_zero),
+        count(spread.start_passing, spread.start_failing),
+        share(spread.mean_saving.counted),
+        share(spread.mean_saving.bytes),
+        spread.moved.to_string(),
+    ]
 }
 
 fn add_reach(report: &mut Report, reach: &Reach, runs: u64) {
