@@ -69,6 +69,8 @@ func awaitHost(key unsafe.Pointer, deadline int64) {
 	hostWaiters--
 }
 
+func goroutineID() int { return current.id }
+
 // idle lets time pass while no goroutine can run.
 func idle(nanos int64) {
 	if hostWorld || hostWaiters > 0 {

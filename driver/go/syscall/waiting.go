@@ -17,11 +17,16 @@ const (
 // A beacon counts the times that an object may have become ready. Its waiters sleep on the counts' addresses.
 type beacon struct {
 	readable, writable int
+	// feeder is the goroutine that last made it readable.
+	feeder int
 	// outside is set if only the host knows when the object is ready, and so has to be asked again and again.
 	outside bool
 	// How long a call that blocks may wait, if that is not 0.
 	readTimeout, writeTimeout int64
 }
+
+//go:linkname goroutineID runtime.goroutineID
+func goroutineID() int
 
 // anyBeacon is the address on which poll sleeps.
 var anyBeacon int
@@ -36,6 +41,7 @@ func (b *beacon) count(event int) *int {
 func (b *beacon) announce(events int) {
 	if events&pollIn != 0 {
 		b.readable++
+		b.feeder = goroutineID()
 		signalIO(unsafe.Pointer(&b.readable))
 	}
 	if events&pollOut != 0 {
@@ -92,6 +98,10 @@ func edges(f *openFile, event int) int {
 		*count++
 	}
 	return *count
+}
+
+func isFedByAnother(f *openFile) bool {
+	return f.beacon.feeder != 0 && f.beacon.feeder != goroutineID()
 }
 
 func isSocket(f *openFile) bool {

@@ -1,7 +1,7 @@
 //! `//go:linkname`: the declaration that a bodiless function, or a variable, stands for.
 
 use hashbrown::{HashMap, HashSet};
-use zhbox_frontend::{FuncId, ObjectId, Program, Symbol};
+use zhbox_frontend::{FuncId, ObjectId, PackageId, Program, Symbol};
 
 /// Every directive whose two sides are both in the program.
 pub(super) struct Links {
@@ -78,9 +78,18 @@ fn has_body(program: &Program, func: FuncId) -> bool {
 fn find(program: &Program, symbol: &str) -> Option<ObjectId> {
     let name_start = symbol.rfind('/').unwrap_or(0);
     let (path, name) = symbol.split_at(name_start + symbol[name_start..].find('.')?);
-    let is_main = |&package: &_| path == "main" && program.package_name(package) == Symbol::MAIN;
+    // A module may hold a copy of another's package under a path of its own, as in `m/lib/golang.org/x/sys/unix`.
+    let stands_for_it = |&package: &PackageId| match path {
+        "main" => program.package_name(package) == Symbol::MAIN,
+        _ => {
+            let copy = program.package(package);
+            path.contains('.')
+                && !copy.is_std
+                && copy.path.strip_suffix(path).is_some_and(|it| it.ends_with('/'))
+        }
+    };
     let package =
-        program.package_by_path(path).or_else(|| program.packages().iter().copied().find(is_main))?;
+        program.package_by_path(path).or_else(|| program.packages().iter().copied().find(stands_for_it))?;
     let Some((receiver, method)) = name[1..].split_once('.') else {
         return program.lookup(package, &name[1..]);
     };

@@ -22,6 +22,9 @@ func edges(f openFile, event int) int
 //go:linkname isSocket syscall.isSocket
 func isSocket(f openFile) bool
 
+//go:linkname isFedByAnother syscall.isFedByAnother
+func isFedByAnother(f openFile) bool
+
 //go:linkname isReady syscall.isReady
 func isReady(f openFile, event int) bool
 
@@ -113,10 +116,18 @@ func runtime_pollOpen(fd uintptr) (uintptr, int) {
 	return lastWatch, 0
 }
 
+// doubtTiming marks a call that .NET may make once more, or once less: it is made again after each wait.
+func doubtTiming() {
+	zhbox.ChargeDoubt("whether a socket or a pipe is ready at the first try depends on the timing of threads")
+}
+
 func runtime_pollReset(ctx uintptr, mode int) int {
 	w := watches[ctx]
 	d := w.direction(mode)
 	d.seen = edges(w.file, d.event)
+	if mode == 'r' && isFedByAnother(w.file) {
+		doubtTiming()
+	}
 	return w.problem(d)
 }
 
@@ -128,6 +139,7 @@ func runtime_pollWait(ctx uintptr, mode int) int {
 		}
 		if count := edges(w.file, d.event); count != d.seen {
 			d.seen = count
+			doubtTiming()
 			return pollNoError
 		}
 	}
