@@ -1,5 +1,4 @@
 // Reflection reads, writes and copies arrays, whether they are inline or headers.
-// Converted code does the same.
 package main
 
 import (
