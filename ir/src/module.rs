@@ -49,17 +49,23 @@ impl<'p> Module<'p> {
 
     /// What a site allocates for a value of this type, if it is a [dynamic](crate::mir::Dynamic) one.
     pub fn dynamic_objects(&mut self, site: Site, ty: TypeId) -> Option<Vec<Object>> {
-        let lower_whole = |symbols: &mut Symbols<'p>, emission: &mut Emission<'p>, package: PackageId| {
-            for func in symbols.members(package) {
-                lower::function(symbols, emission, func);
-            }
-        };
         self.emission.dynamic_objects(&self.symbols, site, ty, lower_whole)
+    }
+
+    /// The Go interfaces that the C# type for `ty` implements by name, or derives from, in no order.
+    pub fn bases(&mut self, ty: TypeId) -> Vec<TypeId> {
+        self.emission.bases(self.symbols.program, ty, lower_whole)
     }
 
     /// Whether a function follows go2cs's emission, as opposed to Go itself or hand-written C#.
     pub(crate) fn is_converted(&self, func: Func) -> bool {
         self.emission.converts(self.info(func))
+    }
+}
+
+fn lower_whole<'p>(symbols: &mut Symbols<'p>, emission: &mut Emission<'p>, package: PackageId) {
+    for func in symbols.members(package) {
+        lower::function(symbols, emission, func);
     }
 }
 

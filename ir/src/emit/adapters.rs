@@ -72,6 +72,25 @@ impl<'p> Emission<'p> {
         };
         Some(Records { program: symbols.program, emission: self, lower_whole }.objects(dynamic, span, ty))
     }
+
+    /// The Go interfaces that the C# type for `ty` implements by name, or derives from.
+    pub fn bases(&mut self, program: &'p Program, ty: TypeId, lower_whole: LowerWhole<'p>) -> Vec<TypeId> {
+        let mut pending = embedded(program, ty);
+        let has_methods = !program.is_interface(ty) && !program.method_set(ty).is_empty();
+        if let Some(package) = home(program, ty).filter(|_| has_methods) {
+            Records { program, emission: self, lower_whole }.complete(package);
+            let pairs = self.pairs.found.get(&ty).into_iter().flatten();
+            pending.extend(pairs.filter(|pair| pair.0 == package).map(|pair| pair.1));
+        }
+        let mut bases = Vec::new();
+        while let Some(base) = pending.pop() {
+            if !bases.contains(&base) {
+                bases.push(base);
+                pending.extend(embedded(program, base));
+            }
+        }
+        bases
+    }
 }
 
 /// The pairs of a program, each package's found on first need.

@@ -21,6 +21,8 @@ shims! {
     "internal/zhbox.Convertible" => convertible,
     "internal/zhbox.GoLayout" => go_layout,
     "internal/zhbox.ElementBytes" => element_bytes,
+    "internal/zhbox.NumInterfaces" => num_interfaces,
+    "internal/zhbox.Inherits" => inherits,
     "internal/zhbox.DefinedAs" => defined_as,
     "internal/zhbox.TypeArgument" => type_argument,
     "internal/zhbox.DictionaryCapacity" => |_: &mut Machine, entries| Ok(dictionary_capacity(entries)),
@@ -154,6 +156,16 @@ fn name_of(machine: &mut Machine, word: u64) -> Fallible<(Str, Str)> {
     let spelling = program.runtime_type_string(ty);
     let name = spelling.split_once('.').map_or(&*spelling, |(_, name)| name);
     Ok((machine.new_string(name.as_bytes())?, path))
+}
+
+fn num_interfaces(machine: &mut Machine, word: u64) -> Fallible<u64> {
+    let ty = machine.type_of(word)?;
+    Ok(machine.module.bases(ty).len() as u64)
+}
+
+fn inherits(machine: &mut Machine, word: u64, interface: u64) -> Fallible<bool> {
+    let (ty, interface) = (machine.type_of(word)?, machine.type_of(interface)?);
+    Ok(ty == interface || machine.module.bases(ty).contains(&interface))
 }
 
 fn defined_as(machine: &mut Machine, word: u64) -> Fallible<u64> {

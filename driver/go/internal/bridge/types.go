@@ -207,14 +207,14 @@ func (t *Type) listInterfaces(inherent, times int) {
 
 func (t *Type) numInterfaces() int {
 	if t.interfaces == 0 {
-		t.interfaces = 1
+		t.interfaces = 1 + zhbox.NumInterfaces(t.Word)
 	}
 	return t.interfaces - 1
 }
 
 // inherits reports whether C# knows that t implements the interface.
 func (t *Type) inherits(iface *Type) bool {
-	return t.Kind != zhbox.Pointer && zhbox.Assignable(t.Word, iface.Word)
+	return zhbox.Inherits(t.Word, iface.Word)
 }
 
 // MakeGenericType makes the type of a pointer or of a slice: it copies its params array to one of RuntimeType.

@@ -87,6 +87,12 @@ func StringOf(t Type) string
 // NameOf gives the name of a defined or predeclared type, and the path of its package.
 func NameOf(t Type) (name, pkg string)
 
+// NumInterfaces counts the Go interfaces that the C# type for t implements by name, or derives from.
+func NumInterfaces(t Type) int
+
+// Inherits reports whether iface is one of those, or t itself.
+func Inherits(t, iface Type) bool
+
 // DefinedAs is B for a type that is declared as type A B, where B has a name, and otherwise 0.
 func DefinedAs(t Type) Type
 
