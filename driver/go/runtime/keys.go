@@ -17,5 +17,6 @@ func isStoredKey(value unsafe.Pointer, key any, guess bool) (is, isGuessed bool)
 	}
 	// An entry has its key just ahead of its value.
 	stored := (*zhbox.Words)(unsafe.Add(value, -int(unsafe.Sizeof(key))))
-	return stored.Data == data, false
+	// Equal constants share their data here, and on .NET only if they are hoisted.
+	return stored.Data == data, stored.Data == data && zhbox.KindOf(t) == zhbox.String
 }

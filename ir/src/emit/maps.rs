@@ -121,7 +121,7 @@ fn charge_interface_hit<'p>(cx: &mut impl Lowering<'p>, entry: Operand, key: &Op
     let is_fresh = key.local().is_some_and(|local| cx.emitted().fresh_boxes.contains(&local));
     let boxed = cx.retype(key.clone(), TypeId::ANY);
     let answers = cx.runtime("isStoredKey", [entry, boxed, boolean(!is_fresh)]);
-    let reason = "a small key costs nothing to find if it is the very object that was stored";
+    let reason = "a key costs nothing to find if it is the very object that was stored";
     cx.when(answers[1].clone(), |cx| cx.charge(Object::Doubt(Doubted::Bytes, reason.into())));
     let is_other = cx.not(answers[0].clone());
     cx.when(is_other, |cx| equality::charge_values(cx, [key.clone(), key.clone()]));
