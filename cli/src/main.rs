@@ -5,16 +5,13 @@ mod commands;
 mod report;
 mod status;
 
-use clap::Parser;
-
-use crate::args::Cli;
 use crate::status::Status;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    let cli = Cli::parse_from(args::respelt(std::env::args_os()));
+    let cli = args::parse();
     let run = || commands::run(cli.command).unwrap_or_else(|failure| failure.report());
     let status = zhbox_driver::with_deep_stacks(run).unwrap_or_else(|why| {
         report::error(why);

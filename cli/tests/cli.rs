@@ -17,6 +17,8 @@
 //! | `repeat NAME TEXT N`, `grow NAME BYTES` | Makes a large file: repeats a text in it, or pads it with zeros |
 
 mod manual;
+#[cfg(unix)]
+mod outputs;
 
 use std::fs;
 use std::path::{Path, PathBuf};

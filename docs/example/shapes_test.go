@@ -7,3 +7,9 @@ func TestWalkAllocs(t *testing.T) {
 		t.Errorf("Walk allocates %v objects", n)
 	}
 }
+
+func BenchmarkWalk(b *testing.B) {
+	for i := 0; i < b.N; i++ {
+		Walk()
+	}
+}

@@ -1,7 +1,9 @@
 //! The commands, and the examples in their help. Each group of commands has a module for its flags.
 
 mod bill;
+mod compare;
 mod diff;
+mod go_flags;
 mod inspect;
 mod lab;
 mod shared;
@@ -10,11 +12,12 @@ mod spelling;
 use clap::{Parser, Subcommand};
 
 pub use self::bill::{BillFlags, CostArgs, GoTestFlags, Grouping, RunArgs, TestArgs};
+pub use self::compare::CompareArgs;
 pub use self::diff::{DiffArgs, FuzzArgs, SuiteArgs};
+pub use self::go_flags::parse;
 pub use self::inspect::{CensusArgs, CensusTable, CheckArgs, EnvArgs, ExplainArgs, IrArgs, RulesArgs};
 pub use self::lab::{LabFlags, RankArgs, WhatifArgs};
 pub use self::shared::{BuildFlags, MachineFlags};
-pub use self::spelling::respelt;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -86,6 +89,7 @@ Examples:
 Examples:
   zhbox whatif slices -run TestInsert$ --rules +pack-views,+pack-overloads --ladder
   zhbox whatif ./codec --func '^Sample' --rules 2026-08 --rules 2026-10
+  zhbox whatif ./codec -bench Encode --rules +flat-boxes
   zhbox whatif main.go --rules wider-boxes.toml
 
 Rules that start with + or - change the first --rules, or else 2026-08. One --rules alone is compared with its preset.")]
@@ -96,6 +100,14 @@ Examples:
   zhbox rank crypto/internal/nistec -run TestAllocations/P256
   zhbox rank ./codec --func '^Sample' --rules 2026-10 --target 2")]
     Rank(RankArgs),
+    /// Set saved bills side by side, or hold bills to go2cs's own readings
+    #[command(after_help = "\
+Examples:
+  zhbox compare before.json after.json
+  zhbox compare before.json ./codec
+  zhbox compare alloc-units-linux.tsv
+  zhbox compare go2cs_test_results.json --rules 2026-10")]
+    Compare(CompareArgs),
     /// Compare converted code with real Go, and name the cause of each divergence
     #[command(after_help = "\
 Examples:

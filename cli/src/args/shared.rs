@@ -27,6 +27,15 @@ pub struct BuildFlags {
     /// More build tags
     #[arg(long, value_name = "TAG,...", value_delimiter = ',')]
     pub tags: Vec<String>,
+    /// Go to this folder first
+    #[arg(short = 'C', long, value_name = "DIR")]
+    pub directory: Option<PathBuf>,
+    /// Where other modules come from, as for `go`
+    #[arg(long = "mod", value_name = "MODE", value_parser = ["readonly", "vendor", "mod"])]
+    pub module_mode: Option<String>,
+    /// Accepted so that scripts work; go2cs has no such setting
+    #[arg(long, hide = true)]
+    pub trimpath: bool,
     /// Print JSON, one object a line
     #[arg(long, help_heading = "Output")]
     pub json: bool,

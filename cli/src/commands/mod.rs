@@ -3,6 +3,7 @@
 mod billing;
 mod census;
 mod check;
+mod compare;
 mod completions;
 mod cost;
 mod diff;
@@ -39,6 +40,7 @@ pub fn run(command: Command) -> Outcome {
         Command::Explain(args) => explain::run(&args),
         Command::Whatif(args) => lab::whatif(&args),
         Command::Rank(args) => lab::rank(&args),
+        Command::Compare(args) => compare::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Suite(args) => suite::run(&args),
         Command::Fuzz(args) => fuzz::run(&args),
@@ -58,6 +60,7 @@ fn options(flags: &BuildFlags, default_rules: Preset) -> Result<Options, Error> 
         goroot: flags.goroot.clone(),
         goos: flags.goos.clone(),
         tags: if flags.tags.is_empty() { defaults.tags } else { tags.collect() },
+        module_mode: flags.module_mode.clone(),
         notes: note_once,
         ..defaults
     })

@@ -3,6 +3,7 @@
 //! Format 2 added `tags`, and a ceiling's `panics` and `skipped`. A file of format 1 holds under any tags, and
 //! becomes format 2 when it is next updated.
 
+pub mod compare;
 mod judge;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -7,6 +7,7 @@
 //! - `causes` finds the fewest changes of rules that cure a divergence, and `locate` the lines to look at.
 //! - `suite` does all this for a folder of cases, and `expected` keeps its list.
 
+mod answers;
 pub(crate) mod behaviour;
 pub(crate) mod causes;
 mod consensus;

@@ -12,7 +12,10 @@ use crate::{Error, Origin, Session, is_benchmark};
 
 /// A package's test program.
 struct Program<'r, 'p> {
+    session: &'r Session,
     target: &'r Target,
+    /// The user's own, without the program's name.
+    config: &'r Config,
     runnable: &'r Runnable,
     planner: &'r Planner<'p>,
 }
@@ -27,7 +30,7 @@ struct Results {
 }
 
 impl Session {
-    pub(super) fn test_package_with(
+    pub(crate) fn test_package_with(
         &self,
         target: &Target,
         config: &Config,
@@ -40,7 +43,8 @@ impl Session {
                 runnable.config.args.insert(1, list_flag("iterations", iterations));
             }
             let planner = self.planner(&runnable.program);
-            Program { target, runnable: &runnable, planner: &planner }.test(testing, report)
+            Program { session: self, target, config, runnable: &runnable, planner: &planner }
+                .test(testing, report)
         };
         let result = self.runnable_tests(target, config).and_then(|runnable| runnable.map(run).transpose());
         report(TestEvent::Finished(result));
@@ -107,31 +111,54 @@ impl Program<'_, '_> {
         }
     }
 
-    /// Runs the failed tests again, with `AllocsPerRun` giving answers that they may accept.
+    /// Runs the failed tests again, with `AllocsPerRun` answering 0, which most accept; and then as in real Go.
     fn recount(&self, first: &Results) -> Result<Recount, Error> {
-        let (mut failing, mut output) = (first.failed.clone(), Excerpt::default());
-        for answers in [list_flag("answers", [("*", 0)])] {
-            let (omitted, mut results) = (&first.ended - &failing, Results::default());
-            output = Excerpt::default();
-            let outcome = self.run(&omitted, Some(answers), true, &mut |event| {
-                results.note(&event);
-                if let TestEvent::Output { line, .. } = &event {
-                    output.push(line);
-                }
-            })?;
-            // A program that fails with no test to blame, as `TestMain` may make it, excuses none.
-            if outcome.stop == Stop::Exit(0) || !results.failed.is_empty() {
-                failing.retain(|test| results.failed.contains(test) || !results.ended.contains(test));
-            }
-            if failing.is_empty() {
-                output = Excerpt::default();
-                break;
+        let mut failing = first.failed.clone();
+        let mut output = self.run_answering(Vec::new(), &first.ended, &mut failing)?;
+        if !failing.is_empty() {
+            match self.answers_of_go(&failing) {
+                Ok(answers) => output = self.run_answering(answers, &first.ended, &mut failing)?,
+                Err(Error::Interrupted) => {}
+                Err(error) => output
+                    .push(format!("That is with counts of 0. Go's own are not known: {error}\n").as_bytes()),
             }
         }
-        Ok(Recount {
-            excused: first.failed.difference(&failing).cloned().collect(),
-            output: output.into_bytes(),
-        })
+        let output = if failing.is_empty() { Vec::new() } else { output.into_bytes() };
+        Ok(Recount { excused: first.failed.difference(&failing).cloned().collect(), output })
+    }
+
+    /// Runs the `failing` among `all`, and takes out those that now pass. A call without an answer gets 0.
+    fn run_answering(
+        &self,
+        answers: Vec<(String, String)>,
+        all: &BTreeSet<String>,
+        failing: &mut BTreeSet<String>,
+    ) -> Result<Excerpt, Error> {
+        let flag = list_flag("answers", answers.into_iter().chain([("*".into(), "0".into())]));
+        let (mut results, mut output) = (Results::default(), Excerpt::default());
+        let outcome = self.run(&(all - &*failing), Some(flag), true, &mut |event| {
+            results.note(&event);
+            if let TestEvent::Output { line, .. } = &event {
+                output.push(line);
+            }
+        })?;
+        // A program that fails with no test to blame, as `TestMain` may make it, excuses none.
+        if outcome.stop == Stop::Exit(0) || !results.failed.is_empty() {
+            failing.retain(|test| results.failed.contains(test) || !results.ended.contains(test));
+        }
+        Ok(output)
+    }
+
+    fn answers_of_go(&self, tests: &BTreeSet<String>) -> Result<Vec<(String, String)>, Error> {
+        let mut config = self.config.clone();
+        config.args.retain(|arg| {
+            !["-test.run=", "-test.bench", "-test.billtests"].iter().any(|it| arg.starts_with(it))
+        });
+        config.args.insert(
+            0,
+            format!("-test.run=^({})$", Vec::from_iter(tests.iter().map(String::as_str)).join("|")),
+        );
+        self.session.answers_of_go(self.target, &config)
     }
 }
 

@@ -1,6 +1,7 @@
-//! The reports of `whatif` and `rank`, which are laid out once for both the terminal and the page.
+//! The reports of `whatif`, `rank` and `compare`, which are laid out once for both the terminal and the page.
 
 mod chart;
+pub mod compare;
 pub mod json;
 pub mod rank;
 pub mod whatif;
@@ -99,6 +100,13 @@ fn in_words(cost: Cost, runs: u64) -> String {
     let meters = [(cost.counted, "object"), (cost.bytes, "byte")].into_iter().filter(|&(total, _)| total > 0);
     let parts: Vec<_> = meters.map(|(total, unit)| counted(average(total, runs), unit)).collect();
     if parts.is_empty() { "nothing".to_owned() } else { parts.join(" and ") }
+}
+
+/// `saves 64 bytes`, `adds 2 objects`, or both.
+fn movement_in_words(saves: Cost, adds: Cost, runs: u64) -> String {
+    let phrase =
+        |verb: &str, cost: Cost| (cost != Cost::ZERO).then(|| format!("{verb} {}", in_words(cost, runs)));
+    Vec::from_iter([phrase("saves", saves), phrase("adds", adds)].into_iter().flatten()).join(", and ")
 }
 
 /// The cells for objects saved and added, then bytes saved and added. A zero is left blank.

@@ -6,7 +6,7 @@ use zhbox_costmodel::Cost;
 use zhbox_driver::lab::{Comparison, Difference, Row, WhatIf};
 
 use super::chart::{Bar, Chart};
-use super::{Block, FIGURES, Report, figures, in_words, why_unpriced};
+use super::{Block, FIGURES, Report, figures, movement_in_words, why_unpriced};
 use crate::report::bill::{per_run, work_done};
 use crate::report::source::Sources;
 use crate::report::table::Table;
@@ -101,12 +101,9 @@ fn add_bills(report: &mut Report, whatif: &WhatIf, comparison: &Comparison) {
 
 fn add_details(report: &mut Report, label: &str, row: &Row, runs: u64, top: usize, sources: &mut Sources) {
     let Difference { saves, adds, ref moved, .. } = row.difference;
-    let phrase =
-        |verb: &str, cost: Cost| (cost != Cost::ZERO).then(|| format!("{verb} {}", in_words(cost, runs)));
-    let phrases: Vec<_> = [phrase("saves", saves), phrase("adds", adds)].into_iter().flatten().collect();
     if !moved.is_empty() {
         let sites = counted(moved.len(), "site");
-        report.add(Block::Text(format!("{label} {}, at {sites}:", phrases.join(", and "))));
+        report.add(Block::Text(format!("{label} {}, at {sites}:", movement_in_words(saves, adds, runs))));
         let mut table = Table::new(&["objects", "bytes"], &["place", "kind", "object", "source"]);
         for it in moved.iter().take(top) {
             let (site, change) =
