@@ -103,6 +103,8 @@ fn in_lab<R>(
     flags: &LabFlags,
     work: impl FnOnce(&mut Lab) -> Result<R, Error>,
 ) -> Result<R, Error> {
+    let (outputs, arguments) = ([("--html", &flags.html)], flags.workload.to_arguments());
+    report::check_files(&outputs, &flags.build.rules, &arguments, || session.embedded_files())?;
     let workload = flags.workload.workload(session)?;
     let spinner = progress::spinner("billing");
     let progress = |rules: &RuleSet| spinner.set_message(rules.to_string());

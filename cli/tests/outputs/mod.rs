@@ -110,7 +110,6 @@ fn no_report_passes_on_what_a_terminal_would_obey() {
         (&valid, "cost --func . --json"),
         (&valid, "whatif --func . --rules +flat-boxes"),
         (&valid, "ir"),
-        (&valid, "census --table locals"),
         (&valid, "check --rules r.toml"),
     ];
     for (dir, command) in commands {

@@ -4,8 +4,8 @@ use zhbox_frontend::loader::Target;
 use zhbox_vm::Config;
 
 use super::real::Real;
-use super::subject::{Kind, Subject};
-use crate::lab::world::World;
+use super::subject::Subject;
+use crate::lab::Workload;
 use crate::{Error, Session};
 
 impl Session {
@@ -15,10 +15,13 @@ impl Session {
         target: &Target,
         config: &Config,
     ) -> Result<Vec<(String, String)>, Error> {
-        let Some(runnable) = self.runnable_tests(target, config)? else { return Ok(Vec::new()) };
-        let (kind, world, (names, answers)) = (Kind::Tests, World::new(false), Default::default());
-        let subject =
-            Subject { session: self, target, kind, runnable, names, answers, world, is_independent: true };
+        if self.targets().len() > 1 {
+            let alone =
+                Session::open(self.options().clone(), std::slice::from_ref(&target.import_path), &|_| {})?;
+            return alone.answers_of_go(&alone.targets()[0], config);
+        }
+        let subject = Subject::all(self, &Workload::Tests, config).next().transpose()?.flatten();
+        let Some(subject) = subject else { return Ok(Vec::new()) };
         let tests = Real::build(&subject, &[], true)?.observe_tests(&subject)?;
         Ok(tests.into_iter().flat_map(|(_, test)| test.answers).collect())
     }

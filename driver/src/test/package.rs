@@ -1,8 +1,12 @@
 //! Runs one package's tests, in as many programs as that takes.
 
 use std::collections::{BTreeSet, HashSet};
+use std::io;
+use std::rc::Rc;
+use std::time::Duration;
 
 use zhbox_frontend::loader::Target;
+use zhbox_host::surroundings::{self, Change, Source, Surroundings};
 use zhbox_ir::plan::Planner;
 use zhbox_vm::{Config, Outcome, Stop};
 
@@ -18,6 +22,19 @@ struct Program<'r, 'p> {
     config: &'r Config,
     runnable: &'r Runnable,
     planner: &'r Planner<'p>,
+}
+
+/// Gives tests an empty standard input, as `go test` does.
+struct NoInput;
+
+impl Surroundings for NoInput {
+    fn read_input(&self, _: Source, _: &mut [u8], _: Duration) -> Option<io::Result<usize>> {
+        Some(Ok(0))
+    }
+
+    fn permits(&self, _: Change) -> bool {
+        true
+    }
 }
 
 /// What has become of top-level tests.
@@ -46,7 +63,9 @@ impl Session {
             Program { session: self, target, config, runnable: &runnable, planner: &planner }
                 .test(testing, report)
         };
-        let result = self.runnable_tests(target, config).and_then(|runnable| runnable.map(run).transpose());
+        let result = surroundings::within(Rc::new(NoInput), || {
+            self.runnable_tests(target, config).and_then(|runnable| runnable.map(run).transpose())
+        });
         report(TestEvent::Finished(result));
     }
 }
@@ -117,7 +136,10 @@ impl Program<'_, '_> {
         let mut output = self.run_answering(Vec::new(), &first.ended, &mut failing)?;
         if !failing.is_empty() {
             match self.answers_of_go(&failing) {
-                Ok(answers) => output = self.run_answering(answers, &first.ended, &mut failing)?,
+                Ok(answers) => {
+                    output.push(b"That is with counts of 0. With those of real Go:\n");
+                    output.push(&self.run_answering(answers, &first.ended, &mut failing)?.into_bytes());
+                }
                 Err(Error::Interrupted) => {}
                 Err(error) => output
                     .push(format!("That is with counts of 0. Go's own are not known: {error}\n").as_bytes()),
