@@ -69,6 +69,9 @@ impl<'p> Pricer<'p> {
                 })
             }
             Object::Elided(_) => Price::Fixed(Cost { counted: 1, bytes: 0 }),
+            Object::OnStack { ref object, len } => {
+                Price::Fixed(Cost { bytes: 0, ..self.price(object, None)?.cost(len) })
+            }
             Object::DisplayClass(ref members) => {
                 let fields: Vec<Shape> = members.iter().map(|&member| self.member(member)).collect();
                 Price::Fixed(uncounted(clr::object_size(clr::class_fields(0, &fields))))
@@ -81,6 +84,12 @@ impl<'p> Pricer<'p> {
         })
     }
 
+    /// The bytes that the JIT saves each time by keeping an object on the stack.
+    pub fn on_stack(&mut self, object: &Object) -> u64 {
+        let Object::OnStack { object, len } = object else { return 0 };
+        self.price(object, None).map_or(0, |price| price.cost(*len).bytes)
+    }
+
     /// The size of a value of a Go type in a CLR field or array.
     pub fn size_of(&mut self, ty: TypeId) -> u64 {
         self.shapes.of(ty).size
@@ -88,6 +97,9 @@ impl<'p> Pricer<'p> {
 
     /// Where a bill files an object, or the first of a group.
     pub fn kind(&self, object: &Object) -> Kind {
+        if let Object::OnStack { object, .. } = object {
+            return self.kind(object);
+        }
         let of_class = || class_of(object).map(|(name, _)| self.shapes.classes.kind(name));
         object.kind().or_else(of_class).unwrap_or_default()
     }

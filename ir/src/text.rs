@@ -196,6 +196,7 @@ impl Text<'_, '_> {
                 format!("copy out of {}", self.ty(*interface))
             }
             Object::Work(work) => format!("work {:?}", work.name()),
+            Object::OnStack { object, .. } => format!("{} on the stack", self.made(object)),
             Object::Run => "run".into(),
             Object::Doubt(_, reason) => format!("doubt {reason:?}"),
             Object::Without(kinds, object) => {

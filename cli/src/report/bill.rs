@@ -90,6 +90,10 @@ fn print_one(
     let lead = if is_benchmark(&measured.name) { "Bill of " } else { "" };
     writeln!(out, "\n{lead}{TITLE}{}{TITLE:#}: {}", printable(&measured.title()), headline(measured))?;
     causes::concentration(measured).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+    if measured.bill.jit_saved > 0 {
+        let saved = counted(average(measured.bill.jit_saved, measured.runs), "more byte");
+        writeln!(out, "The JIT keeps {saved} on the stack; `--rules -jit-escape` bills them.")?;
+    }
     for table in tables(measured, detail, sources) {
         write!(out, "\n{table}")?;
     }

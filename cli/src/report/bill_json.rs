@@ -33,6 +33,7 @@ pub fn call_record(call: &Call) -> serde_json::Value {
             "counted": bill.total().counted,
             "bytes": bill.total().bytes,
             "lower_bound": bill.is_lower_bound(),
+            "jit_saved": bill.jit_saved,
             "doubts": bill.doubts,
             "operations": bill.by_operation(),
             "sites": site_records(measured),

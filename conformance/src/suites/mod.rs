@@ -17,6 +17,7 @@ use clap::ValueEnum;
 use regex_lite::Regex;
 use zhbox_driver::toolchain::Release;
 use zhbox_driver::{Error, Options, Session, TestEvent, parse_rules};
+use zhbox_ir::Rule;
 use zhbox_vm::Config;
 
 use crate::{Case, Score};
@@ -90,6 +91,9 @@ impl Selection {
     }
 }
 
+/// What ends the rules of a row that was measured with .NET's default settings.
+const WITH_JIT: &str = ",+jit-escape";
+
 fn open(rules: &str, go: Option<&'static Release>, dir: PathBuf, target: &str) -> Result<Session, Error> {
     open_for("linux", rules, go, dir, target)
 }
@@ -101,7 +105,10 @@ fn open_for(
     dir: PathBuf,
     target: &str,
 ) -> Result<Session, Error> {
-    let options = Options { rules: parse_rules(rules)?, go, goos: goos.into(), dir, ..Options::default() };
+    let mut set = parse_rules(rules)?;
+    // The tables' bytes are what the emitted code asks for, unless a row says otherwise.
+    set.set(Rule::JitEscape, rules.ends_with(WITH_JIT));
+    let options = Options { rules: set, go, goos: goos.into(), dir, ..Options::default() };
     Session::open(options, &[target.to_owned()], &|_| {})
 }
 

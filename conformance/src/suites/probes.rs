@@ -2,17 +2,22 @@
 
 use zhbox_driver::Call;
 
-use super::{Selection, config, guarded, in_parallel, open};
+use super::{Selection, WITH_JIT, config, guarded, in_parallel, open};
 use crate::Case;
 use crate::table::{self, Row, UNSCORED};
 
-const TABLES: [&str; 2] = ["probes.tsv", "measured.tsv"];
+const TABLES: [&str; 3] = ["probes.tsv", "measured.tsv", "escapes.tsv"];
 const SECONDS: u64 = 120;
 
 pub(super) fn run(selection: &Selection) -> Vec<Case> {
     let mut rows: Vec<Row> = measured().filter(|row| selection.takes(&row["package"])).collect();
     let as_go = |row: &Row| result_under(row, "go", &row["go_result"]);
-    rows.extend(rows.iter().filter(|row| row["rules"] == "2026-08").map(as_go).collect::<Vec<_>>());
+    let with_jit = |row: &Row| {
+        table::with(row, &[("rules", &format!("2026-08{WITH_JIT}")), ("bytes", &row["bytes_jit"])])
+    };
+    let base = || rows.iter().filter(|row| row["rules"] == "2026-08");
+    let jitted = base().filter(|row| row["bytes_jit"] != UNSCORED).map(with_jit);
+    rows.extend(base().map(as_go).chain(jitted).collect::<Vec<_>>());
     judge_all(rows)
 }
 

@@ -49,7 +49,7 @@ impl Ledger {
         let (stacks, positions) = merged.sorted();
 
         let mut charges: BTreeMap<(Site, usize), Tally> = BTreeMap::new();
-        let (mut operations, mut doubts) = (BTreeMap::new(), BTreeSet::new());
+        let (mut operations, mut doubts, mut jit_saved) = (BTreeMap::new(), BTreeSet::new(), 0);
         for (&(&(_, site), &tally), end) in charged.iter().zip(ends) {
             let (data, (_, (_, span))) = (module.site(site), places.stacks[end]);
             let stack = positions[ids[end].expect("an end is needed")];
@@ -64,6 +64,7 @@ impl Ledger {
                 }
                 _ => {}
             }
+            jit_saved += pricer.on_stack(&data.object) * tally.times;
             if matches!(data.object, Object::Run | Object::Doubt(..)) {
                 continue;
             }
@@ -89,7 +90,15 @@ impl Ledger {
             tally,
         };
         let charges = charges.into_iter().map(charge).collect();
-        Bill { functions, frames, stacks, charges, operations, doubts: doubts.into_iter().collect() }
+        Bill {
+            functions,
+            frames,
+            stacks,
+            charges,
+            operations,
+            jit_saved,
+            doubts: doubts.into_iter().collect(),
+        }
     }
 }
 

@@ -35,6 +35,9 @@ pub struct Bill {
     /// How often each operation ran, whether or not it allocated, if the run counted that.
     #[serde(default)]
     pub operations: BTreeMap<String, u64>,
+    /// The bytes of the objects that the JIT keeps on the stack, which are in no charge.
+    #[serde(default)]
+    pub jit_saved: u64,
     /// What is not known of the figures, the gravest first.
     #[serde(default)]
     pub doubts: Vec<Doubt>,

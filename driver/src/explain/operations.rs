@@ -141,6 +141,9 @@ fn priced(pricer: &mut Pricer, program: &Program, object: &Object, len: Option<u
     }
     match (pricer.price(object, None), len) {
         _ if !object.is_made() => Vec::new(),
+        (Ok(price), _) if matches!(object, Object::OnStack { .. }) => {
+            vec![Made { condition: Some("where the JIT keeps it on the stack"), ..fixed(price.cost(0)) }]
+        }
         _ if kind == Kind::Opaque || matches!(object, Object::Boxed { ty: None, .. }) => vec![unknown],
         (Err(_), _) => vec![unknown],
         (Ok(price @ (Price::Array { stride, .. } | Price::Table { stride })), None) => {

@@ -9,7 +9,7 @@ use zhbox_frontend::{Builtin, Mode, ObjectId, Type, TypeId};
 
 use super::context::{Emit, backing};
 use super::limits::can_take_apart;
-use super::{Lowering, addresses, boxes, declare};
+use super::{Lowering, addresses, boxes, declare, jit};
 use crate::Rule;
 use crate::build::{int, zero};
 use crate::layout::Class;
@@ -58,7 +58,7 @@ pub(super) fn header<'p>(cx: &mut impl Lowering<'p>, array: Place) -> Place {
     {
         let is_missing = cx.compare_zero(BinaryOp::Eq, &header);
         cx.when(is_missing, |cx| {
-            let data = cx.perform(LAZY, |cx| new_backing(cx, elem, len));
+            let data = cx.perform(LAZY, |cx| new_backing(cx, &array, elem, len));
             cx.store(copy.clone(), data.clone());
             cx.store(array, data);
         });
@@ -66,9 +66,9 @@ pub(super) fn header<'p>(cx: &mut impl Lowering<'p>, array: Place) -> Place {
     copy
 }
 
-fn new_backing<'p>(cx: &mut impl Lowering<'p>, elem: TypeId, len: u64) -> Operand {
+fn new_backing<'p>(cx: &mut impl Lowering<'p>, array: &Place, elem: TypeId, len: u64) -> Operand {
     if len > 0 || !cx.has(Rule::SharedEmptyArrays) {
-        cx.charge_run(backing(elem), int(len));
+        jit::unescaping(cx, jit::is_local_array(cx, array), |cx| cx.charge_run(backing(elem), int(len)));
     }
     cx.new_run(elem, int(len))
 }
@@ -195,7 +195,7 @@ pub fn construct<'p>(cx: &mut impl Lowering<'p>, place: Place, written: TypeId) 
     match (cx.program().ty(written), cx.layout(place.ty).class) {
         _ if cx.is_go() || !can_take_apart(cx, written) => {}
         (&Type::Array { elem: written, .. }, Class::Backed { elem, len }) => {
-            let data = cx.perform(CONSTRUCT, |cx| new_backing(cx, elem, len));
+            let data = cx.perform(CONSTRUCT, |cx| new_backing(cx, &place, elem, len));
             cx.store(place, data.clone());
             let first = cx.spill(data);
             construct_run(cx, first, int(len), written, elem);

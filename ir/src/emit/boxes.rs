@@ -210,7 +210,7 @@ pub(super) fn charge_array_element<'p, L: Lowering<'p>>(
         false => {
             cx.charge(Object::ElementBox(elem));
             // `at` boxes the header to check it, and again to keep it.
-            cx.charge_boxing(array);
+            super::jit::unescaping(cx, !cx.is_named(array), |cx| cx.charge_boxing(array));
             cx.charge_boxing(array);
         }
     };

@@ -5,7 +5,7 @@ use zhbox_frontend::ast::Expr;
 use zhbox_frontend::{FuncId, ObjectId, TypeId};
 
 use super::context::{Emit, backing};
-use super::{Lowering, arrays, declare, funcs, headers, nil, refs};
+use super::{Lowering, arrays, declare, funcs, headers, jit, nil, refs};
 use crate::Rule;
 use crate::build::{Target, Values, Word, address_operand};
 use crate::mir::{Amount, Local, Op, Operand, Ty};
@@ -88,7 +88,7 @@ pub fn invoke<'p>(
     for (index, arg) in args.into_iter().enumerate() {
         operands.push(if refs::takes_ref(cx, declared, index) { refs::unbox(cx, arg) } else { arg });
     }
-    let values = cx.call(callee, operands, results);
+    let values = jit::call(cx, declared, |cx| cx.call(callee, operands, results));
     returned.map_or(values, |receiver| smallvec![receiver])
 }
 

@@ -8,7 +8,7 @@ use zhbox_frontend::{ObjectId, Span, TypeId, Value};
 
 use super::replacements::HAND_WRITTEN;
 use super::verdicts::Verdicts;
-use super::{Emission, assumptions};
+use super::{Emission, assumptions, jit};
 use crate::Rule;
 use crate::build::{Storage, Syntax, Values, boolean, int};
 use crate::mir::{Amount, Dynamic, Local, Object, Op, Operand, Operation, Place, Root, Site, SiteData};
@@ -77,13 +77,15 @@ pub(crate) struct Frame<'p> {
     pub(super) fresh_boxes: HashSet<Local>,
     /// Whether this is inside `unsafe.Pointer(a + b)`.
     pub(super) is_computing_address: bool,
+    /// Whether what is charged now is seen only by code that the JIT inlines.
+    pub(super) is_unescaping: bool,
     /// Where the function first handles a value that is past the limits, if it does.
     pub(super) past_limits: Cell<Option<Span>>,
 }
 
 impl<'p> Frame<'p> {
     pub(super) fn new(plan: Option<&'p BodyPlan>) -> Self {
-        let (caches, fresh_boxes, is_computing_address, past_limits) = Default::default();
+        let (caches, fresh_boxes, is_computing_address, is_unescaping, past_limits) = Default::default();
         Frame {
             plan,
             is_metered: plan.is_some(),
@@ -91,6 +93,7 @@ impl<'p> Frame<'p> {
             caches,
             fresh_boxes,
             is_computing_address,
+            is_unescaping,
             past_limits,
         }
     }
@@ -185,8 +188,10 @@ pub(super) trait Emit<'p>: Lowering<'p> {
     /// Charges for an object. `subject` is the variable whose verdict calls for it.
     fn charge_for(&mut self, subject: Option<ObjectId>, object: Object, amount: Amount) {
         if self.is_metered() {
-            assumptions::with_site(self, object, subject, |cx, site| {
-                site.into_iter().for_each(|site| cx.push(Op::Alloc(site, amount.clone())));
+            jit::place(self, object, amount, |cx, object, amount| {
+                assumptions::with_site(cx, object, subject, |cx, site| {
+                    site.into_iter().for_each(|site| cx.push(Op::Alloc(site, amount.clone())));
+                });
             });
         }
     }

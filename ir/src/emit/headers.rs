@@ -4,7 +4,7 @@ use zhbox_frontend::ast::Expr;
 use zhbox_frontend::{Type, TypeId};
 
 use super::context::Emit;
-use super::{Lowering, declare};
+use super::{Lowering, declare, jit};
 use crate::Rule;
 use crate::layout::Class;
 
@@ -56,9 +56,14 @@ pub fn widen<'p>(cx: &mut impl Lowering<'p>, expr: &Expr, written: TypeId) {
     }
 }
 
-/// `delete` or `clear`.
-pub fn mutate<'p>(cx: &mut impl Lowering<'p>, container: &Expr) {
-    Headers::ONE.charge(cx, container);
+/// `delete`.
+pub fn delete<'p>(cx: &mut impl Lowering<'p>, map: &Expr) {
+    Headers::ONE.charge(cx, map);
+}
+
+/// `clear`.
+pub fn clear<'p>(cx: &mut impl Lowering<'p>, container: &Expr) {
+    jit::unescaping(cx, true, |cx| Headers::ONE.charge(cx, container));
 }
 
 /// `len` or `cap` of anything but an array.
@@ -66,7 +71,8 @@ pub fn measure<'p>(cx: &mut impl Lowering<'p>, container: &Expr) {
     let is_named_slice =
         cx.is_named(cx.written(container)) && cx.layout(cx.ty(container)).class == Class::Slice;
     let is_typed = is_named_slice && cx.has(Rule::TypedLengths);
-    if is_typed { Headers::IF_GENERIC } else { Headers::ONE }.charge(cx, container);
+    let headers = if is_typed { Headers::IF_GENERIC } else { Headers::ONE };
+    jit::unescaping(cx, true, |cx| headers.charge(cx, container));
 }
 
 /// A slice expression, which may give a capacity.

@@ -21,6 +21,7 @@ pub(crate) mod equality;
 pub(crate) mod funcs;
 pub(crate) mod headers;
 pub(crate) mod interfaces;
+mod jit;
 pub(crate) mod limits;
 pub(crate) mod literals;
 pub(crate) mod loops;

@@ -5,7 +5,7 @@ use zhbox_frontend::{Builtin, Mode, TypeId};
 
 use super::context::{Emit, TEXT, backing, uncounted_backing};
 use super::headers::{Headers, is_wrapped};
-use super::{Lowering, arrays, declare, work};
+use super::{Lowering, arrays, declare, jit, work};
 use crate::Rule;
 use crate::build::{Word, int, zero};
 use crate::layout::Class;
@@ -34,7 +34,10 @@ pub fn make<'p>(cx: &mut impl Lowering<'p>, call: &Expr, slice: &Operand, cap: O
 /// What `append` does before it looks at the capacity. `count` is that of the elements, unless they are spread.
 pub fn append<'p>(cx: &mut impl Lowering<'p>, slice: &Expr, count: Option<usize>) {
     // A named slice is boxed on the way in, and the result on the way out.
-    Headers { named: 2, generic: 1, generic_named: 2 }.charge(cx, slice);
+    let is_inlined = jit::is_class(cx, cx.elem(cx.ty(slice)));
+    jit::unescaping(cx, is_inlined, |cx| {
+        Headers { named: 2, generic: 1, generic_named: 2 }.charge(cx, slice)
+    });
     if let Some(count) = count.filter(|_| is_wrapped(cx, slice) && !cx.has(Rule::SpanAppend)) {
         let elem = cx.elem(cx.ty(slice));
         cx.bill(SPREAD, |cx| cx.charge_run(uncounted_backing(elem), int(count as u64)));

@@ -1,12 +1,12 @@
 //! Package `unsafe`, and conversions to and from its `Pointer`, which in C# is a box of its own.
 
 use zhbox_frontend::ast::{self, Expr, ExprKind};
-use zhbox_frontend::{Mode, Type, TypeId};
+use zhbox_frontend::{Builtin, Mode, Type, TypeId};
 
-use super::context::{Emit, TEXT};
+use super::context::{Emit, TEXT, backing};
 use super::{Lowering, addresses, arrays, boxes, declare, doubts, nil, pins, reinterpret};
 use crate::Rule;
-use crate::build::Word;
+use crate::build::{Word, address_operand};
 use crate::layout::Class;
 use crate::mir::{BinaryOp, Object, Operand, Rvalue};
 
@@ -15,6 +15,7 @@ declare! {
     REINTERPRET "reinterpret": "(*U)(unsafe.Pointer(p))" => "p.Reinterpret<T, U>()";
     SIZE "unsafe-sizeof": "unsafe.Sizeof(x), in generic code" => "@unsafe.Sizeof((object)x)";
     STRING "unsafe-string": "unsafe.String(p, n)" => "@unsafe.String(p, n), which copies";
+    SLICE "unsafe-slice": "unsafe.Slice(p, n)" => "@unsafe.Slice(p, n), which copies unless p is an element's box";
     DATA "unsafe-data": "unsafe.SliceData(s), unsafe.StringData(s)" => "@unsafe.SliceData(s), @unsafe.StringData(s)";
 }
 
@@ -43,6 +44,30 @@ pub fn string<'p>(cx: &mut impl Lowering<'p>, data: Operand, len: &Operand) -> O
     }
     cx.bill(STRING, |cx| cx.charge_unless_empty(TEXT, len.clone()));
     cx.duplicate_run(data, len.clone(), TypeId::BYTE)
+}
+
+/// `Slice`, which gives a view only if the pointer is the box of an element. A pointer does not remember that, so
+/// the way that it is written decides.
+pub fn slice<'p>(cx: &mut impl Lowering<'p>, pointer: &Expr, len: &Operand) {
+    let is_data = |func: &Expr| {
+        matches!(cx.info().mode(func.id), Mode::Builtin(Builtin::SliceData | Builtin::StringData))
+    };
+    let place = address_operand(pointer.unparen()).map(Expr::unparen);
+    let is_copied = match &pointer.unparen().kind {
+        _ if !doubts::is_unchecked(cx) => return,
+        _ if place.is_some_and(|place| matches!(place.kind, ExprKind::Index { .. })) => return,
+        ExprKind::Call { func, .. } if is_data(func) => return,
+        ExprKind::Call { func, .. } => cx.info().mode(func.id) == Mode::Type,
+        _ => place.is_some(),
+    };
+    if is_copied {
+        let elem = cx.elem(cx.ty(pointer));
+        cx.bill(SLICE, |cx| cx.charge_unless_empty(backing(elem), len.clone()));
+    }
+    doubts::result(
+        cx,
+        "`unsafe.Slice` copies unless its pointer is an element's, and then no write reaches the other side",
+    );
 }
 
 /// `SliceData` or `StringData` of `arg`, which has this value.

@@ -14,6 +14,7 @@ pub(super) trait Verdicts {
     fn returns_receiver(&self, func: FuncId) -> bool;
     fn is_boxed_global(&self, var: ObjectId) -> bool;
     fn ownership(&self, func: FuncId) -> Ownership;
+    fn inlines_header(&self, func: FuncId) -> bool;
     fn body(&self, unit: Unit) -> &BodyPlan;
 }
 
@@ -48,6 +49,10 @@ impl Verdicts for Planner<'_> {
 
     fn ownership(&self, func: FuncId) -> Ownership {
         Planner::ownership(self, func)
+    }
+
+    fn inlines_header(&self, func: FuncId) -> bool {
+        Planner::inlines_header(self, func)
     }
 
     fn body(&self, unit: Unit) -> &BodyPlan {

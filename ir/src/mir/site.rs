@@ -65,6 +65,8 @@ pub enum Object {
     Run,
     /// No object: what C# does here depends on something that zhbox cannot know, for this reason.
     Doubt(Doubted, Box<str>),
+    /// An object, of this length if it is an array, that the JIT keeps on the stack. Only the count sees it.
+    OnStack { object: Box<Object>, len: u64 },
     /// An instance of a class, less the parts of these kinds, which are assumed to be free.
     Without(Vec<Kind>, Box<Object>),
 }
@@ -107,6 +109,7 @@ impl Object {
             Object::Work(_) | Object::Run | Object::Doubt(..) => Kind::Work,
             Object::Box(_) | Object::FieldBox(_) | Object::ElementBox(_) | Object::Delegate => return None,
             Object::Class { .. } | Object::Without(..) => return None,
+            Object::OnStack { object, .. } => return object.kind(),
         })
     }
 
@@ -132,7 +135,7 @@ impl Object {
                 format!("{name}[{}]", arguments.iter().map(show).collect::<Vec<_>>().join(", "))
             }
             Object::Class { name, .. } | Object::Opaque(name) | Object::Doubt(_, name) => name.to_string(),
-            Object::Without(_, object) => object.describe(program),
+            Object::Without(_, object) | Object::OnStack { object, .. } => object.describe(program),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::ref_params::whole_place;
 use super::tree::{Origin, Tree, Variable};
 use super::typing::Method;
 use super::{BodyPlan, LoopVariable, Planner, Receiver, Unit};
-use super::{arguments, boxes, captures, display_classes, forms, packs, pins, texts, views};
+use super::{arguments, boxes, captures, display_classes, escapes, forms, packs, pins, texts, views};
 
 pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
     let tree = &Tree::new(planner.program, unit);
@@ -42,6 +42,7 @@ pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
         }
     }
     display_classes::plan(tree, &captures::sites(planner, tree, &storage), &mut plan);
+    plan.escapes = escapes::plan(planner, tree, &plan);
     plan
 }
 

@@ -25,6 +25,7 @@ pub(super) struct Tree<'p> {
     pub defers_in_frame: std::cell::OnceCell<HashSet<NodeId>>,
     contexts: Vec<Context<'p>>,
     mentions: HashMap<ObjectId, Vec<&'p Expr>>,
+    positions: HashMap<ObjectId, usize>,
 }
 
 /// What surrounds a node.
@@ -86,6 +87,7 @@ impl<'p> Tree<'p> {
             defers_in_frame: Default::default(),
             contexts: vec![Context::default(); info.node_count()],
             mentions: HashMap::new(),
+            positions: HashMap::new(),
         };
         let mut builder = Builder { tree, inside: Context::default() };
         match unit {
@@ -111,6 +113,11 @@ impl<'p> Tree<'p> {
     /// The receiver, if the unit is a method that names it.
     pub fn receiver(&self) -> Option<&Variable<'p>> {
         self.variables.first().filter(|var| matches!(var.origin, Origin::Receiver))
+    }
+
+    /// A variable, if the unit declares it.
+    pub fn variable(&self, object: ObjectId) -> Option<&Variable<'p>> {
+        self.positions.get(&object).map(|&position| &self.variables[position])
     }
 
     /// Whether the function itself names a result.
@@ -296,6 +303,7 @@ impl<'p> Builder<'p> {
         let is_named = |&object: &ObjectId| !matches!(program.object(object).name.as_str(), "" | "_");
         if let Some(object) = object.filter(is_named) {
             let (ty, owner) = (program.object_type(object), self.inside.literal);
+            self.tree.positions.insert(object, self.tree.variables.len());
             self.tree.variables.push(Variable { object, ty, origin, owner });
         }
     }

@@ -214,6 +214,8 @@ pub struct BodyPlan {
     pub(super) defers_in_frame: HashSet<NodeId>,
     pub(super) holders: HashSet<ObjectId>,
     pub(super) element_holders: HashSet<ObjectId>,
+    /// What the JIT can keep on the stack.
+    pub escapes: super::Escapes,
 }
 
 impl BodyPlan {

@@ -484,6 +484,19 @@ catalogue! {
         applies: "To slices and strings. Arrays keep both checks.",
         cost: "Saves no objects. `count-work` shows one bounds check for each index, where there were two.",
     }
+    JitEscape "jit-escape" emission(Shared, &[]) {
+        summary: "The JIT of .NET 10 keeps an object on the stack if it sees all its uses. It does so by default.",
+        since: Some(August2026),
+        go: "len(s), of a named slice",
+        before: "len((ISlice)s)  // with DOTNET_JitObjectStackAllocation=0",
+        after: "s.Length  // once len is inlined",
+        applies: "Outside loops, also those around a function that is inlined: to the header that `len`, `cap` \
+            or `clear` boxes, those of `append` if the elements are classes, \
+            a delegate that is only invoked, an interface that only has methods called on it, \
+            a local array of up to 512 bytes that is only indexed, and \
+            the header that `&a[i]` checks.",
+        cost: "Saves their bytes. The count does not change.",
+    }
     CountWork "count-work" meter() {
         summary: "Bills also count bounds checks, and elements that are copied one at a time.",
         applies: "To index expressions, and to `copy` over mapped memory. The counts are sites of the kind \

@@ -31,6 +31,7 @@ pub struct Symbols<'p> {
     by_origin: HashMap<Origin, Func>,
     globals: PrimaryMap<Global, GlobalData>,
     by_object: HashMap<ObjectId, Global>,
+    flags: HashMap<FuncId, Global>,
     sites: PrimaryMap<Site, SiteData>,
     selectors: PrimaryMap<Selector, (Symbol, Option<PackageId>)>,
     by_name: HashMap<(Symbol, Option<PackageId>), Selector>,
@@ -71,6 +72,7 @@ impl<'p> Symbols<'p> {
             by_origin: HashMap::new(),
             globals: PrimaryMap::new(),
             by_object: HashMap::new(),
+            flags: HashMap::new(),
             sites: PrimaryMap::new(),
             selectors: PrimaryMap::new(),
             by_name: HashMap::new(),
@@ -212,6 +214,12 @@ impl<'p> Symbols<'p> {
     /// A global of no Go variable, which starts as `false`.
     pub(crate) fn add_flag(&mut self) -> Global {
         self.globals.push(GlobalData { name: "flag".into(), ty: TypeId::BOOL })
+    }
+
+    /// The one such flag that a function shares with its callers.
+    pub(crate) fn flag_of(&mut self, func: FuncId) -> Global {
+        let flag = self.flags.get(&func).copied().unwrap_or_else(|| self.add_flag());
+        *self.flags.entry(func).or_insert(flag)
     }
 
     /// The variable whose storage a package-level one uses, and that storage.

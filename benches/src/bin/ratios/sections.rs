@@ -12,7 +12,7 @@ use crate::bench::{Bench, Fallible, Usage};
 const TIMED_OUT: i32 = 124;
 const NOT_FOUND: i32 = 127;
 
-/// Tests of allocations fail when converted, and some without assembly. zhbox skips those that need sockets.
+/// Tests of allocations fail when converted, and some without assembly. zhbox skips those that need processes.
 const TEST_STATUSES: [i32; 3] = [0, 1, 125];
 
 /// The size of the objects of `inputs/heap`.

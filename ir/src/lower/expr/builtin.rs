@@ -67,12 +67,12 @@ impl<'p> Lowerer<'_, 'p> {
             Builtin::Delete => {
                 let [map, key] = self.pair(args);
                 let key = self.coerce(key, self.key_and_value(self.type_of(&map)).0);
-                emit::headers::mutate(self, &args[0]);
+                emit::headers::delete(self, &args[0]);
                 self.map_delete(map, key);
             }
             Builtin::Clear => {
                 let value = self.operand(&args[0]);
-                emit::headers::mutate(self, &args[0]);
+                emit::headers::clear(self, &args[0]);
                 if self.is_map(&args[0]) {
                     drop(self.intrinsic("MapClear", [value]))
                 } else {

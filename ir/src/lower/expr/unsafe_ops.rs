@@ -30,6 +30,7 @@ impl<'p> Lowerer<'_, 'p> {
                     "unsafeSliceCheck",
                     [pointer.clone(), len.clone(), int(self.layout(self.elem(ty)).size)],
                 );
+                emit::unsafe_ops::slice(self, &args[0], &len);
                 self.sequence(ty, pointer, len.clone(), Some(len))
             }
             Builtin::String => {
