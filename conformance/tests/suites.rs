@@ -2,6 +2,10 @@
 
 mod breakdown;
 mod differential;
+mod explanations;
+mod remedies;
+mod replacements;
+mod snapshots;
 
 use regex_lite::Regex;
 use zhbox_conformance::{Samples, Selection, Stage, Suite, front_end_survives};

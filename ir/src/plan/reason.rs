@@ -155,12 +155,13 @@ causes! {
     AddressEscapes "addr-escapes" "has its address stored or returned" "store the value, not its address";
     InAddressedLiteral "literal-element" "is an element of a literal whose address is taken"
         "assign the field after the literal is made";
-    InDeferred "in-defer-go" "is mentioned in a `defer` or `go` call" "mention only the fields that the call needs";
+    InDeferred "in-defer-go" "is mentioned in a `defer` or `go` call"
+        "copy the fields that the call needs to variables beforehand, and mention only those";
     SharedWithLiteral "shared-capture" "is captured by a function literal, and written afterwards"
         "do not assign to it once the literal exists";
     New "new" "is a call of `new`, which always makes a box" "declare a variable, and pass its address";
     Fallback "fallback" "goes to a `ref` parameter from a place that has no `ref` form"
-        "start the address from a variable or a pointer parameter, outside any function literal";
+        "start the address from a pointer parameter, or from a variable that is no pointer, outside any function literal";
     PackEscapes "pack-escapes" "is used as a slice, so the arguments are copied"
         "use it only with `len`, `cap`, an index or `range`, outside function literals";
 }
