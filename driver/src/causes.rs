@@ -6,31 +6,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde::Serialize;
 use zhbox_costmodel::bill::{Charge, Location, Site};
 use zhbox_costmodel::{Cost, Kind};
-use zhbox_ir::plan::{Holders, Planner, Step};
+use zhbox_ir::plan::{Holders, Planner};
 
-use crate::Measured;
-
-/// One link in the chain from a box to its root cause. Unlike a [`Step`], it outlives its program.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Link {
-    #[serde(flatten)]
-    pub location: Location,
-    /// The cause's tag, such as `X1-identity`.
-    pub cause: &'static str,
-    /// Such as "parameter `p` of `list.insert` is compared, or used as a key".
-    pub message: String,
-    /// What would remove this cause.
-    pub remedy: &'static str,
-}
-
-/// Why a site's box exists.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Chain {
-    /// From the site to its nearest root cause, which comes last.
-    pub links: Vec<Link>,
-    /// The root causes on other lines, each of which would keep the box if that one went.
-    pub other_roots: Vec<Link>,
-}
+use crate::{Chain, Link, Measured};
 
 /// A root cause that holds some of what another is credited with.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -56,18 +34,6 @@ pub struct RootCause<'m> {
     pub frees: Cost,
     /// The causes that hold the rest, the dearest first. One object may have several.
     pub others: Vec<Holder<'m>>,
-}
-
-impl Link {
-    /// `step`, a part of a chain that `planner` gave.
-    pub fn new(planner: &Planner, step: &Step) -> Link {
-        let (location, cause) = (Location::of(planner.program(), step.reason.span), step.reason.cause);
-        Link { location, cause: cause.tag(), message: step.sentence.clone(), remedy: cause.remedy() }
-    }
-
-    fn line(&self) -> Location {
-        Location { column: 0, ..self.location.clone() }
-    }
 }
 
 impl Measured {

@@ -5,6 +5,7 @@ use zhbox_frontend::loader::{Request, Target};
 use zhbox_vm::{Config, Outcome, Regexp, Stop};
 
 use crate::harness::{self, Callable};
+use crate::pattern::compile;
 use crate::run::{Collector, Output, Runnable};
 use crate::{Error, Measured, Session, Source, did_you_mean};
 
@@ -181,10 +182,4 @@ impl Session {
 
 fn ends_the_command(call: &Call) -> bool {
     matches!(call, Call::Unfinished { outcome: Outcome { stop: Stop::Interrupted, .. }, .. })
-}
-
-/// Compiles the value of `--func`.
-pub(crate) fn compile(pattern: &str) -> Result<Regexp, Error> {
-    Regexp::new(pattern)
-        .map_err(|error| Error::Usage(format!("`{pattern}` is not a regular expression: {error}")))
 }

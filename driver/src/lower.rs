@@ -35,7 +35,7 @@ impl Session {
 
     /// The text of each function of the roots whose name matches `pattern`.
     pub fn ir(&self, with_tests: bool, pattern: Option<&str>) -> Result<Vec<String>, Error> {
-        let wanted = pattern.map(crate::cost::compile).transpose()?;
+        let wanted = pattern.map(crate::pattern::compile).transpose()?;
         let is_wanted = |name: &str| wanted.as_ref().is_none_or(|wanted| wanted.is_match(name));
         let texts = self
             .each_program(Source::Replaced, with_tests, |program| self.texts(program, is_wanted))?

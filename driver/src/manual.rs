@@ -1,8 +1,10 @@
-//! The manual of the rules, made from their catalogue.
+//! The manual of the rules, made from their catalogue, and that of the operations.
 
 use std::fmt::Write;
 
 use serde::Serialize;
+use zhbox_ir::emit;
+use zhbox_ir::mir::Operation;
 use zhbox_ir::rules::{Declaration, Family, Preset, Rule, RuleSet};
 
 use crate::toolchain::Release;
@@ -97,6 +99,23 @@ pub fn markdown() -> String {
     page
 }
 
+/// The operations, as `docs/operations.md` has them.
+pub fn operations_markdown() -> String {
+    let code = |text: &str| format!("`{}`", text.replace('|', "\\|"));
+    let row = |it: &&Operation| format!("| {} | {} | {} |\n", code(it.name), code(it.go), code(it.csharp));
+    let family = |(heading, operations): &(&str, &[&Operation])| {
+        let rows: String = operations.iter().map(row).collect();
+        format!("\n## {heading}\n\n| Operation | Go | C# |\n| --- | --- | --- |\n{rows}")
+    };
+    let families: String = emit::FAMILIES.iter().map(family).collect();
+    format!(
+        "# Operations\n\n<!-- Made by `zhbox rules --operations > docs/operations.md`. -->\n\n\
+         Every object in a bill belongs to one operation. [`explain`](plan.md#explain) shows those of a line,\n\
+         `--by operation` tables them, and an [assumption](what-if.md#assume) can select one. The C# is a sketch.\n\
+         {families}"
+    )
+}
+
 fn write_page(page: &mut String) -> std::fmt::Result {
     writeln!(page, "# Rules\n\n<!-- Made by `zhbox rules --markdown > docs/rules.md`. -->\n")?;
     writeln!(page, "`--rules` takes a preset and changes to it, as in `2026-08,-ref-params,+pack-views`.")?;
@@ -140,5 +159,11 @@ mod tests {
     fn the_page_is_current() {
         let page = include_str!("../../docs/rules.md").replace("\r\n", "\n");
         assert!(page == markdown(), "run `zhbox rules --markdown > docs/rules.md`");
+    }
+
+    #[test]
+    fn the_page_of_operations_is_current() {
+        let page = include_str!("../../docs/operations.md").replace("\r\n", "\n");
+        assert!(page == operations_markdown(), "run `zhbox rules --operations > docs/operations.md`");
     }
 }

@@ -79,6 +79,9 @@ pub struct RulesArgs {
     /// Print the whole manual as Markdown
     #[arg(long, conflicts_with_all = ["names", "json"])]
     pub markdown: bool,
+    /// Print the operations that bills and assumptions name, as Markdown
+    #[arg(long, conflicts_with_all = ["names", "json", "markdown"])]
+    pub operations: bool,
 }
 
 #[derive(Debug, Args)]

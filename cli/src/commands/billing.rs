@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use zhbox_costmodel::bill::Doubt;
 use zhbox_driver::budget::{Budget, Run};
 use zhbox_driver::{Error, Measured, Session};
 use zhbox_ir::Preset;
@@ -74,6 +75,11 @@ impl<'a> Billing<'a> {
         report::bill::print(all, self.detail(), &mut self.sources)
     }
 
+    /// Prints doubts that belong to no bill.
+    pub fn print_doubts(&self, doubts: &[Doubt]) -> std::io::Result<()> {
+        report::doubts::print(&mut anstream::stdout(), doubts, self.flags.top, &self.sources)
+    }
+
     fn detail(&self) -> Detail<'a> {
         Detail { top: self.flags.top, by: &self.flags.by, why: self.flags.why }
     }
@@ -137,6 +143,7 @@ impl<'a> Billing<'a> {
                 };
             }
         }
+        report::budget::note_doubts(all, &self.sources);
         let Some(budget) = &self.budget else {
             let absences = Budget::update(path, self.session, run)?;
             report::budget::note_absences(&absences, path, true);

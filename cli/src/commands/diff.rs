@@ -58,7 +58,7 @@ pub fn rule_sets(flags: &BuildFlags) -> Result<(Vec<RuleSet>, BuildFlags), Error
 pub fn status_of(verdict: Verdict) -> Status {
     match verdict {
         Verdict::Same | Verdict::Unspecified => Status::Fine,
-        Verdict::Diverges => Status::Finding,
+        Verdict::Doubted | Verdict::Diverges => Status::Finding,
         Verdict::Fault | Verdict::Unfinished => Status::Unfinished,
     }
 }

@@ -17,6 +17,7 @@ pub fn run(args: &RulesArgs) -> Outcome {
     let mut out = anstream::stdout();
     match () {
         () if args.markdown => write!(out, "{}", manual::markdown())?,
+        () if args.operations => write!(out, "{}", manual::operations_markdown())?,
         () if args.json => rules.into_iter().try_for_each(|rule| print_json(&Entry::of(rule)))?,
         () if named.is_empty() => list(&mut out)?,
         () => rules.into_iter().try_for_each(|rule| describe(&mut out, &Entry::of(rule)))?,

@@ -8,11 +8,11 @@ use zhbox_driver::Measured;
 use zhbox_driver::budget::{Absence, Growth, Lapse, Standing};
 
 use super::bill::per_run;
-use super::print_json;
 use super::source::Sources;
 use super::style::BAD;
 use super::table::Table;
 use super::words::{counted, printable};
+use super::{doubts, print_json};
 
 type Judged<'m> = (&'m Measured, Standing);
 
@@ -80,12 +80,13 @@ pub fn print_as_json(all: &[Judged], absences: &[Absence]) -> io::Result<()> {
             "allowed": allowed,
             "measured": measured.bill.total(),
             "grown": grown,
+            "doubts": measured.bill.doubts,
         }))?;
     }
     absences.iter().filter(|it| it.lapse.is_some()).try_for_each(|it| {
         print_json(&json!({
             "budget": "unmeasured", "package": it.package, "name": it.title,
-            "runs": 0, "allowed": null, "measured": null, "grown": [],
+            "runs": 0, "allowed": null, "measured": null, "grown": [], "doubts": [],
         }))
     })
 }
@@ -119,6 +120,16 @@ pub fn note_loose(all: &[Judged]) {
     });
     if let Some(names) = first_and_others(loose) {
         super::note(format_args!("the ceiling is far too loose for {names}; --update tightens it"));
+    }
+}
+
+/// Names the measurements whose ceilings may say little of .NET, with the first doubt.
+pub fn note_doubts(all: &[Measured], sources: &Sources) {
+    let doubted = || all.iter().filter(|it| doubts::verdict(&it.bill).is_some());
+    let names = first_and_others(doubted().map(|it| full_name(&it.package, &it.title())));
+    let gravest = doubted().next().and_then(|it| it.bill.doubts.iter().min_by_key(|doubt| doubt.what));
+    if let Some((names, (_, sentence))) = names.zip(gravest.map(|it| doubts::describe(it, sources))) {
+        super::note(format_args!("the budget rests on a doubted bill for {names}: {}", printable(&sentence)));
     }
 }
 

@@ -1,8 +1,10 @@
 //! Shows how converted code compares with Go.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde_json::{Value, json};
+use zhbox_costmodel::bill::Doubt;
 use zhbox_driver::Place;
 use zhbox_driver::diff::{Behaviour, Comparison, Verdict, defect};
 use zhbox_ir::rules::Family;
@@ -40,7 +42,18 @@ pub fn record(it: &Comparison) -> Value {
         "origins": origins.collect::<Vec<_>>(),
         "parting": parting,
         "like": it.like,
+        "doubts": it.emitted.doubts.iter().map(doubt_record).collect::<Vec<_>>(),
     })
+}
+
+fn doubt_record(doubt: &Doubt) -> Value {
+    let mut record = json!(doubt);
+    record["file"] = json!(file_of(doubt));
+    record
+}
+
+fn file_of(doubt: &Doubt) -> String {
+    short_path(Path::new(&*doubt.location.file))
 }
 
 fn place_record(place: &Place) -> Value {
@@ -84,8 +97,8 @@ pub fn contrast(go: &Behaviour, emitted: &Behaviour, verdict: Verdict) -> String
         let result = (go.result != emitted.result || output.is_none()).then_some(result);
         result.into_iter().chain(line).collect::<Vec<_>>().join("; ")
     };
-    row("Go", &side(0, go))
-        + &row(if verdict == Verdict::Fault { "zhbox" } else { "converted" }, &side(1, emitted))
+    let other = if matches!(verdict, Verdict::Fault | Verdict::Doubted) { "zhbox" } else { "converted" };
+    row("Go", &side(0, go)) + &row(other, &side(1, emitted))
 }
 
 /// A place with its line, and a remark under the part that it spans.
@@ -125,6 +138,10 @@ pub fn describe(it: &Comparison) -> String {
         };
         marked("parts at", &parting.place, &remark)
     }));
+    for (index, doubt) in it.emitted.doubts.iter().enumerate() {
+        let sentence = format!("{}:{}: {}", file_of(doubt), doubt.location.line, doubt.reason);
+        text += &row(if index == 0 { "doubt" } else { "" }, &printable(&sentence));
+    }
     for (index, name) in it.alike.iter().enumerate() {
         text += &row(if index == 0 { "likewise" } else { "" }, &printable(name));
     }

@@ -11,7 +11,17 @@ use super::words::{counted, printable};
 
 /// What stands before the figures of a bill in a table. Bytes that are only a lower bound have a mark of their own.
 pub fn mark(bill: &Bill) -> &'static str {
-    if verdict(bill).is_some() { "? " } else { "" }
+    mark_of(&bill.doubts)
+}
+
+/// The same, given the doubts.
+pub fn mark_of<'d>(doubts: impl IntoIterator<Item = &'d Doubt>) -> &'static str {
+    if doubts.into_iter().any(is_marked) { "? " } else { "" }
+}
+
+/// Whether a doubt says more than that the bytes are a lower bound.
+pub fn is_marked(doubt: &Doubt) -> bool {
+    doubt.what != Doubted::Bytes
 }
 
 /// The same, in words.
@@ -25,12 +35,17 @@ pub fn verdict(bill: &Bill) -> Option<&'static str> {
 
 /// A doubt's label, and its sentence.
 pub fn describe(doubt: &Doubt, sources: &Sources) -> (&'static str, String) {
+    describe_at(doubt, &sources.place(&doubt.location))
+}
+
+/// The same, with its place as the caller shows it.
+pub fn describe_at(doubt: &Doubt, place: &str) -> (&'static str, String) {
     let (label, ending) = match doubt.what {
         Doubted::Result => ("doubted result", "; converted code cannot be trusted from here on"),
         Doubted::Count => ("doubted count", ""),
         Doubted::Bytes => ("lower bound", ""),
     };
-    (label, format!("{}: {}{ending}", sources.place(&doubt.location), doubt.reason))
+    (label, format!("{place}: {}{ending}", doubt.reason))
 }
 
 /// Prints the first `top` doubts, and at least one.

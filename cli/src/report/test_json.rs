@@ -1,4 +1,4 @@
-//! The events of `go test -json`, and one more, `allocs`. None has a `Time`, so that runs are repeatable.
+//! The events of `go test -json`, and two more, `allocs` and `doubt`. None has a `Time`, so that runs are repeatable.
 
 use std::borrow::Cow;
 use std::io;
@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::json;
+use zhbox_costmodel::bill::Doubt;
 use zhbox_driver::{Error, Measured, Origin, Recount, RootCause, Session, TestEvent, Verdict, is_benchmark};
 use zhbox_frontend::loader::Target;
 
@@ -31,6 +32,8 @@ struct Record<'a> {
     unsupported: &'a str,
     #[serde(skip_serializing_if = "str::is_empty")]
     failed_build: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<&'a Doubt>,
     #[serde(flatten)]
     allocs: Option<Allocs<'a>>,
 }
@@ -47,7 +50,7 @@ struct Allocs<'a> {
     of: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     steady: Option<bool>,
-    doubts: &'a [zhbox_costmodel::bill::Doubt],
+    doubts: &'a [Doubt],
     operations: Vec<zhbox_costmodel::bill::OperationCost<'a>>,
     sites: Vec<SiteRecord<'a>>,
     causes: Vec<RootCause<'a>>,
@@ -68,6 +71,9 @@ pub fn print(package: &str, event: &TestEvent) -> io::Result<()> {
             allocs: Some(allocs(measured)),
             ..Record::default()
         },
+        TestEvent::Doubted { test, doubt } => {
+            Record { action: "doubt", test, doubt: Some(doubt), ..Record::default() }
+        }
         // Go has no event for a benchmark that passes.
         TestEvent::Ended { test, verdict: Verdict::Pass, .. } if is_benchmark(test) => return Ok(()),
         TestEvent::Ended { test, verdict, elapsed } => Record { test, ..ending(verdict, *elapsed) },

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
+use zhbox_costmodel::bill::Doubt;
 
 use super::locate::Step;
 use crate::cost::PANIC_STATUS;
@@ -20,6 +21,8 @@ pub struct Behaviour {
     pub output: String,
     /// The limit or the unsupported feature that ended the run.
     pub unfinished: Option<String>,
+    /// Where converted code could no longer be trusted to give this result, in this item or an earlier one.
+    pub doubts: Vec<Doubt>,
     /// What real Go's `AllocsPerRun` answered in a test, call by call, each with the name of its subtest.
     pub(super) answers: Vec<(String, String)>,
     pub(super) trace: Vec<Step>,

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashMap};
 use zhbox_ir::rules::Family;
 use zhbox_ir::{Rule, RuleSet};
 
-use super::defects::is_unspecified;
 use crate::Error;
 
 /// Says of each item whether these changes cure it. The items are in ascending order.
@@ -17,7 +16,7 @@ pub(crate) fn suspects(rules: &RuleSet) -> Vec<Rule> {
     let mut suspects: Vec<Rule> = Rule::ALL.iter().copied().filter(is_suspect).collect();
     suspects.sort_by_key(|&rule| match rule.family() {
         Family::KnownBad => 0,
-        Family::Fix if is_unspecified(rule) => 1,
+        Family::Fix if rule.declaration().is_unspecified => 1,
         // It also cures what a narrower fix names better.
         Family::Fix if rule == Rule::FixArrayAssign => 3,
         Family::Fix => 2,

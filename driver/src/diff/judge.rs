@@ -1,6 +1,6 @@
 //! Decides each item's verdict, running Go again for as long as there is doubt.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use zhbox_ir::plan::Planner;
@@ -69,6 +69,9 @@ impl<'a> Judge<'a> {
             judged.map(|(item, emitted)| self.judge(item, rules, emitted, causes.remove(&item))).collect();
         self.locate(&planner, &mut comparisons)?;
         self.count(&planner, &mut comparisons)?;
+        if matches!(self.subject.kind, Kind::Tests) {
+            gather_doubted(&mut comparisons);
+        }
         Ok(comparisons)
     }
 
@@ -188,7 +191,30 @@ impl<'a> Judge<'a> {
             None if samples.varies() => (Verdict::Unspecified, Some(samples.variation().into())),
             None => (Verdict::Diverges, Some("no fix cures it".into())),
         };
-        Comparison { verdict, reason, ..comparison }
+        let is_doubted = !comparison.emitted.doubts.is_empty()
+            && match verdict {
+                Verdict::Diverges => comparison.causes.is_empty(),
+                Verdict::Unfinished => {
+                    samples.go().unfinished.is_none() && samples.preset().unfinished.is_none()
+                }
+                _ => verdict != Verdict::Fault,
+            };
+        Comparison { verdict: if is_doubted { Verdict::Doubted } else { verdict }, reason, ..comparison }
+    }
+}
+
+/// Has each doubted test that otherwise ends as in Go follow the first with the same doubts.
+fn gather_doubted(comparisons: &mut [Comparison]) {
+    let mut firsts = BTreeMap::new();
+    for item in 0..comparisons.len() {
+        let it = &comparisons[item];
+        if it.verdict == Verdict::Doubted && it.emitted == it.go {
+            let (name, first) = (it.name.clone(), *firsts.entry(it.emitted.doubts.clone()).or_insert(item));
+            if first != item {
+                comparisons[item].like = Some(comparisons[first].name.clone());
+                comparisons[first].alike.push(name);
+            }
+        }
     }
 }
 

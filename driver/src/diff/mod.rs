@@ -37,6 +37,8 @@ pub enum Verdict {
     Same,
     /// They differ, and the Go specification allows both.
     Unspecified,
+    /// The converted code does something whose outcome zhbox cannot know, and no divergence has a cause.
+    Doubted,
     Diverges,
     /// zhbox's own `go` preset differs from real Go, so it cannot judge the rules.
     Fault,
@@ -50,6 +52,7 @@ impl Verdict {
         match self {
             Verdict::Same => "same",
             Verdict::Unspecified => "unspecified",
+            Verdict::Doubted => "doubted",
             Verdict::Diverges => "diverges",
             Verdict::Fault => "zhbox-fault",
             Verdict::Unfinished => "unfinished",
@@ -76,7 +79,7 @@ pub struct Comparison {
     /// Where the causes do their harm.
     pub origins: Vec<Origin>,
     pub parting: Option<Parting>,
-    /// An earlier test that has the same causes and origins. Only that one has a parting.
+    /// An earlier test that has the same causes and origins, or the same doubts. Only that one has a parting.
     pub like: Option<String>,
     /// The later tests that are like this one.
     pub alike: Vec<String>,

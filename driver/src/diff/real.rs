@@ -206,7 +206,7 @@ fn telling(allocs: &str) -> String {
         "{}\nfunc AllocsPerRun(runs int, f func()) float64 {{\n\tanswer := allocsPerRun(runs, f)\n\t\
          println({}, int64(answer))\n\treturn answer\n}}\n",
         allocs.replace("func AllocsPerRun(", "func allocsPerRun("),
-        harness::quoted(ANSWER_MARK)
+        crate::literal::quoted(ANSWER_MARK)
     )
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use zhbox_costmodel::bill::Doubt;
 use zhbox_frontend::loader::Target;
 use zhbox_ir::RuleSet;
 use zhbox_ir::instruments::Instruments;
@@ -10,6 +11,7 @@ use zhbox_vm::{Config, Event, Host, Measurement, Outcome, Stop, Stream};
 
 use super::behaviour::{self, Behaviour, Ending, top_level};
 use super::locate::{MAX_STEPS, Step};
+use crate::doubts::doubt_of;
 use crate::harness::{self, Callable, RESULT_EVENT};
 use crate::lab::Workload;
 use crate::lab::world::World;
@@ -161,12 +163,12 @@ impl<'s> Subject<'s> {
             self.world.visit(&config, |config, _| {
                 let mut recorder = Recorder::default();
                 let ending = ending(self.start(run, config, &mut recorder)?);
-                let Recorder { mut done, output, trace, .. } = recorder;
+                let Recorder { mut done, output, trace, doubts, .. } = recorder;
                 let last = match self.kind {
                     Kind::Program => Behaviour::of_program(&output, ending),
                     _ => Behaviour::of_last_function(&output, ending),
                 };
-                done.push(Behaviour { trace, ..last });
+                done.push(Behaviour { trace, doubts, ..last });
                 Ok(items.iter().copied().zip(done).collect())
             })
         })
@@ -214,8 +216,12 @@ impl<'s> Subject<'s> {
 
     fn listen(&self, run: &Run, config: Config) -> Result<(Survey, Ending), Error> {
         let (mut verdicts, mut unsupported) = (BTreeMap::new(), Vec::new());
-        let mut report = |event| {
-            if let TestEvent::Ended { test, verdict, .. } = event {
+        // How many of the doubts had arisen when each test ended.
+        let (mut doubts, mut arisen) = (Vec::new(), BTreeMap::new());
+        let mut report = |event| match event {
+            TestEvent::Doubted { doubt, .. } => doubts.push(doubt),
+            TestEvent::Ended { test, verdict, .. } => {
+                arisen.insert(test.clone(), doubts.len());
                 let word = match verdict {
                     Verdict::Pass => "pass",
                     Verdict::Fail => "fail",
@@ -226,6 +232,7 @@ impl<'s> Subject<'s> {
                 };
                 verdicts.insert(test, word);
             }
+            _ => {}
         };
         let mut listener = Listener::new(&self.target.import_path, &mut report);
         let mut recorder = Recorder { tests: Some(&mut listener), ..Recorder::default() };
@@ -241,7 +248,10 @@ impl<'s> Subject<'s> {
         for (test, why) in unsupported {
             tests.insert(top_level(&test).to_owned(), Behaviour::unfinished(why));
         }
-        tests.values_mut().for_each(|test| test.trace = std::mem::take(&mut trace));
+        for (name, test) in &mut tests {
+            test.trace = std::mem::take(&mut trace);
+            test.doubts = doubts[..arisen.get(name).copied().unwrap_or_default()].to_vec();
+        }
         Ok((Survey { tests, counting, is_whole: matches!(ending, Ok(0 | 1)) }, ending))
     }
 }
@@ -275,6 +285,7 @@ struct Recorder<'a> {
     done: Vec<Behaviour>,
     output: Vec<u8>,
     trace: Vec<Step>,
+    doubts: Vec<Doubt>,
     /// The top-level tests that have called `AllocsPerRun` in vain.
     counting: HashSet<String>,
     /// Gets all but the trace and the bills.
@@ -297,8 +308,10 @@ impl Host for Recorder<'_> {
             (None, Some(tests)) => tests.event(event),
             (None, None) if event.kind == RESULT_EVENT => {
                 let behaviour = Behaviour::new(event.text, &std::mem::take(&mut self.output));
-                self.done.push(Behaviour { trace: std::mem::take(&mut self.trace), ..behaviour });
+                let (trace, doubts) = (std::mem::take(&mut self.trace), self.doubts.clone());
+                self.done.push(Behaviour { trace, doubts, ..behaviour });
             }
+            (None, None) if let Some(doubt) = doubt_of(&event) => self.doubts.push(doubt),
             (None, None) => self.output.extend(event.text.bytes().filter(|_| event.kind == "output")),
         }
     }

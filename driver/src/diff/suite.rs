@@ -14,8 +14,9 @@ pub use super::expected::Expected;
 use super::expected::{self, Edit};
 use super::{Comparison, Verdict};
 use crate::lab::Workload;
+use crate::pattern::compile;
 use crate::toolchain::Progress;
-use crate::{Error, Options, Session, cost, files, in_parallel};
+use crate::{Error, Options, Session, files, in_parallel};
 
 /// The list that a suite's folder may hold.
 pub const EXPECTED_FILE: &str = "expected.toml";
@@ -136,7 +137,7 @@ impl Suite {
         fetch: &dyn Fn(Progress),
     ) -> Result<Vec<Check>, Error> {
         settings.options.toolchain(None, fetch)?;
-        let functions = settings.functions.map(cost::compile).transpose()?;
+        let functions = settings.functions.map(compile).transpose()?;
         let test = pattern(r"^(Test|Example|Fuzz)($|[^a-z])");
         // One list may serve runs with and without `--func`, each of which answers only for its own entries.
         let is_in_scope = |name: &str| match &functions {
@@ -175,7 +176,7 @@ impl Suite {
         };
         let session = Session::open(Options { dir, ..settings.options.clone() }, &[target], &|_| {})?;
         let workload = match settings.functions {
-            Some(pattern) if session.callables(&cost::compile(pattern)?)?.is_empty() => {
+            Some(pattern) if session.callables(&compile(pattern)?)?.is_empty() => {
                 return Ok(comparisons);
             }
             Some(pattern) => Workload::Functions(pattern.to_owned()),
@@ -227,7 +228,11 @@ impl Suite {
             |check: &Check| matches!(check.standing, Standing::Failed(_)) && check.comparison.is_some();
         let edits = checks.iter().filter(|check| is_news(check)).map(|check| Edit {
             key: [&check.case, &check.name, &check.rules],
-            causes: check.comparison.as_ref().filter(|it| it.verdict == Verdict::Diverges).map(cause_names),
+            causes: check
+                .comparison
+                .as_ref()
+                .filter(|it| matches!(it.verdict, Verdict::Diverges | Verdict::Doubted))
+                .map(cause_names),
         });
         let edits: Vec<Edit> = edits.collect();
         files::update(&self.list, |text| {
@@ -256,10 +261,13 @@ fn standing(comparison: &Comparison, expected: Option<&Expected>) -> Standing {
             Standing::Undecided(comparison.reason.clone().unwrap_or_default())
         }
         (Verdict::Diverges, None) => Standing::Failed("it diverges, and is not listed".into()),
-        (Verdict::Diverges, Some(it)) if !sorted(it).into_iter().eq(cause_names(comparison)) => {
+        (Verdict::Doubted, None) => Standing::Failed("it is in doubt, and is not listed".into()),
+        (Verdict::Diverges | Verdict::Doubted, Some(it))
+            if !sorted(it).into_iter().eq(cause_names(comparison)) =>
+        {
             Standing::Failed(format!("it is listed with other causes: {}", it.causes.join(", ")))
         }
-        (Verdict::Diverges, Some(_)) | (_, None) => Standing::AsExpected,
+        (Verdict::Diverges | Verdict::Doubted, Some(_)) | (_, None) => Standing::AsExpected,
         (_, Some(_)) => Standing::Failed("it is listed, but no longer diverges".into()),
     }
 }

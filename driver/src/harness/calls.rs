@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use zhbox_frontend::SourceFile;
 use zhbox_frontend::ast::{Decl, File, FuncDecl};
 
-use super::{functions, parse, quoted};
+use super::{functions, parse};
+use crate::literal::quoted;
 
 /// The event by which the generated main reports a result, after the bill that it belongs to.
 pub(crate) const RESULT_EVENT: &str = "result";

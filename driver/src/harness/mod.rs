@@ -24,12 +24,3 @@ fn functions(file: &File) -> impl Iterator<Item = &FuncDecl> {
 fn parse(source: &SourceFile) -> File {
     parser::parse_file(FileId(0), &source.text).tree
 }
-
-/// `text` as a string literal of Go, or of JSON.
-pub(crate) fn quoted(text: &str) -> String {
-    let escaped = text.chars().map(|c| match c {
-        '"' | '\\' | '\u{feff}' | '\0'..' ' => format!("\\u{:04x}", c as u32),
-        _ => c.to_string(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
-}

@@ -6,8 +6,9 @@ use zhbox_frontend::ast::{ExprKind, FuncDecl};
 use zhbox_frontend::loader::TestFile;
 
 use super::example::{Expected, expected_output};
-use super::{functions, parse, quoted};
+use super::{functions, parse};
 use crate::Error;
+use crate::literal::quoted;
 
 /// The local names of the package under test and of its external tests.
 const OWN: &str = "own";

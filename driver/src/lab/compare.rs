@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 use zhbox_costmodel::Cost;
-use zhbox_costmodel::bill::Site;
+use zhbox_costmodel::bill::{Doubt, Site};
 use zhbox_ir::RuleSet;
 
 use super::trial::{Reading, Trial};
@@ -54,6 +54,7 @@ pub struct Row {
     pub variant: usize,
     pub total: Cost,
     pub is_lower_bound: bool,
+    pub doubts: Vec<Doubt>,
     /// What `count-work` has counted, by name.
     pub work: Vec<(String, u64)>,
     /// A function's result, a test's verdict, or a program's exit status.
@@ -167,6 +168,7 @@ impl Lab<'_> {
                     variant,
                     total: reading.over(first.runs, bill.total()),
                     is_lower_bound: bill.is_lower_bound(),
+                    doubts: bill.doubts.clone(),
                     work: Vec::from_iter(bill.work().into_iter().map(|(name, times)| {
                         (name.to_owned(), reading.over(first.runs, Cost { counted: times, bytes: 0 }).counted)
                     })),

@@ -1,8 +1,10 @@
 //! Every rule, priced on one workload.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use zhbox_costmodel::Cost;
+use zhbox_costmodel::bill::Doubt;
 use zhbox_ir::rules::{Change, Family};
 use zhbox_ir::{Rule, RuleSet};
 
@@ -20,6 +22,8 @@ pub struct Ranking {
     pub runs: u64,
     /// The cost under the rules that the ranking starts from.
     pub total: Cost,
+    /// What is in doubt under those rules.
+    pub doubts: BTreeSet<Doubt>,
     /// The rules that are off, by what they save. Known-bad rules are left out.
     pub candidates: Vec<Ranked>,
     /// The rules that are on, by what it costs to turn them off.
@@ -77,7 +81,8 @@ impl Lab<'_> {
             .sort_by(|one, other| order(one, other).then(one.along_with.len().cmp(&other.along_with.len())));
         let reach = target.map(|target| scales.search(target, &candidates)).transpose()?;
         let (runs, total) = (scales.runs, scales.readings().map(|it| scales.total(it)).sum());
-        Ok(Ok(Ranking { measurements, left_out, runs, total, candidates, in_force, reach }))
+        let doubts = scales.readings().flat_map(|it| it.measured.bill.doubts.clone()).collect();
+        Ok(Ok(Ranking { measurements, left_out, runs, total, doubts, candidates, in_force, reach }))
     }
 }
 

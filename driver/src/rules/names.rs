@@ -1,6 +1,6 @@
 //! Checks the Go names in a rules file, so that a misspelt one cannot pass for a change that saves nothing.
 
-use zhbox_frontend::{FuncId, Program};
+use zhbox_frontend::{FuncId, PackageId, Program};
 use zhbox_ir::plan::{Ownership, Planner, Subject, Unit};
 use zhbox_ir::rules::{Forced, ForcedVerdict, FuncName, Refinement, RuleSet, covers};
 
@@ -8,13 +8,15 @@ use crate::{Error, Session, Source, did_you_mean};
 
 impl Session {
     /// Checks each package, function and variable that `rules` name. A package that exists but is no part of
-    /// `program` is fine, since one file may serve many programs.
+    /// `program` is fine, since one file may serve many programs. Each assumption gets a note.
     pub(crate) fn check_names(&self, program: &Program, rules: &RuleSet) -> Result<(), Error> {
         let check = |refinement: &Refinement| match refinement {
             Refinement::Limit(limit) => self.check_places(program, &limit.packages, &limit.functions),
             Refinement::Assume(assumption) => {
                 assumption.ty.iter().try_for_each(|ty| check_type(program, ty))?;
-                self.check_places(program, &assumption.packages, &assumption.functions)
+                self.check_places(program, &assumption.packages, &assumption.functions)?;
+                (self.options().notes)(&format!("{assumption}; nothing verifies that"));
+                Ok(())
             }
             Refinement::Force(forced) => match self.function(program, &forced.function)? {
                 Some(func) => check_forced(&self.planner_under(program, rules), func, forced),
@@ -78,23 +80,39 @@ impl Session {
     }
 }
 
-/// Checks that each `pkg.Name` in a type stands somewhere in the packages of that name, if there are any.
+/// Checks that each `pkg.Name` in a type stands somewhere in the packages of that name, if there are any, and that
+/// no type of a root lacks its package.
 fn check_type(program: &Program, ty: &str) -> Result<(), String> {
-    let words = ty.split(|c: char| !c.is_alphanumeric() && c != '.' && c != '_');
-    words.filter_map(|word| word.split_once('.')).try_for_each(|(package, name)| {
-        let packages =
-            || program.packages().iter().filter(|&&it| program.package_name(it).as_str() == package);
+    let is_apart = |c: char| !c.is_alphanumeric() && c != '_';
+    let types_of = |package: PackageId| {
+        let objects = program.package_objects(package).iter().filter(|&&it| program.type_spec(it).is_some());
+        objects.map(|&it| program.object(it).name.as_str())
+    };
+    let packages = || program.packages().iter().copied();
+    let is_literal = ty.contains(['{', '(']);
+    for word in ty.split(|c| is_apart(c) && c != '.') {
+        let Some((package, name)) = word.split_once('.') else {
+            let declares =
+                |&it: &PackageId| program.package(it).is_root && types_of(it).any(|name| name == word);
+            match packages().find(declares).filter(|_| !is_literal) {
+                Some(root) => {
+                    return Err(format!(
+                        "write `{word}` as `{}.{word}`",
+                        program.package_name(root).as_str()
+                    ));
+                }
+                None => continue,
+            }
+        };
+        let named = || packages().filter(|&it| program.package_name(it).as_str() == package);
         // A type may be declared inside a function.
-        let mut texts =
-            packages().flat_map(|&it| program.package_files(it)).map(|&file| &program.file(file).text);
-        if packages().next().is_none() || texts.any(|text| text.contains(name)) {
-            return Ok(());
+        let texts = named().flat_map(|it| program.package_files(it)).map(|&file| &program.file(file).text);
+        if named().next().is_some() && !texts.flat_map(|text| text.split(is_apart)).any(|it| it == name) {
+            let hint = did_you_mean(name, named().flat_map(types_of));
+            return Err(format!("package {package} has no type `{name}`{hint}"));
         }
-        let names = packages()
-            .flat_map(|&it| program.package_objects(it))
-            .map(|&it| program.object(it).name.as_str());
-        Err(format!("package {package} has no type `{name}`{}", did_you_mean(name, names)))
-    })
+    }
+    Ok(())
 }
 
 fn check_forced(planner: &Planner, func: FuncId, forced: &Forced) -> Result<(), String> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use zhbox_vm::{Event, Host, Measurement, Stop, Stream};
 
 use super::{TestEvent, Verdict, top_level};
+use crate::doubts::doubt_of;
 use crate::{Measured, Origin};
 
 /// The event by which a test says that it is skipped since it counts allocations, which `go` does not model.
@@ -165,7 +166,12 @@ impl Host for Listener<'_> {
         self.print(&self.running.last().cloned().unwrap_or_default(), bytes);
     }
 
-    fn event(&mut self, Event { kind, name: test, text, number }: Event) {
+    fn event(&mut self, event: Event) {
+        if let Some(doubt) = doubt_of(&event) {
+            let test = self.running.last().cloned().unwrap_or_default();
+            return (self.report)(TestEvent::Doubted { test, doubt });
+        }
+        let Event { kind, name: test, text, number } = event;
         match kind.as_str() {
             "output" => self.print(&test, text.as_bytes()),
             "unsupported" => _ = self.unsupported.insert(test, text),

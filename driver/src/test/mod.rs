@@ -14,6 +14,7 @@ use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
+use zhbox_costmodel::bill::Doubt;
 use zhbox_frontend::loader::{Request, Target};
 use zhbox_vm::{Config, Outcome};
 
@@ -75,6 +76,11 @@ pub enum TestEvent {
     /// The measurement of this title did not finish, so it has no bill.
     CutShort {
         title: String,
+    },
+    /// What converted code does is in doubt from here on, in this test and in those that follow.
+    Doubted {
+        test: String,
+        doubt: Doubt,
     },
     Died(Death),
     Recounted(Recount),

@@ -15,7 +15,7 @@ use zhbox_frontend::loader::{Line, Manifest, Project, cleaned};
 
 use super::overlay::Overlay;
 use super::{Version, settings};
-use crate::harness::quoted;
+use crate::literal::quoted;
 
 /// Each directive that not every supported release knows, and the first that does.
 const LATER_DIRECTIVES: [(&str, Version); 2] =

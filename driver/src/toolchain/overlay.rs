@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
-use crate::harness::quoted;
+use crate::literal::quoted;
 
 /// What `go -overlay` takes. Its files last as long as it does.
 #[derive(Debug, Default)]

@@ -37,6 +37,13 @@ impl Frame<'_> {
     }
 }
 
+/// Starts the body of a declaration. If each call of it is an operation, that is counted.
+pub fn enter<'p>(cx: &mut impl Lowering<'p>, decl: &FuncDecl) {
+    if let Some(operation) = named(decl, IS).filter(|_| !cx.is_go()) {
+        cx.metering(true, |cx| cx.bill(operation, |_| {}));
+    }
+}
+
 fn named(decl: &FuncDecl, directive: &str) -> Option<&'static crate::mir::Operation> {
     let name = decl.directive(directive)?.args.trim();
     all_operations().find(|operation| operation.name == name)

@@ -136,6 +136,7 @@ impl Run<'_> {
             },
             TestEvent::Output { .. } => {}
             TestEvent::Measured(measured) => self.package.measured.push(*measured),
+            TestEvent::Doubted { doubt, .. } => self.package.doubt(doubt),
             TestEvent::CutShort { title } => self.package.cut_short.push(title),
             TestEvent::Ended { test, verdict, .. } => self.package.count(test, verdict),
             TestEvent::Died(death) => self.package.deaths.push(death),
@@ -182,6 +183,7 @@ impl Run<'_> {
             test_json::print_end(path, &line, verdict, &self.package.failed_build)?;
         } else {
             writeln!(anstream::stdout(), "{style}{word}{style:#}\t{}{remark}", printable(path))?;
+            self.billing.print_doubts(&self.package.unbilled_doubts())?;
             self.print_bills(status)?;
         }
         self.status = self.status.max(status);

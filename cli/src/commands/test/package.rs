@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
 
 use indicatif::ProgressBar;
+use zhbox_costmodel::bill::Doubt;
 use zhbox_driver::{Death, Excerpt, Measured, Origin, Recount, Verdict};
 use zhbox_vm::{Outcome, Stop};
 
@@ -23,6 +24,8 @@ pub struct Package {
     pub was_cut_short: bool,
     /// A test that ran many times has failed if it ever did.
     pub verdicts: HashMap<String, Verdict>,
+    /// The doubts about results, each once.
+    pub doubts: Vec<Doubt>,
     pub deaths: Vec<Death>,
     pub recount: Option<Recount>,
     /// Shown while there is no other output.
@@ -37,6 +40,18 @@ impl Package {
         if self.verdicts.get(&test) != Some(&Verdict::Fail) {
             self.verdicts.insert(test, verdict);
         }
+    }
+
+    pub fn doubt(&mut self, doubt: Doubt) {
+        if !self.doubts.contains(&doubt) {
+            self.doubts.push(doubt);
+        }
+    }
+
+    /// The doubts that no bill will show.
+    pub fn unbilled_doubts(&self) -> Vec<Doubt> {
+        let is_unbilled = |doubt: &&Doubt| !self.measured.iter().any(|it| it.bill.doubts.contains(doubt));
+        self.doubts.iter().filter(is_unbilled).cloned().collect()
     }
 
     fn failed(&self) -> impl Iterator<Item = &String> {

@@ -10,9 +10,9 @@ use zhbox_driver::budget::compare::{Agreement, Change, Fit, Reading, Row};
 
 use super::{Block, Report, movement_in_words};
 use crate::report::bill::{add_remainder, per_run, short_function};
-use crate::report::print_json;
 use crate::report::table::Table;
 use crate::report::words::{clipped, counted};
+use crate::report::{doubts, print_json};
 
 const LONGEST_OBJECT: usize = 48;
 
@@ -25,6 +25,7 @@ pub fn changes(all: &[Change], top: usize) -> Report {
     for it in &changed {
         let [objects, bytes] = arrows(it.before, it.after, it.runs);
         let bytes = if it.lower_bound { format!("≥ {bytes}") } else { bytes };
+        let objects = format!("{}{objects}", doubts::mark_of(&it.doubts));
         table.row([objects, bytes, format!("{} {}", it.package, it.name)]);
     }
     if !changed.is_empty() {
@@ -56,6 +57,7 @@ pub fn changes(all: &[Change], top: usize) -> Report {
         }
         report.add(Block::Table(table));
     }
+    report.add_doubts(all.iter().flat_map(|it| &it.doubts), top, |at| place(&at.file, at.line));
     report.add(Block::Text(format!("{}: {tally}", counted(all.len(), "measurement"))));
     report
 }
@@ -70,14 +72,12 @@ fn cells(cost: Option<(Cost, u64)>) -> [String; 2] {
 }
 
 /// A file may be of another checkout or another machine, so only its own name is shown.
+fn place(file: &str, line: u32) -> String {
+    format!("{}:{line}", Path::new(file).file_name().unwrap_or_default().display())
+}
+
 fn site_cells(file: &str, line: u32, function: &str, kind: &str, object: &str) -> [String; 4] {
-    let file = Path::new(file).file_name().unwrap_or_default().display();
-    [
-        format!("{file}:{line}"),
-        short_function(function).to_owned(),
-        kind.to_owned(),
-        clipped(object, LONGEST_OBJECT),
-    ]
+    [place(file, line), short_function(function).to_owned(), kind.to_owned(), clipped(object, LONGEST_OBJECT)]
 }
 
 pub fn print_changes_as_json(all: &[Change]) -> io::Result<()> {
@@ -102,6 +102,8 @@ pub fn fits(all: &[Fit], best: usize, top: usize) -> Report {
     }
     report.add(Block::Table(table));
     report.add(Block::Text(verdict(all, fit)));
+    let billed = fit.rows.iter().filter_map(|row| row.ours.as_ref());
+    report.add_doubts(billed.flat_map(|it| &it.doubts), top, |at| place(&at.file, at.line));
     let mut misses: Vec<&Row> = fit.rows.iter().filter(|row| row.agreement < Agreement::Agrees).collect();
     misses.sort_by_key(|row| (row.ours.is_none(), row.agreement));
     if misses.is_empty() {
@@ -117,7 +119,9 @@ pub fn fits(all: &[Fit], best: usize, top: usize) -> Report {
             Agreement::BytesDiffer => "the bytes differ",
             Agreement::AboveBound | Agreement::Agrees => "zhbox's bytes are a lower bound",
         };
-        table.row(figures.chain([name(row), remark.to_owned()]));
+        let mut figures: Vec<String> = figures.collect();
+        figures[2].insert_str(0, doubts::mark_of(ours.iter().flat_map(|it| &it.doubts)));
+        table.row(figures.into_iter().chain([name(row), remark.to_owned()]));
     }
     report.add(Block::Table(table));
     misses.retain(|row| row.agreement < Agreement::AboveBound);
@@ -180,6 +184,7 @@ pub fn print_fits_as_json(all: &[Fit], best: usize) -> io::Result<()> {
             "rules": all[best].label, "agreement": agreement,
             "go2cs": figures(theirs), "zhbox": ours.as_ref().map(figures),
             "sites": ours.as_ref().map(|it| &it.sites),
+            "doubts": ours.as_ref().map_or(&[][..], |it| &it.doubts),
         }))
     })
 }

@@ -23,6 +23,7 @@ pub fn print_whatif(WhatIf { variants, comparisons, .. }: &WhatIf) -> io::Result
             "counted": row.total.counted,
             "bytes": row.total.bytes,
             "lower_bound": row.is_lower_bound,
+            "doubts": row.doubts,
             "work": row.work.iter().cloned().collect::<std::collections::BTreeMap<_, _>>(),
             "saves": row.difference.saves,
             "adds": row.difference.adds,
@@ -61,6 +62,7 @@ pub fn print_ranking(base: &RuleSet, ranking: &Ranking) -> io::Result<()> {
         "runs": runs,
         "counted": total.counted,
         "bytes": total.bytes,
+        "doubts": ranking.doubts,
         "measurements": ranking.measurements.iter().map(measurement).collect::<Vec<_>>(),
     }))?;
     ranking

@@ -11,15 +11,16 @@ use std::io::{self, Write};
 
 use maud::{Markup, html};
 use zhbox_costmodel::Cost;
+use zhbox_costmodel::bill::{Doubt, Location};
 use zhbox_driver::lab::{Blocker, Unpriced};
 
 use self::chart::Chart;
 use super::bill::{add_remainder, per_run};
-use super::page;
 use super::source::Sources;
 use super::style::TITLE;
 use super::table::Table;
 use super::words::{average, counted, printable};
+use super::{doubts, page};
 
 /// A report, from top to bottom.
 #[derive(Default)]
@@ -59,6 +60,26 @@ impl Report {
 
     fn add(&mut self, block: Block) {
         self.0.push(block);
+    }
+
+    /// Names the gravest `top` of the doubts that are marked, and at least one.
+    fn add_doubts<'d>(
+        &mut self,
+        all: impl Iterator<Item = &'d Doubt>,
+        top: usize,
+        place: impl Fn(&Location) -> String,
+    ) {
+        let (marked, top) = (BTreeSet::from_iter(all.filter(|it| doubts::is_marked(it))), top.max(1));
+        for doubt in marked.iter().take(top) {
+            let (label, sentence) = doubts::describe_at(doubt, &place(&doubt.location));
+            self.add(Block::Text(format!("? {label}: {sentence}")));
+        }
+        if marked.len() > top {
+            self.add(Block::Text(format!(
+                "? and {}; raise --top",
+                counted(marked.len() - top, "other doubt")
+            )));
+        }
     }
 
     /// The `top` dearest causes, and what would remove the dearest that has a remedy.

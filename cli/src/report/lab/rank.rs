@@ -29,6 +29,7 @@ pub fn report(base: &RuleSet, ranking: &Ranking, top: usize, sources: &Sources) 
                 .into(),
         ));
     }
+    report.add_doubts(ranking.doubts.iter(), top, |at| sources.place(at));
     let start = Bar { label: base.to_string(), total: *total, saves: Cost::ZERO, adds: Cost::ZERO };
     let bars = [start].into_iter().chain(moving(&ranking.candidates).map(|(ranked, effect)| Bar {
         label: format!("+{}", ranked.rule.name()),

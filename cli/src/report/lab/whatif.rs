@@ -8,6 +8,7 @@ use zhbox_driver::lab::{Comparison, Difference, Row, WhatIf};
 use super::chart::{Bar, Chart};
 use super::{Block, FIGURES, Report, figures, movement_in_words, why_unpriced};
 use crate::report::bill::{per_run, work_done};
+use crate::report::doubts;
 use crate::report::source::Sources;
 use crate::report::table::Table;
 use crate::report::words::{average, clipped, counted};
@@ -37,6 +38,9 @@ pub fn report(whatif: &WhatIf, top: usize, sources: &mut Sources) -> Report {
         let others = counted(left_out, "other measurement");
         report.add(Block::Text(format!("{others} not shown in detail; raise --top.")));
     }
+    report.add_doubts(all.iter().flat_map(|it| &it.rows).flat_map(|row| &row.doubts), top, |at| {
+        sources.place(at)
+    });
     report
 }
 
@@ -61,7 +65,7 @@ fn add_overview(report: &mut Report, whatif: &WhatIf) {
         let cells = |variant| match rows.iter().find(|row| row.variant == variant) {
             Some(row) => {
                 let [objects, bytes] = per_run(row.total, *runs);
-                [objects, bounded(row, bytes)]
+                [format!("{}{objects}", doubts::mark_of(&row.doubts)), bounded(row, bytes)]
             }
             None => ["-", "-"].map(String::from),
         };
@@ -88,6 +92,7 @@ fn add_bills(report: &mut Report, whatif: &WhatIf, comparison: &Comparison) {
         };
         let Difference { saves, adds, changes_behaviour, .. } = row.difference;
         let mut cells = figures(row.total, saves, adds, *runs);
+        cells[0].insert_str(0, doubts::mark_of(&row.doubts));
         cells[3] = bounded(row, std::mem::take(&mut cells[3]));
         let result = clipped(row.result.as_deref().unwrap_or_default(), LONGEST_TEXT);
         let warning = if changes_behaviour { " (behaviour changes)" } else { "" };

@@ -1,10 +1,11 @@
 //! What moved between two sets of bills. Sites are matched without their lines, since the source may differ.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 use zhbox_costmodel::Cost;
+use zhbox_costmodel::bill::Doubt;
 
 use super::Reading;
 
@@ -19,6 +20,8 @@ pub struct Change {
     pub after: Option<Cost>,
     /// Whether either side's bytes are a lower bound.
     pub lower_bound: bool,
+    /// Those of either side.
+    pub doubts: BTreeSet<Doubt>,
     /// The sum of the sites' falls, and of their rises.
     pub saves: Cost,
     pub adds: Cost,
@@ -63,6 +66,7 @@ fn change(sides @ [before, after]: [Option<&Reading>; 2]) -> Option<Change> {
         before: total(before),
         after: total(after),
         lower_bound: sides.iter().flatten().any(|reading| reading.is_lower_bound),
+        doubts: sides.iter().flatten().flat_map(|reading| reading.doubts.clone()).collect(),
         saves: moved.iter().map(|it| it.before - it.after).sum(),
         adds: moved.iter().map(|it| it.after - it.before).sum(),
         moved,

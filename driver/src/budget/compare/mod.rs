@@ -15,6 +15,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use zhbox_costmodel::Cost;
+use zhbox_costmodel::bill::Doubt;
 
 pub use self::changes::{Change, Move, changes};
 pub use self::fit::{Agreement, Fit, Row};
@@ -40,6 +41,7 @@ pub struct Reading {
     pub runs: u64,
     pub total: Cost,
     pub is_lower_bound: bool,
+    pub doubts: Vec<Doubt>,
     /// The dearest first.
     pub sites: Vec<SiteCost>,
 }
@@ -112,6 +114,7 @@ impl From<&Measured> for Reading {
             runs: *runs,
             total: bill.total(),
             is_lower_bound: bill.is_lower_bound(),
+            doubts: bill.doubts.clone(),
             sites: sites.collect(),
         }
     }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 use zhbox_costmodel::Cost;
+use zhbox_costmodel::bill::Doubt;
 
 use super::{Reading, SiteCost};
 use crate::Origin;
@@ -29,6 +30,8 @@ struct Record {
     bytes: u64,
     #[serde(alias = "LowerBound")]
     lower_bound: bool,
+    #[serde(alias = "Doubts", default)]
+    doubts: Vec<Doubt>,
     #[serde(alias = "Sites")]
     sites: Vec<SiteCost>,
 }
@@ -62,6 +65,7 @@ impl From<Record> for Reading {
             runs: record.runs.unwrap_or(1).max(1),
             total: Cost { counted: record.counted, bytes: record.bytes },
             is_lower_bound: record.lower_bound,
+            doubts: record.doubts,
             sites: record.sites,
         }
     }

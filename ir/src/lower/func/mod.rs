@@ -87,6 +87,7 @@ fn lower_declared<'p>(
     let mut lowerer =
         Lowerer::new(symbols, emission, func, Unit { info: &body.info, type_args, uses }, emitted);
     lowerer.frame.code.function.no_inline = decl.directive("go:noinline").is_some();
+    emit::replacements::enter(&mut lowerer, decl);
     lowerer.body(&body.vars, &body.block, Some(declared), None);
     lowerer.finish()
 }
