@@ -2,6 +2,7 @@
 
 mod breakdown;
 mod differential;
+mod engines;
 mod explanations;
 mod remedies;
 mod replacements;

@@ -3,23 +3,28 @@
 /// The ticks between two preemptions.
 const QUANTUM: i64 = 20_000;
 
+/// The rounds between two polls.
+const ROUNDS: i64 = 1 << 16;
+
 #[derive(Clone, Copy)]
 pub struct Clock {
     fuel: i64,
     /// What the count will be when the fuel runs out.
     granted: i64,
-    /// The rounds of loops that make no ticks, modulo the interval between polls.
-    rounds: u16,
+    /// The rounds that loops which make no ticks may still take, before a look at the run's limits.
+    rounds: i64,
 }
 
 impl Clock {
-    pub const START: Clock = Clock { fuel: QUANTUM, granted: QUANTUM, rounds: 0 };
+    pub const FUEL: usize = std::mem::offset_of!(Clock, fuel);
+    pub const ROUNDS: usize = std::mem::offset_of!(Clock, rounds);
+
+    pub const START: Clock = Clock { fuel: QUANTUM, granted: QUANTUM, rounds: ROUNDS };
 
     /// A clock that never preempts.
-    pub const ENDLESS: Clock = Clock { fuel: i64::MAX, granted: i64::MAX, rounds: 0 };
+    pub const ENDLESS: Clock = Clock { fuel: i64::MAX, granted: i64::MAX, rounds: ROUNDS };
 
     /// Advances, unless that would overrun the budget.
-    #[inline(always)]
     pub fn spend(&mut self, ticks: i64) -> bool {
         let left = self.fuel - ticks;
         if left >= 0 {
@@ -28,11 +33,8 @@ impl Clock {
         left >= 0
     }
 
-    /// Counts a round that is no tick. Now and then, it is time to look at the run's limits.
-    #[inline(always)]
-    pub fn should_poll(&mut self) -> bool {
-        self.rounds = self.rounds.wrapping_add(1);
-        self.rounds == 0
+    pub fn polled(&mut self) {
+        self.rounds = ROUNDS;
     }
 
     pub fn refuel(&mut self) {

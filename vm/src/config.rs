@@ -26,6 +26,8 @@ pub struct Config {
     pub interrupt: Arc<AtomicBool>,
     /// Whether to optimise. It changes neither output, nor bills, nor the clock.
     pub optimize: bool,
+    /// What runs optimised code. It changes nothing but speed.
+    pub engine: Engine,
     /// Whether to bill all that happens from the start of `main.main` to the program's exit.
     pub bill_main: bool,
     /// Whether bills say how often each operation ran, which slows a run.
@@ -48,6 +50,7 @@ impl Default for Config {
             timeout: None,
             interrupt: Arc::default(),
             optimize: true,
+            engine: Engine::from_environment(),
             bill_main: false,
             count_operations: false,
             goroot: PathBuf::new(),
@@ -79,6 +82,31 @@ impl World {
     pub fn of(name: &str) -> World {
         let identity = name.bytes().fold(0, |hash, byte| crate::types::hash_word(hash, byte.into()));
         World::Virtual { identity }
+    }
+}
+
+/// The ways to run bytecode. Tests hold each to the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// The interpreter, with a handler for each instruction.
+    Unfused,
+    /// The interpreter, with one handler for each common pair.
+    Fused,
+    /// The same, until another thread has compiled the hot functions to native code.
+    Tiered,
+    /// Native code from each function's first call.
+    Native,
+}
+
+impl Engine {
+    /// The one that `ZHBOX_ENGINE` names, or else the fastest.
+    fn from_environment() -> Engine {
+        match std::env::var("ZHBOX_ENGINE").as_deref() {
+            Ok("unfused") => Engine::Unfused,
+            Ok("fused") => Engine::Fused,
+            Ok("native") => Engine::Native,
+            _ => Engine::Tiered,
+        }
     }
 }
 

@@ -1,9 +1,13 @@
 //! Runs a module's IR, and meters what converted code would allocate.
 //!
 //! A function is compiled when it is first called: from the module's IR to an untyped one (`lir`), through
-//! the optimiser if it is hot (`optimize`), to threaded register code (`translate`, `bytecode`). All that the
-//! guest can name lies in one mapping (`memory`), which holds its heap, its maps and its frames. Goroutines,
-//! channels and panics belong to package `runtime`, which is Go code over the `intrinsics`.
+//! the optimiser if it is hot (`optimize`), to threaded register code (`translate`, `bytecode`), and if it is
+//! very hot to `native` code. All that the guest can name lies in one mapping (`memory`), which holds its heap,
+//! its maps and its frames. Goroutines, channels and panics belong to package `runtime`, which is Go code over
+//! the `intrinsics`.
+
+// The few modules that need it say so.
+#![deny(unsafe_code)]
 
 mod bytecode;
 mod clock;
@@ -16,6 +20,7 @@ mod machine;
 mod map;
 mod memory;
 mod meters;
+mod native;
 mod natives;
 mod optimize;
 mod outcome;
@@ -27,7 +32,9 @@ mod stack;
 mod translate;
 mod types;
 
-pub use config::{Config, Event, Host, Measurement, Stream, World};
+#[cfg(feature = "count-pairs")]
+pub use bytecode::census::take_pairs;
+pub use config::{Config, Engine, Event, Host, Measurement, Stream, World};
 pub use machine::Machine;
 pub use outcome::{Outcome, StackFrame, Stop};
 pub use regexp::Regexp;

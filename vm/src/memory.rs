@@ -3,6 +3,8 @@
 //! A guest address is an offset plus [`BASE`], so one unsigned comparison finds both a nil pointer
 //! and a wild one. Every access made for the guest passes that comparison.
 
+#![allow(unsafe_code)]
+
 use std::io;
 
 use bytemuck::{Pod, Zeroable};
@@ -56,12 +58,21 @@ pub struct Memory {
     /// The bytes that are usable, which never shrink, and the most that can be. [`SLACK`] follows both.
     size: u64,
     capacity: u64,
+    /// What turns an address into an offset. Reading it takes less native code than a constant so long.
+    bias: u64,
 }
 
 impl Memory {
+    pub(crate) const SIZE: usize = std::mem::offset_of!(Memory, size);
+    pub(crate) const BIAS: usize = std::mem::offset_of!(Memory, bias);
+
     pub(crate) fn reserve(capacity: u64) -> io::Result<Memory> {
-        let mut memory =
-            Memory { mapping: Reservation::new((capacity + SLACK) as usize)?, size: 0, capacity };
+        let mut memory = Memory {
+            mapping: Reservation::new((capacity + SLACK) as usize)?,
+            size: 0,
+            capacity,
+            bias: BASE.wrapping_neg(),
+        };
         memory.grow_to(ZEROS)?;
         Ok(memory)
     }
@@ -82,11 +93,6 @@ impl Memory {
     #[inline(always)]
     pub(crate) fn start(&self) -> *mut u8 {
         self.mapping.start()
-    }
-
-    #[inline(always)]
-    pub(crate) fn size(&self) -> u64 {
-        self.size
     }
 
     /// The address of [`ZEROS`] zero bytes.

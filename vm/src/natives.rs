@@ -21,9 +21,6 @@ pub const CONCATENATE: Target =
 /// `(type, interface) bool`
 pub const IMPLEMENTS: Target =
     native(|machine, args, results| Typed::call(implements, machine, args, results), false);
-/// `(site, count)`
-pub const CHARGE_ELEMENTS: Shim =
-    |machine, args, results| Typed::call(charge_elements, machine, args, results);
 /// `(site, type)`
 pub const CHARGE_DYNAMIC: Target =
     native(|machine, args, results| Typed::call(charge_dynamic, machine, args, results), false);

@@ -2,29 +2,31 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::ptr::NonNull;
 use std::rc::Rc;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use hashbrown::HashMap;
 use zhbox_frontend::Span;
 use zhbox_ir::mir::{Func, Selector};
 
-use crate::bytecode::Ip;
 use crate::bytecode::control::landings;
+use crate::bytecode::{Ip, Words};
 use crate::lir::{Origin, Scope, Traits};
+use crate::native::{self, Native, Profile, Tier};
 use crate::stack::Stack;
 use crate::translate::{Arg, Liveness};
 
 /// A frame that fits on no stack, and so sends a call to the slow path.
-const NOT_READY: usize = usize::MAX / 2;
+const NOT_READY: u64 = 1 << 62;
 
 /// Something that can be called. It is translated when it first is.
 pub struct Routine {
     /// What a call reads: where the code starts, the size of its frame, and whether the call is a tick.
     pub entry: Cell<Ip>,
-    pub frame: Cell<usize>,
+    pub frame: Cell<u64>,
     pub ticks: Cell<i64>,
+    /// What native code calls to run it.
+    pub native: Cell<Native>,
     /// The calls that no bill has been told of yet.
     pub calls: Cell<u64>,
     /// Whether bills show its calls.
@@ -49,7 +51,7 @@ pub enum Source {
 
 /// A function's bytecode, and what the slow paths need to know of it.
 pub struct Code {
-    pub words: Box<[u32]>,
+    pub words: Words,
     /// The size of the frame, with room for the arguments of any call.
     pub frame: u32,
     pub params_size: u32,
@@ -64,6 +66,8 @@ pub struct Code {
     pub notes: Vec<Note>,
     pub liveness: Liveness,
     pub routine: u64,
+    /// Present if the native tier may compile it.
+    pub profile: Option<Rc<Profile>>,
 }
 
 /// Describes the instructions up to an offset in the code.
@@ -77,11 +81,11 @@ pub struct Note {
 
 impl Code {
     pub fn at(&self, offset: usize) -> Ip {
-        self.words.as_ptr().cast::<u8>().wrapping_add(offset)
+        self.words.at(offset)
     }
 
     pub fn offset(&self, ip: Ip) -> u32 {
-        (ip as usize - self.at(0) as usize) as u32
+        (ip.addr() - self.at(0).addr()) as u32
     }
 
     /// Where the instruction at `ip` goes on when time is up, if that is elsewhere.
@@ -108,7 +112,7 @@ impl Routine {
     /// Gives the routine code. If that `is_final`, calls go straight to it.
     pub fn install(&self, code: Rc<Code>, is_final: bool) {
         self.entry.set(code.at(0));
-        self.frame.set(if is_final { code.frame as usize } else { NOT_READY });
+        self.frame.set(if is_final { code.frame.into() } else { NOT_READY });
         self.ticks.set(code.traits.ticks.into());
         self.counted.set(code.traits.counted);
         self.code.replace(Some(code));
@@ -119,6 +123,24 @@ impl Routine {
     }
 }
 
+/// Routines by index, as instructions read them. A missing one is null.
+#[derive(Default)]
+pub struct Table {
+    pub start: Cell<*const *const Routine>,
+    pub len: Cell<usize>,
+    entries: RefCell<Vec<*const Routine>>,
+}
+
+impl Table {
+    fn set(&self, index: usize, routine: &Rc<Routine>) {
+        let mut entries = self.entries.borrow_mut();
+        self.len.set(entries.len().max(index + 1));
+        entries.resize(self.len.get(), std::ptr::null());
+        entries[index] = Rc::as_ptr(routine);
+        self.start.set(entries.as_ptr());
+    }
+}
+
 /// All routines and all code. Nothing is ever dropped from here, so code may hold their addresses.
 #[derive(Default)]
 pub struct Routines {
@@ -126,8 +148,10 @@ pub struct Routines {
     of_funcs: SecondaryMap<Func, Option<Rc<Routine>>>,
     adapters: HashMap<Source, Rc<Routine>>,
     /// By selector, then by type word.
-    methods: Vec<Vec<Option<NonNull<Routine>>>>,
+    methods: SecondaryMap<Selector, Option<Rc<Table>>>,
+    by_number: Rc<Table>,
     code: BTreeMap<Ip, Rc<Code>>,
+    pub tier: Tier,
 }
 
 impl Routines {
@@ -137,6 +161,7 @@ impl Routines {
                 entry: Cell::new(std::ptr::null()),
                 frame: Cell::new(NOT_READY),
                 ticks: Cell::new(0),
+                native: Cell::new(native::interpret),
                 calls: Cell::new(0),
                 counted: Cell::new(false),
                 warmth: Cell::new(0),
@@ -144,6 +169,7 @@ impl Routines {
                 source,
                 code: RefCell::new(None),
             });
+            self.by_number.set(self.all.len(), &routine);
             self.all.push(routine.clone());
             routine
         };
@@ -157,22 +183,22 @@ impl Routines {
         &self.all
     }
 
-    #[inline(always)]
     pub fn numbered(&self, number: u64) -> Option<&Rc<Routine>> {
         self.all.get(number as usize)
     }
 
-    #[inline(always)]
-    pub fn method(&self, ty: u64, selector: Selector) -> Option<*const Routine> {
-        Some((*self.methods.get(selector.index())?.get(ty as usize)?)?.as_ptr().cast_const())
+    pub fn by_number(&self) -> &Rc<Table> {
+        &self.by_number
+    }
+
+    /// The methods of one name, by type word.
+    pub fn methods(&mut self, selector: Selector) -> &Rc<Table> {
+        self.methods[selector].get_or_insert_default()
     }
 
     pub fn set_method(&mut self, ty: u64, selector: Selector, func: Func) {
-        let routine = NonNull::from(&*self.get(Source::Func(func)));
-        self.methods.resize(self.methods.len().max(selector.index() + 1), Vec::new());
-        let by_type = &mut self.methods[selector.index()];
-        by_type.resize(by_type.len().max(ty as usize + 1), None);
-        by_type[ty as usize] = Some(routine);
+        let routine = self.get(Source::Func(func));
+        self.methods(selector).set(ty as usize, &routine);
     }
 
     pub fn add_code(&mut self, code: Rc<Code>) {

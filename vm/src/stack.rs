@@ -1,6 +1,9 @@
 //! A goroutine's stack. Frames lie in guest memory, in segments that never move, so a `ref` into one
 //! stays good. Return addresses lie in the host's memory, out of the guest's reach.
 
+#![allow(unsafe_code)]
+
+use std::mem::offset_of;
 use std::ops::Range;
 use std::ptr::null_mut;
 
@@ -39,8 +42,7 @@ pub struct Record {
 }
 
 impl Record {
-    #[inline(always)]
-    pub fn new(link: Link, fp: *mut u8, below: u32) -> Record {
+    fn new(link: Link, fp: *mut u8, below: u32) -> Record {
         Record { ip: link.ip, fp, results: link.results, depth: below + link.weight, node: Node::UNKNOWN }
     }
 
@@ -76,6 +78,10 @@ pub struct Stack {
 }
 
 impl Stack {
+    pub const TOP: usize = offset_of!(Stack, top);
+    pub const LAST: usize = offset_of!(Stack, last);
+    pub const LIMIT: usize = offset_of!(Stack, limit);
+
     /// A stack with no frames. Its first one will start at `fp`.
     pub fn new(memory: &mut Memory, heap: &mut Heap, size: u64) -> Fallible<Stack> {
         let mut stack = Stack {
@@ -111,12 +117,6 @@ impl Stack {
         (self.ip, self.below, self.meters) = (landings()[1], 0, Cost::ZERO);
         self.set_height(1);
         self.fp = self.select(memory, 0);
-    }
-
-    /// Whether a frame of `size` bytes fits at `fp`, and its record does too.
-    #[inline(always)]
-    pub fn has_room(&self, fp: *mut u8, size: usize) -> bool {
-        fp as usize + size <= self.limit as usize && self.top < self.last
     }
 
     /// The bytes of frames and records, roughly.
@@ -177,6 +177,33 @@ impl Stack {
     pub fn records(&mut self) -> &mut [Record] {
         // SAFETY: `top` is always one of the records. Unlike indexing, this leaves `top` valid.
         unsafe { std::slice::from_raw_parts_mut(self.records.as_mut_ptr(), self.height()) }
+    }
+
+    /// The node of the latest call, which may be unknown.
+    #[inline(always)]
+    pub fn node(&self) -> Node {
+        // SAFETY: `top` is always one of the records.
+        unsafe { (*self.top).node }
+    }
+
+    /// Finds the node of the latest call. `follow` leads from that of one call to that of the next, if it can,
+    /// and is asked only about the calls that have none yet.
+    #[inline(always)]
+    pub fn node_of_calls(&mut self, mut follow: impl FnMut(Node, Ip) -> Option<Node>) -> Option<Node> {
+        // SAFETY: `top` is one of the records, and the first of them always has a node.
+        unsafe {
+            let mut record = self.top;
+            while (*record).node == Node::UNKNOWN {
+                record = record.sub(1);
+            }
+            let mut node = (*record).node;
+            while record != self.top {
+                record = record.add(1);
+                node = follow(node, (*record).ip)?;
+                (*record).node = node;
+            }
+            Some(node)
+        }
     }
 
     /// The place that each frame has reached, innermost first.

@@ -1,32 +1,35 @@
 //! Instructions that jump, call and return.
 
+use std::mem::offset_of;
+
 use zhbox_ir::mir::Selector;
 
-use super::data::holds;
-use super::operands::{Operand, Place};
-use super::units::Unit;
-use super::{Break, Cx, Exit, Flow, Handler, Instr, Ip, Slot, encoded, handler, length};
-use crate::memory::BASE;
-use crate::routine::Routine;
-use crate::shim::Shim;
-use crate::stack::{Link, Record};
-use crate::{Fault, Machine};
+use super::data::{count_call, depth, holds};
+use super::operands::{Operand, contain};
+use super::{Cpu, Exit, Flow, Handler, Instr, Ip, Known, Slot, encoded, handler, length};
+use crate::Fault;
+use crate::bytecode::registers;
+use crate::lir::{Arith, Cond, Num};
+use crate::meters::Node;
+use crate::native::Profile;
+use crate::routine::{Routine, Table};
+use crate::stack::Record;
 
 encoded! {
-/// The instruction that a jump leads to.
-#[repr(packed(4))]
-pub struct Label(pub Ip);
+    /// The instruction that a jump leads to, in bytes from the start of the jump.
+    pub struct Label(pub i32);
 
     pub struct Jump(pub Label);
 
     pub struct Branch<B, const COND: usize, const NUM: usize> {
         pub a: Slot,
-        pub b: B, pub to: Label,
+        pub b: B,
+        pub to: Label,
     }
 
-    /// Followed by `count` labels for the values from `low` up, and one for any other.
+    /// Followed by `count` labels: for the values from `low` up, and lastly for any other.
     #[repr(packed(4))]
-pub struct JumpTable {
+    pub struct JumpTable {
         pub value: Slot,
         pub low: u64,
         pub count: u32,
@@ -40,17 +43,23 @@ pub struct JumpTable {
     }
 
     #[repr(packed(4))]
-pub struct Case { pub value: u64, pub to: Label,
+    pub struct Case {
+        pub value: u64,
+        pub to: Label,
     }
 
     pub struct Tick;
 
-pub struct Poll;
+    pub struct Poll;
+
+    pub struct Call<F> {
+        pub callee: F,
+        pub frames: Frames,
+    }
 
     /// The callee's frame starts at `window`, where the arguments are. The caller's frame counts as `weight`
     /// towards the depth.
-    pub struct Call<C> {
-        pub callee: C,
+    pub struct Frames {
         pub window: Slot,
         pub results: Slot,
         pub weight: u32,
@@ -58,31 +67,35 @@ pub struct Poll;
 
     /// A known function.
     #[repr(packed(4))]
-pub struct Direct(pub *const Routine);
+    pub struct Direct(pub *const Routine);
 
     /// A func value, which is also stored after the arguments.
+    #[repr(packed(4))]
     pub struct Indirect {
         pub value: Slot,
         pub after_args: Slot,
+        pub routines: *const Table,
     }
 
     /// A method of the type that a word names.
+    #[repr(packed(4))]
     pub struct Method {
         pub ty: Slot,
         pub selector: Selector,
-    }
-
-    #[repr(packed(4))]
-pub struct CallNative {
-        pub shim: Shim,
-        pub window: Slot,
-        pub results: Slot,
+        pub methods: *const Table,
     }
 
     pub struct Return;
 
+    /// Starts a function or a loop, where native code can take over.
+    #[repr(packed(4))]
+    pub struct Profiled(pub *const Profile);
+
     /// Starts a function that needs initialisers.
     pub struct Prologue;
+
+    /// Its handler stands in for that of a block's first instruction, until the block first runs.
+    pub struct Visit;
 
     pub struct LeaveSegment;
 
@@ -90,8 +103,8 @@ pub struct CallNative {
 }
 
 impl Label {
-    /// Stands in until the code has its place in memory.
-    pub const PENDING: Label = Label(std::ptr::null());
+    /// Stands in until the block has its place in the code.
+    pub const PENDING: Label = Label(0);
 }
 
 /// Where the first frame of a stack segment returns to, and where that of a stack does.
@@ -102,166 +115,201 @@ pub fn landings() -> [Ip; 2] {
 
 impl Instr for Jump {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        cx.jump(self.0)
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        cpu.jump(self.0)
     }
 }
 
 impl<B: Operand, const COND: usize, const NUM: usize> Instr for Branch<B, COND, NUM> {
-    const RESULT: Option<usize> = None;
-
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        if unsafe { holds::<COND, NUM>(cx, &self.a, &self.b) } { cx.jump(self.to) } else { Ok(()) }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let holds = holds::<C, COND, NUM>(cpu, self.a, self.b);
+        cpu.jump_if(holds, self.to)
     }
 }
 
 impl Instr for JumpTable {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe {
-            let entry = self.value.get(cx, 8).wrapping_sub(self.low).min(self.count.into());
-            cx.jump(*cx.ip.cast::<Label>().add(entry as usize))
-        }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let (value, labels) = (cpu.get(self.value, 8), cpu.trailing(length::<Self>(), self.count));
+        let index = cpu.plus(value, self.low.wrapping_neg());
+        cpu.jump_table(index, labels)
     }
 }
 
 impl Instr for JumpSearch {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        let cases = unsafe { std::slice::from_raw_parts(cx.ip.cast::<Case>(), self.count as usize) };
-        let value = unsafe { self.value.get(cx, 8) };
-        let found = cases.binary_search_by_key(&value, |case| case.value).ok().and_then(|at| cases.get(at));
-        cx.jump(found.map_or(self.otherwise, |case| case.to))
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let (value, cases) = (cpu.get(self.value, 8), cpu.trailing(length::<Self>(), self.count));
+        cpu.jump_search(value, cases, self.otherwise)
     }
 }
 
-impl Instr for Tick {
-    const RESULT: Option<usize> = None;
+#[inline(always)]
+fn is_not_negative<C: Cpu>(cpu: &mut C, word: C::Word) -> C::Word {
+    let zero = cpu.constant(0);
+    cpu.test(Cond::Ge, Num::I64, word, zero)
+}
 
+/// Takes one from the machine's counter at an offset, or exits if it has run out.
+#[inline(always)]
+unsafe fn count_down<C: Cpu>(cpu: &mut C, register: usize, exit: Exit) -> Flow {
+    let counter = cpu.register(register);
+    let left = cpu.load(counter, 8);
+    let left = cpu.plus(left, 1u64.wrapping_neg());
+    let is_enough = is_not_negative(cpu, left);
+    cpu.require(is_enough, |_| exit)?;
+    cpu.store(counter, 8, left);
+    Ok(())
+}
+
+impl Instr for Tick {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        if cx.vm().clock.spend(1) { Ok(()) } else { Err(cx.retry::<Self>(Exit::Preempt)) }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        count_down(cpu, registers::FUEL, Exit::Preempt)
     }
 }
 
 impl Instr for Poll {
-    const RESULT: Option<usize> = None;
-
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        if cx.vm().clock.should_poll() { Err(cx.exit(Exit::Poll)) } else { Ok(()) }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        count_down(cpu, registers::ROUNDS, Exit::Poll)
     }
 }
 
 /// The ways to name the function to call.
 pub trait Callee: Copy {
-    unsafe fn routine(self, cx: &mut Cx) -> Flow<*const Routine>;
+    unsafe fn routine<C: Cpu>(self, cpu: &mut C) -> Flow<C::Pointer>;
 }
 
 impl Callee for Direct {
     #[inline(always)]
-    unsafe fn routine(self, _: &mut Cx) -> Flow<*const Routine> {
-        Ok(self.0)
+    unsafe fn routine<C: Cpu>(self, cpu: &mut C) -> Flow<C::Pointer> {
+        Ok(cpu.pointer(self.0))
     }
+}
+
+/// The entry at an index of a table, which may be null.
+#[inline(always)]
+unsafe fn look_up<C: Cpu>(
+    cpu: &mut C,
+    table: *const Table,
+    index: C::Word,
+    missing: impl FnOnce(Known<C>) -> Exit,
+) -> Flow<C::Pointer> {
+    let table = cpu.pointer(table);
+    let len = cpu.field(table, offset_of!(Table, len), size_of::<usize>() as u32);
+    let is_listed = cpu.test(Cond::Lt, Num::U64, index, len);
+    cpu.require(is_listed, missing)?;
+    let start = cpu.pointer_field(table, offset_of!(Table, start));
+    let skipped = cpu.times(index, size_of::<*const Routine>() as u64);
+    let entry = cpu.advance(start, skipped);
+    Ok(cpu.load_pointer(entry))
 }
 
 impl Callee for Indirect {
     #[inline(always)]
-    unsafe fn routine(self, cx: &mut Cx) -> Flow<*const Routine> {
-        unsafe {
-            let value = self.value.get(cx, 8);
-            let number = u64::load(cx.contain(value.wrapping_sub(BASE))?);
-            self.after_args.set(cx, 8, value);
-            match cx.vm().routines.numbered(number) {
-                Some(routine) => Ok(std::rc::Rc::as_ptr(routine)),
-                None => Err(cx.fault(Fault::Nil(value))),
-            }
-        }
+    unsafe fn routine<C: Cpu>(self, cpu: &mut C) -> Flow<C::Pointer> {
+        let value = cpu.get(self.value, 8);
+        let closure = contain(cpu, value, 0)?;
+        let number = cpu.load(closure, 8);
+        cpu.set(self.after_args, 8, value);
+        look_up(cpu, self.routines, number, |known| Exit::Fault(Fault::Nil((known.word)(value))))
     }
 }
 
 impl Callee for Method {
     #[inline(always)]
-    unsafe fn routine(self, cx: &mut Cx) -> Flow<*const Routine> {
-        let (ty, selector) = (unsafe { self.ty.get(cx, 8) }, self.selector);
-        match cx.vm().routines.method(ty, selector) {
-            Some(routine) => Ok(routine),
-            None => Err(cx.retry::<Call<Self>>(Exit::FindMethod { ty, selector })),
-        }
+    unsafe fn routine<C: Cpu>(self, cpu: &mut C) -> Flow<C::Pointer> {
+        let (ty, selector) = (cpu.get(self.ty, 8), self.selector);
+        let find = |known: Known<C>| Exit::FindMethod { ty: (known.word)(ty), selector };
+        let routine = look_up(cpu, self.methods, ty, find)?;
+        let (address, null) = (cpu.address(routine), cpu.constant(0));
+        let is_known = cpu.test(Cond::Ne, Num::U64, address, null);
+        cpu.require(is_known, find)?;
+        Ok(routine)
     }
 }
 
-impl<C: Callee> Instr for Call<C> {
+/// How many bytes a pointer lies below the one in a register of the machine.
+#[inline(always)]
+unsafe fn room_below<C: Cpu>(cpu: &mut C, register: usize, pointer: C::Pointer) -> C::Word {
+    let limit = cpu.register(register);
+    let limit = cpu.load_pointer(limit);
+    let (limit, pointer) = (cpu.address(limit), cpu.address(pointer));
+    cpu.arith(Arith::Sub, Num::U64, limit, pointer)
+}
+
+impl<F: Callee> Instr for Call<F> {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe {
-            let routine = &*self.callee.routine(cx)?;
-            let (window, results) = (self.window.at(cx), self.results.at(cx));
-            let link = Link { ip: cx.ip, results, weight: self.weight };
-            let (fp, vm) = (cx.fp, cx.vm());
-            let top = vm.stack.top;
-            if !vm.stack.has_room(window, routine.frame.get()) || !vm.clock.spend(routine.ticks.get()) {
-                let start = cx.ip.sub(length::<Self>());
-                return Err(cx.exit(Exit::Call { routine: routine.number, window, link, start }));
-            }
-            vm.stack.top = top.add(1);
-            top.add(1).write(Record::new(link, fp, (*top).depth));
-            routine.calls.update(|calls| calls + 1);
-            (cx.ip, cx.fp) = (routine.entry.get(), window);
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let (routine, frames, length) = (self.callee.routine(cpu)?, self.frames, length::<Self>());
+        let (top, fuel) = (cpu.register(registers::TOP), cpu.register(registers::FUEL));
+        let (below, window) = (cpu.load_pointer(top), frames.window.at(cpu));
+        let record = cpu.offset(below, size_of::<Record>());
+
+        // One test finds a lack of room for the frame or for its record, or of a tick.
+        let room = room_below(cpu, registers::LIMIT, window);
+        let size = cpu.field(routine, offset_of!(Routine, frame), 8);
+        let room = cpu.arith(Arith::Sub, Num::U64, room, size);
+        let records = room_below(cpu, registers::LAST, record);
+        let signs = cpu.arith(Arith::Or, Num::U64, room, records);
+        let (left, ticks) = (cpu.load(fuel, 8), cpu.field(routine, offset_of!(Routine, ticks), 8));
+        let left = cpu.arith(Arith::Sub, Num::U64, left, ticks);
+        let signs = cpu.arith(Arith::Or, Num::U64, signs, left);
+        let is_ready = is_not_negative(cpu, signs);
+        cpu.require(is_ready, |known| Exit::Call {
+            routine: (*(known.pointer)(routine).cast::<Routine>()).number,
+            frames,
+            length,
+        })?;
+
+        cpu.store(fuel, 8, left);
+        cpu.store_pointer(top, record);
+        for (offset, value) in [
+            (offset_of!(Record, ip), cpu.following(length)),
+            (offset_of!(Record, fp), cpu.frame()),
+            (offset_of!(Record, results), frames.results.at(cpu)),
+        ] {
+            let field = cpu.offset(record, offset);
+            cpu.store_pointer(field, value);
         }
-        Err(Break::Jump)
+        for (offset, value) in [
+            (offset_of!(Record, depth), depth(cpu, below, frames.weight)),
+            (offset_of!(Record, node), cpu.constant(Node::UNKNOWN.0.into())),
+        ] {
+            let field = cpu.offset(record, offset);
+            cpu.store(field, 4, value);
+        }
+        count_call(cpu, routine);
+        cpu.call(routine, window)
     }
-}
-
-impl Instr for CallNative {
-    #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        let (args, results) = unsafe { (self.window.address(cx)?, self.results.address(cx)?) };
-        cx.save();
-        let succeeded = call_native(cx.vm(), self.shim, args, results);
-        (cx.ip, cx.fp) = (cx.vm().stack.ip, cx.vm().stack.fp);
-        Err(if succeeded { Break::Jump } else { cx.exit(Exit::Trapped) })
-    }
-}
-
-/// Apart from the handler, whose jump to the next must not wait for a result on its stack.
-#[inline(never)]
-fn call_native(machine: &mut Machine, shim: Shim, args: u64, results: u64) -> bool {
-    let Err(trap) = machine.safepoint().and_then(|()| shim(machine, args, results)) else { return true };
-    machine.trap = Some(trap);
-    false
 }
 
 impl Instr for Return {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe {
-            let top = cx.vm().stack.top;
-            cx.vm().stack.top = top.wrapping_sub(1);
-            (cx.ip, cx.fp) = ((*top).ip, (*top).fp);
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        cpu.finish()
+    }
+}
+
+impl Instr for Profiled {
+    #[inline(always)]
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        cpu.accelerate(*self)
+    }
+}
+
+/// Declares that each of these instructions only takes the exit of its name.
+macro_rules! exits {
+    ($($name:ident),*) => {$(
+        impl Instr for $name {
+            #[inline(always)]
+            unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+                let never = cpu.constant(0);
+                cpu.require(never, |_| Exit::$name)
+            }
         }
-        Err(Break::Jump)
-    }
+    )*};
 }
-
-impl Instr for Prologue {
-    #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        Err(cx.retry::<Self>(Exit::Prologue))
-    }
-}
-
-impl Instr for LeaveSegment {
-    #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        Err(cx.exit(Exit::LeaveSegment))
-    }
-}
-
-impl Instr for Halt {
-    #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        Err(cx.exit(Exit::Halt))
-    }
-}
+exits!(Prologue, Visit, LeaveSegment, Halt);

@@ -1,38 +1,23 @@
 //! Instructions that move and compute values.
 
-use std::marker::PhantomData;
-
-use zhbox_costmodel::Cost;
-use zhbox_ir::mir::Site;
+use std::mem::offset_of;
+use std::ops::Range;
 
 use super::operands::{Input, Operand, Place};
-use super::units::Unit;
-use super::{Cx, Exit, Flow, Instr, Slot, encoded};
+use super::{Cpu, Exit, Flow, Instr, Slot, encoded};
 use crate::Fault;
+use crate::bytecode::registers;
 use crate::heap::SizeClass;
 use crate::lir::{self, Arith, Cond, Num};
 use crate::memory::NIL_PAGE;
 use crate::routine::Routine;
+use crate::stack::Record;
 
 encoded! {
     /// A move, a load, a store, or the passing of a result.
-    pub struct Transfer<U, To, From> {
+    pub struct Transfer<To, From, const SIZE: u32> {
         pub to: To,
         pub from: From,
-        pub unit: PhantomData<U>,
-    }
-
-    /// Copies any number of bytes between two addresses.
-    pub struct CopyBlock<S> {
-        pub to: Slot,
-        pub from: Slot,
-        pub size: S,
-    }
-
-    /// Zeroes any number of bytes at an address.
-    pub struct ClearBlock {
-        pub to: Slot,
-        pub size: u32,
     }
 
     /// The address of a place.
@@ -58,18 +43,11 @@ encoded! {
         pub b: B,
     }
 
-    /// Each string is its data and its length.
-    pub struct CompareStrings<B, const COND: usize> {
-        pub dst: Slot,
-        pub a: [Slot; 2],
-        pub b: [B; 2],
-    }
-
-    pub struct Wide<B, C, const OP: usize> {
+    pub struct Wide<B, Carry, const OP: usize> {
         pub dsts: [Slot; 2],
         pub a: Slot,
         pub b: B,
-        pub carry: C,
+        pub carry: Carry,
     }
 
     /// See [`lir::Op::Advance`].
@@ -101,225 +79,165 @@ encoded! {
         pub weight: u32,
     }
 
+    /// Counts a call, which may have been inlined.
     #[repr(packed(4))]
-pub struct Charge {
-        pub site: Site,
-        pub cost: Cost,
-    }
-
-    /// Counts a call that was inlined.
-    #[repr(packed(4))]
-pub struct Count(pub *const Routine);
+    pub struct Count(pub *const Routine);
 }
 
-impl<U: Unit, To: Place, From: Input> Instr for Transfer<U, To, From> {
+impl<To: Place, From: Input, const SIZE: u32> Instr for Transfer<To, From, SIZE> {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe {
-            let value: U = self.from.read(cx)?;
-            self.to.store(cx, value)
-        }
-    }
-}
-
-impl Cx {
-    #[inline(always)]
-    fn range(&mut self, address: u64, len: u64) -> Flow<*mut u8> {
-        self.vm().memory.find(address, len).ok_or_else(|| self.fault(Fault::Nil(address)))
-    }
-
-    #[inline(always)]
-    unsafe fn string<'a>(&mut self, [data, len]: &[impl Operand; 2]) -> Flow<&'a [u8]> {
-        unsafe {
-            let len = len.get(self, 8);
-            Ok(std::slice::from_raw_parts(self.range(data.get(self, 8), len)?, len as usize))
-        }
-    }
-}
-
-impl<S: Operand> Instr for CopyBlock<S> {
-    #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe {
-            let size = self.size.get(cx, 8);
-            let (from, to) = (cx.range(self.from.get(cx, 8), size)?, cx.range(self.to.get(cx, 8), size)?);
-            if size == 8 { u64::load(from).store(to) } else { to.copy_from(from, size as usize) }
-        }
-        cx.relay.forget();
-        Ok(())
-    }
-}
-
-impl Instr for ClearBlock {
-    #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe { cx.range(self.to.get(cx, 8), self.size.into())?.write_bytes(0, self.size as usize) };
-        cx.relay.forget();
-        Ok(())
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let unit = self.from.read(cpu, SIZE)?;
+        self.to.store(cpu, SIZE, unit)
     }
 }
 
 impl<P: Place> Instr for Lea<P> {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe {
-            let address = self.of.address(cx)?;
-            self.dst.set(cx, 8, address);
-        }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let address = self.of.address(cpu)?;
+        cpu.set(self.dst, 8, address);
         Ok(())
     }
 }
 
 impl<const OP: usize> Instr for Unary<OP> {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
         let (op, (from, to)) = const { (lir::Unary::ALL[OP], lir::Unary::ALL[OP].sizes()) };
-        unsafe {
-            let result = op.apply(self.a.get(cx, from));
-            self.dst.set(cx, to, result);
-        }
+        let a = cpu.get(self.a, from);
+        let result = cpu.unary(op, a);
+        cpu.set(self.dst, to, result);
         Ok(())
     }
 }
 
 impl<B: Operand, const OP: usize, const NUM: usize> Instr for Binary<B, OP, NUM> {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
         let (op, num) = const { (Arith::ALL[OP], Num::ALL[NUM]) };
         let (left, right) = const { (Num::ALL[NUM].size(), Arith::ALL[OP].right_size(Num::ALL[NUM])) };
-        unsafe {
-            match op.apply(num, self.a.get(cx, left), self.b.get(cx, right)) {
-                Some(result) => self.dst.set(cx, left, result),
-                None => return Err(cx.fault(Fault::Divide)),
-            }
+        let (a, b) = (cpu.get(self.a, left), self.b.get(cpu, right));
+        if const { Arith::ALL[OP].divides(Num::ALL[NUM]) } {
+            let zero = cpu.constant(0);
+            let is_divisor = cpu.test(Cond::Ne, num, b, zero);
+            cpu.require(is_divisor, |_| Exit::Fault(Fault::Divide))?;
         }
+        let result = op.compute(cpu, num, a, b);
+        cpu.set(self.dst, left, result);
         Ok(())
     }
 }
 
 #[inline(always)]
-pub(super) unsafe fn holds<const COND: usize, const NUM: usize>(cx: &Cx, a: &Slot, b: &impl Operand) -> bool {
+pub(super) unsafe fn holds<C: Cpu, const COND: usize, const NUM: usize>(
+    cpu: &mut C,
+    a: Slot,
+    b: impl Operand,
+) -> C::Word {
     let (cond, num, size) = const { (Cond::ALL[COND], Num::ALL[NUM], Num::ALL[NUM].size()) };
-    unsafe { cond.apply(num, a.get(cx, size), b.get(cx, size)) }
+    let (a, b) = (cpu.get(a, size), b.get(cpu, size));
+    cpu.test(cond, num, a, b)
 }
 
 impl<B: Operand, const COND: usize, const NUM: usize> Instr for Compare<B, COND, NUM> {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe {
-            let result = holds::<COND, NUM>(cx, &self.a, &self.b);
-            self.dst.set(cx, 1, result.into());
-        }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let result = holds::<C, COND, NUM>(cpu, self.a, self.b);
+        cpu.set(self.dst, 1, result);
         Ok(())
     }
 }
 
-impl<B: Operand, const COND: usize> Instr for CompareStrings<B, COND> {
+impl<B: Operand, Carry: Operand, const OP: usize> Instr for Wide<B, Carry, OP> {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        let cond = const { Cond::ALL[COND] };
-        unsafe {
-            let result = match (cx.string(&self.a)?, cx.string(&self.b)?) {
-                (a, b) if cond.is_equality() && a.len() != b.len() => cond == Cond::Ne,
-                ([a, ..], [b, ..]) if a != b => cond.test(a, b),
-                (a, b) => cond.test(a.cmp(b), std::cmp::Ordering::Equal),
-            };
-            self.dst.set(cx, 1, result.into());
-        }
-        Ok(())
-    }
-}
-
-impl<B: Operand, C: Operand, const OP: usize> Instr for Wide<B, C, OP> {
-    const RESULT: Option<usize> = Some(1);
-
-    #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        let op = const { lir::Wide::ALL[OP] };
-        unsafe {
-            let [first, second] = op.apply(self.a.get(cx, 8), self.b.get(cx, 8), self.carry.get(cx, 8));
-            first.store(self.dsts[0].at(cx));
-            self.dsts[1].set(cx, 8, second);
-        }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let operands = [cpu.get(self.a, 8), self.b.get(cpu, 8), self.carry.get(cpu, 8)];
+        let [first, second] = const { lir::Wide::ALL[OP] }.compute(cpu, operands);
+        cpu.set(self.dsts[0], 8, first);
+        cpu.set(self.dsts[1], 8, second);
         Ok(())
     }
 }
 
 impl<B: Operand> Instr for Advance<B> {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe {
-            let bytes = if self.room.get(cx, 8) == 0 { 0 } else { self.bytes.get(cx, 8) };
-            let result = self.data.get(cx, 8).wrapping_add(bytes);
-            self.dst.set(cx, 8, result);
-        }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let (room, bytes, zero) = (cpu.get(self.room, 8), self.bytes.get(cpu, 8), cpu.constant(0));
+        let is_empty = cpu.test(Cond::Eq, Num::U64, room, zero);
+        let (data, bytes) = (cpu.get(self.data, 8), cpu.select(is_empty, Num::U64, zero, bytes));
+        let result = cpu.arith(Arith::Add, Num::U64, data, bytes);
+        cpu.set(self.dst, 8, result);
         Ok(())
     }
 }
 
 impl<X: Operand, Y: Operand> Instr for SliceCheck<X, Y> {
-    const RESULT: Option<usize> = None;
-
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        let (x, y) = unsafe { (self.x.get(cx, 8), self.y.get(cx, 8)) };
-        if x <= y { Ok(()) } else { Err(cx.fault(Fault::Slice { code: self.code.into(), x, y })) }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let (x, y) = (self.x.get(cpu, 8), self.y.get(cpu, 8));
+        let is_ordered = cpu.test(Cond::Le, Num::U64, x, y);
+        cpu.require(is_ordered, |known| {
+            Exit::Fault(Fault::Slice { code: self.code.into(), x: (known.word)(x), y: (known.word)(y) })
+        })
     }
 }
 
 impl Instr for NilCheck {
-    const RESULT: Option<usize> = None;
-
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        match unsafe { self.0.get(cx, 8) } {
-            address @ ..NIL_PAGE => Err(cx.fault(Fault::Nil(address))),
-            _ => Ok(()),
-        }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let (address, lowest) = (cpu.get(self.0, 8), cpu.constant(NIL_PAGE));
+        let is_set = cpu.test(Cond::Ge, Num::U64, address, lowest);
+        cpu.require(is_set, |known| Exit::Fault(Fault::Nil((known.word)(address))))
     }
 }
 
 impl Instr for New {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        match cx.vm().heap.bump(self.class, self.size.into()) {
-            Some(address) => unsafe { self.dst.set(cx, 8, address) },
-            None => return Err(cx.retry::<Self>(Exit::Refill(self.class))),
-        }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let ready = cpu.register(registers::READY + self.class.index() * size_of::<Range<u64>>());
+        let start = cpu.offset(ready, offset_of!(Range<u64>, start));
+        let (object, end) = (cpu.load(start, 8), cpu.field(ready, offset_of!(Range<u64>, end), 8));
+        let is_ready = cpu.test(Cond::Lt, Num::U64, object, end);
+        cpu.require(is_ready, |_| Exit::Refill(self.class))?;
+        let next = cpu.plus(object, self.size.into());
+        cpu.store(start, 8, next);
+        cpu.set(self.dst, 8, object);
         Ok(())
     }
+}
+
+/// The depth of a frame of this weight, which lies above a record.
+#[inline(always)]
+pub(super) unsafe fn depth<C: Cpu>(cpu: &mut C, record: C::Pointer, weight: u32) -> C::Word {
+    let below = cpu.field(record, offset_of!(Record, depth), 4);
+    cpu.plus(below, weight.into())
 }
 
 impl Instr for Depth {
     #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        unsafe {
-            let depth = (*cx.vm().stack.top).depth + self.weight;
-            self.dst.set(cx, 8, depth.into());
-        }
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let top = cpu.register(registers::TOP);
+        let record = cpu.load_pointer(top);
+        let depth = depth(cpu, record, self.weight);
+        cpu.set(self.dst, 8, depth);
         Ok(())
     }
 }
 
-impl Instr for Charge {
-    const RESULT: Option<usize> = None;
-
-    #[inline(always)]
-    unsafe fn run(&self, cx: &mut Cx) -> Flow {
-        let (ip, vm) = (cx.ip, cx.vm());
-        if !vm.meters.try_charge(vm.stack.records(), ip, self.site, self.cost) {
-            return Err(cx.exit(Exit::Charge(self.site, self.cost)));
-        }
-        Ok(())
-    }
+#[inline(always)]
+pub(super) unsafe fn count_call<C: Cpu>(cpu: &mut C, routine: C::Pointer) {
+    let counter = cpu.offset(routine, offset_of!(Routine, calls));
+    let calls = cpu.load(counter, 8);
+    let calls = cpu.plus(calls, 1);
+    cpu.store(counter, 8, calls);
 }
 
 impl Instr for Count {
-    const RESULT: Option<usize> = None;
-
     #[inline(always)]
-    unsafe fn run(&self, _: &mut Cx) -> Flow {
-        unsafe { (*self.0).calls.update(|calls| calls + 1) };
+    unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
+        let routine = cpu.pointer(self.0);
+        count_call(cpu, routine);
         Ok(())
     }
 }

@@ -1,129 +1,86 @@
-//! Superinstructions: one handler for a common run of instructions, which saves the jumps between them.
+//! Superinstructions: one handler for a common pair of instructions, which saves the jump between them.
 //!
-//! Only the first instruction's handler is replaced. The rest stay as they are, so a jump into the run
-//! still works, and a panic still knows which instruction it came from.
+//! Only the first instruction's handler is replaced. The second stays as it is, so a jump to it still works,
+//! and a panic still knows which instruction it came from.
 
-use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
-use super::runs::RUNS;
-use super::{Cx, Flow, Handler, Step, Tie};
-use crate::optimize::Handover;
+use super::control::{Branch, Call, Direct, Method, Return, Tick};
+use super::data::{Binary, Count, SliceCheck, Transfer, Unary, Wide};
+use super::interpreter::Step;
+use super::operands::{Element, Field, Header, Out, Whole};
+use super::services::{CallShim, Charge};
+use super::{Flow, Handler, Imm, Interpreter, Slot, handler};
+use crate::lir::{self, Arith, Cond, Num};
 
 /// One step and then, unless it jumps, another.
-pub struct Then<A, B>(A, B);
+struct Then<A, B>(A, B);
 
 impl<A: Step, B: Step> Step for Then<A, B> {
-    const FIRST: Handler = A::FIRST;
-    const TIE: Tie = A::TIE;
-
     #[inline(always)]
-    unsafe fn step(cx: &mut Cx, is_taken: bool) -> Flow {
-        unsafe {
-            A::step(cx, matches!(B::TIE, Tie::Takes(_) | Tie::PutsBack(_)))?;
-            B::step(cx, is_taken)
-        }
+    unsafe fn step(cpu: &mut Interpreter) -> Flow {
+        A::step(cpu)?;
+        B::step(cpu)
     }
 }
 
-/// An instruction of a run: its own handler, and its tie to those before it.
-pub type Part = (Handler, Tie);
-
-/// A table of runs.
-pub enum Runs {
-    /// Some instructions, and the one handler for them all.
-    One(&'static [Part], Handler),
-    Many(&'static [Runs]),
+/// The handler that does the work of two in a row, if there is one.
+pub fn fused(first: Handler, second: Handler) -> Option<Handler> {
+    static BY_PARTS: LazyLock<HashMap<[usize; 2], Handler>> = LazyLock::new(|| {
+        let pairs = PAIRS.iter().copied().flatten();
+        pairs.map(|&[first, second, both]| ([first as usize, second as usize], both)).collect()
+    });
+    BY_PARTS.get(&[first as usize, second as usize]).copied()
 }
 
-/// Declares a run for each way to take one instruction from every list of a row.
-macro_rules! runs {
-    (@then $last:ty) => { $last };
-    (@then $first:ty, $($rest:ty),+) => { Then<$first, runs!(@then $($rest),+)> };
-    (@row ($($each:ty,)*) ()) => { Runs::One(&[$((<$each as Step>::FIRST, <$each as Step>::TIE)),*], handler::<runs!(@then $($each),*)>) };
-    (@row $taken:tt ([$($choice:ty),*] $($rest:tt)*)) => { runs!(@choose $taken [$($choice),*] ($($rest)*)) };
-    (@choose $taken:tt [$($choice:ty),*] $rest:tt) => { Runs::Many(&[$(runs!(@take $taken $choice, $rest)),*]) };
-    (@take ($($taken:ty,)*) $choice:ty, $rest:tt) => { runs!(@row ($($taken,)* $choice,) $rest) };
-    ($($([$($choice:ty),*])+;)*) => { Runs::Many(&[$(runs!(@row () ($([$($choice),*])+))),*]) };
+type Move<const SIZE: u32 = 8> = Transfer<Slot, Slot, SIZE>;
+type Set = Transfer<Slot, Imm, 8>;
+type Load<const SIZE: u32 = 8> = Transfer<Slot, Field, SIZE>;
+type Store = Transfer<Field, Slot, 8>;
+type GetByte = Transfer<Slot, Element<Header, Whole>, 1>;
+type Give<const SIZE: u32 = 8> = Transfer<Out, Slot, SIZE>;
+type ExtendByte = Unary<{ lir::Unary::ExtendU8 as usize }>;
+type MulWide = Wide<Slot, Imm, { lir::Wide::Mul as usize }>;
+type AddWide<Carry> = Wide<Slot, Carry, { lir::Wide::Add as usize }>;
+
+macro_rules! names {
+    ($family:ident, $kind:ident: $($name:ident = $op:ident $num:ident),*) => {
+        $(type $name<B = Slot> = $family<B, { $kind::$op as usize }, { Num::$num as usize }>;)*
+    };
 }
-pub(super) use runs;
+names!(Binary, Arith: Add = Add U64, Sub = Sub U64, Mul = Mul U64, And = And U64, Shr = Shr U64);
+names!(Branch, Cond: IfNe = Ne U64, IfLt = Lt I64, IfLe = Le I64, IfBelow = Lt U64, IfByteEq = Eq U8, IfByteNe = Ne U8);
 
-/// The runs as a tree, in which a node and a part lead to a further node, and to the handler of the run
-/// that ends there if one does. The root is node 0.
-#[derive(Default)]
-struct Tree(HashMap<Edge, (usize, Option<Handler>)>);
-
-/// A node and a [`Part`], with the handler as a number.
-type Edge = (usize, usize, Tie);
-
-impl Tree {
-    fn with(mut self, runs: &Runs) -> Tree {
-        let (parts, whole) = match *runs {
-            Runs::Many(many) => return many.iter().fold(self, Tree::with),
-            Runs::One(parts, whole) => (parts, whole),
-        };
-        let mut node = 0;
-        for (index, &(handler, tie)) in parts.iter().enumerate() {
-            let fresh = self.0.len() + 1;
-            let next = self.0.entry((node, handler as usize, tie)).or_insert((fresh, None));
-            next.1 = next.1.or((index + 1 == parts.len()).then_some(whole));
-            node = next.0;
-        }
-        self
-    }
+/// Each row is an instruction, and those that it is fused with when they follow it.
+macro_rules! pairs {
+    ($($first:ty => $($second:ty),+;)*) => {
+        &[$(&[$([handler::<$first>, handler::<$second>, handler::<Then<$first, $second>>]),+]),*]
+    };
 }
 
-/// An instruction of the code.
-#[derive(Clone, Copy)]
-pub struct Emitted {
-    pub handler: Handler,
-    /// A bit for each word of its operands that equals the latest result.
-    pub fed: u8,
-    pub handover: Handover,
-}
-
-/// What a jump between handlers costs, in the unit of [`Emitted::ties`].
-const JUMP: i64 = 5;
-
-impl Emitted {
-    /// The ties that hold, each with the work that it saves.
-    fn ties(self) -> impl Iterator<Item = (Tie, i64)> {
-        let kinds = match self.handover {
-            Handover::None => 1,
-            Handover::Result => 2,
-            Handover::Update => 3,
-        };
-        let tied = move |word| {
-            [(Tie::Fed(word), 1), (Tie::Takes(word), 2), (Tie::PutsBack(word), 5)].into_iter().take(kinds)
-        };
-        (0..8).filter(move |word| self.fed >> word & 1 == 1).flat_map(tied).chain([(Tie::None, 0)])
-    }
-}
-
-/// Gives each instruction the handler that is cheapest from there to the end of the code.
-pub fn fuse(code: &[Emitted]) -> Vec<Handler> {
-    static TREE: LazyLock<Tree> = LazyLock::new(|| Tree::default().with(&RUNS));
-    let (tree, mut fused) = (&TREE.0, Vec::from_iter(code.iter().map(|each| each.handler)));
-    let (mut costs, mut work) = (vec![0; code.len() + 1], Vec::new());
-    for first in (0..code.len()).rev() {
-        // Of two that cost the same, the longer is better.
-        let mut best = (costs[first + 1], Reverse(first));
-        work.push((0, first, 0));
-        while let Some((node, last, saved)) = work.pop() {
-            let Some(&instr) = code.get(last) else { continue };
-            for (tie, gain) in instr.ties() {
-                let Some(&(next, whole)) = tree.get(&(node, instr.handler as usize, tie)) else { continue };
-                let saved = saved + gain;
-                let cost = (costs[last + 1] - saved, Reverse(last));
-                if let Some(whole) = whole.filter(|_| cost < best) {
-                    (fused[first], best) = (whole, cost);
-                }
-                work.push((next, last + 1, saved));
-            }
-        }
-        costs[first] = best.0 + JUMP;
-    }
-    fused
-}
+/// Those that save a quarter of a percent of the jumps in real libraries, as the `pairs` benchmark counts them,
+/// but for a few that are only one library's inner loop.
+#[rustfmt::skip]
+const PAIRS: &[&[[Handler; 3]]] = pairs! {
+    Move => Move, Move<24>, Set, Call<Direct>, Call<Method>, CallShim;
+    Move<24> => Add<Imm>;
+    Set => Move, Set, Call<Direct>;
+    Load => Load, Load<16>, Add<Imm>, And<Imm>, Shr<Imm>, IfNe<Imm>;
+    Store => Load, Store;
+    GetByte => ExtendByte, IfByteEq<Imm>, IfByteNe<Imm>;
+    ExtendByte => Add, Load;
+    Add => Store;
+    Add<Imm> => Tick, Load, IfBelow;
+    Mul<Imm> => Add, GetByte;
+    And<Imm> => Add;
+    MulWide => AddWide<Imm>;
+    AddWide<Imm> => AddWide<Slot>;
+    AddWide<Slot> => MulWide;
+    SliceCheck<Slot, Slot> => Sub;
+    Tick => IfLt, IfLt<Imm>, IfLe, Count;
+    Charge => Set;
+    Give => Give, Return;
+    Give<1> => Return;
+};

@@ -1,10 +1,20 @@
 //! The forms that an operand can take.
 
-use super::units::{Two, Unit, Words};
-use super::{Cx, Flow, encoded};
-
+use super::{Cpu, Exit, Flow, encoded};
 use crate::Fault;
-use crate::memory::BASE;
+use crate::bytecode::registers;
+use crate::lir::{Arith, Cond, Num};
+use crate::memory::{BASE, SLACK};
+use crate::stack::Record;
+
+/// The longest value that one instruction copies, in words.
+pub const MAX_WORDS: usize = 4;
+
+/// The greatest offset of a [`Field`].
+pub const MAX_OFFSET: u64 = SLACK - 8 * MAX_WORDS as u64;
+
+/// A value as words, or as one shorter number.
+pub type Unit<C> = [<C as crate::lir::arith::Alu>::Word; MAX_WORDS];
 
 encoded! {
     /// Bytes in the frame.
@@ -17,14 +27,13 @@ encoded! {
     /// Bytes in the block that the caller gave for results.
     pub struct Out(pub u32);
 
-    /// Bytes at an address that was checked while translating.
-    #[repr(packed(4))]
-    pub struct Static(pub *mut u8);
+    /// Bytes at an offset in guest memory that was checked while translating.
+    pub struct Static(pub Imm);
 
-    /// Bytes behind a pointer. `bias` is their offset less [`BASE`].
+    /// Bytes a little way behind a pointer, so that one check of it serves for all its fields.
     pub struct Field {
         pub base: Slot,
-        pub bias: Imm,
+        pub offset: u32,
     }
 
     /// Bytes in an element of a sequence.
@@ -46,10 +55,10 @@ encoded! {
     /// The bytes are a whole element.
     pub struct Whole;
 
-    /// The bytes are part of an element. `bias` is their offset in it less [`BASE`].
+    /// The bytes are part of an element.
     pub struct Strided {
         pub stride: Imm,
-        pub bias: Imm,
+        pub offset: Imm,
     }
 
     /// Bytes in an element of an array that lies wholly in the frame.
@@ -64,234 +73,245 @@ encoded! {
 /// A number: a [`Slot`] or an [`Imm`].
 pub trait Operand: Copy {
     /// Its `size` bytes, zero-extended.
-    unsafe fn get(&self, cx: &Cx, size: u32) -> u64;
+    unsafe fn get<C: Cpu>(self, cpu: &mut C, size: u32) -> C::Word;
 }
 
 impl Operand for Slot {
     #[inline(always)]
-    unsafe fn get(&self, cx: &Cx, size: u32) -> u64 {
-        unsafe {
-            match size {
-                1 => self.value::<u8>(cx).into(),
-                2 => self.value::<u16>(cx).into(),
-                4 => self.value::<u32>(cx).into(),
-                _ => self.value(cx),
-            }
-        }
+    unsafe fn get<C: Cpu>(self, cpu: &mut C, size: u32) -> C::Word {
+        cpu.get(self, size)
     }
 }
 
 impl Operand for Imm {
     #[inline(always)]
-    unsafe fn get(&self, _: &Cx, _: u32) -> u64 {
-        self.0
+    unsafe fn get<C: Cpu>(self, cpu: &mut C, _: u32) -> C::Word {
+        cpu.constant(self.0)
     }
 }
 
 impl Slot {
     /// The host's address of it.
     #[inline(always)]
-    pub(super) fn at(self, cx: &Cx) -> *mut u8 {
-        cx.fp.wrapping_add(self.0 as usize)
+    pub(super) fn at<C: Cpu>(self, cpu: &mut C) -> C::Pointer {
+        let frame = cpu.frame();
+        cpu.offset(frame, self.0 as usize)
     }
 
     #[inline(always)]
-    unsafe fn value<U: Unit>(&self, cx: &Cx) -> U {
-        match unsafe { cx.relay.value_of(self, size_of::<U>() as u32, cx.fp) } {
-            Some(words) => U::from_words(words),
-            None => unsafe { U::load(self.at(cx)) },
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn assign<U: Unit>(self, cx: &mut Cx, value: U) {
-        if cx.relay.hold(value) {
-            unsafe { value.store(self.at(cx)) }
-        }
-    }
-
-    /// Stores the low `size` bytes of a word.
-    #[inline(always)]
-    pub(super) unsafe fn set(self, cx: &mut Cx, size: u32, bits: u64) {
-        unsafe {
-            match size {
-                1 => self.assign(cx, bits as u8),
-                2 => self.assign(cx, bits as u16),
-                4 => self.assign(cx, bits as u32),
-                _ => self.assign(cx, bits),
-            }
-        }
+    fn word(self, index: usize) -> Slot {
+        Slot(self.0 + 8 * index as u32)
     }
 }
 
 /// Storage.
 pub trait Place: Copy {
     /// The host's address of its `size` bytes, after every check.
-    unsafe fn locate(&self, cx: &mut Cx, size: usize) -> Flow<*mut u8>;
+    unsafe fn locate<C: Cpu>(&self, cpu: &mut C, size: u32) -> Flow<C::Pointer>;
 
     /// The guest's address of it, after the check of an index.
     #[inline(always)]
-    unsafe fn address(&self, cx: &mut Cx) -> Flow<u64> {
-        Ok((unsafe { self.locate(cx, 0)? } as u64).wrapping_sub(cx.mem as u64).wrapping_add(BASE))
+    unsafe fn address<C: Cpu>(&self, cpu: &mut C) -> Flow<C::Word> {
+        let (host, memory) = (self.locate(cpu, 0)?, cpu.memory());
+        let (host, memory) = (cpu.address(host), cpu.address(memory));
+        let offset = cpu.arith(Arith::Sub, Num::U64, host, memory);
+        Ok(cpu.plus(offset, BASE))
     }
 
     #[inline(always)]
-    unsafe fn load<U: Unit>(&self, cx: &mut Cx) -> Flow<U> {
-        unsafe {
-            cx.relay.loaded = self.locate(cx, size_of::<U>())?;
-            Ok(U::load(cx.relay.loaded))
+    unsafe fn load<C: Cpu>(&self, cpu: &mut C, size: u32) -> Flow<Unit<C>> {
+        let (from, mut unit) = (self.locate(cpu, size)?, [cpu.constant(0); MAX_WORDS]);
+        for index in words(size) {
+            unit[index] = cpu.field(from, 8 * index, size.min(8));
         }
+        Ok(unit)
     }
 
     #[inline(always)]
-    unsafe fn store<U: Unit>(&self, cx: &mut Cx, value: U) -> Flow {
-        unsafe {
-            value.store(if cx.relay.puts_back { cx.relay.loaded } else { self.locate(cx, size_of::<U>())? })
-        };
-        cx.relay.forget();
+    unsafe fn store<C: Cpu>(&self, cpu: &mut C, size: u32, unit: Unit<C>) -> Flow {
+        let first = self.locate(cpu, size)?;
+        for index in words(size) {
+            let to = cpu.offset(first, 8 * index);
+            cpu.store(to, size.min(8), unit[index]);
+        }
         Ok(())
     }
 }
 
-impl Cx {
-    #[inline(always)]
-    pub(super) fn contain(&mut self, offset: u64) -> Flow<*mut u8> {
-        if offset < self.vm().memory.size() {
-            Ok(self.mem.wrapping_add(offset as usize))
-        } else {
-            Err(self.fault(Fault::Nil(offset.wrapping_add(BASE))))
-        }
-    }
+#[inline(always)]
+fn words(size: u32) -> std::ops::Range<usize> {
+    0..size.div_ceil(8) as usize
+}
 
-    #[inline(always)]
-    fn in_range(&mut self, index: u64, len: u64) -> Flow<u64> {
-        if index < len { Ok(index) } else { Err(self.fault(Fault::Index { index, len })) }
-    }
+/// The host's address of the byte `past` a guest's address, if that address is in guest memory.
+#[inline(always)]
+pub(super) unsafe fn contain<C: Cpu>(cpu: &mut C, address: C::Word, past: u32) -> Flow<C::Pointer> {
+    let host = cpu.checked(
+        address,
+        #[inline(always)]
+        |cpu| {
+            let machine = cpu.machine();
+            let bias = cpu.field(machine, registers::MEMORY_BIAS, 8);
+            let offset = cpu.arith(Arith::Add, Num::U64, address, bias);
+            let size = cpu.field(machine, registers::MEMORY_SIZE, 8);
+            let is_inside = cpu.test(Cond::Lt, Num::U64, offset, size);
+            cpu.require(is_inside, |known| {
+                Exit::Fault(Fault::Nil((known.word)(address).wrapping_add(past.into())))
+            })?;
+            let memory = cpu.memory();
+            Ok(cpu.advance(memory, offset))
+        },
+    )?;
+    Ok(cpu.offset(host, past as usize))
+}
+
+#[inline(always)]
+fn check_index<C: Cpu>(cpu: &mut C, index: C::Word, len: C::Word) -> Flow {
+    let is_in_range = cpu.test(Cond::Lt, Num::U64, index, len);
+    cpu.require(is_in_range, |known| {
+        Exit::Fault(Fault::Index { index: (known.word)(index), len: (known.word)(len) })
+    })
 }
 
 impl Place for Slot {
     #[inline(always)]
-    unsafe fn locate(&self, cx: &mut Cx, _: usize) -> Flow<*mut u8> {
-        Ok(self.at(cx))
+    unsafe fn locate<C: Cpu>(&self, cpu: &mut C, _: u32) -> Flow<C::Pointer> {
+        Ok(self.at(cpu))
     }
 
     #[inline(always)]
-    unsafe fn load<U: Unit>(&self, cx: &mut Cx) -> Flow<U> {
-        Ok(unsafe { self.value(cx) })
+    unsafe fn load<C: Cpu>(&self, cpu: &mut C, size: u32) -> Flow<Unit<C>> {
+        let mut unit = [cpu.constant(0); MAX_WORDS];
+        for index in words(size) {
+            unit[index] = cpu.get(self.word(index), size.min(8));
+        }
+        Ok(unit)
     }
 
     #[inline(always)]
-    unsafe fn store<U: Unit>(&self, cx: &mut Cx, value: U) -> Flow {
-        unsafe { self.assign(cx, value) };
+    unsafe fn store<C: Cpu>(&self, cpu: &mut C, size: u32, unit: Unit<C>) -> Flow {
+        for index in words(size) {
+            cpu.set(self.word(index), size.min(8), unit[index]);
+        }
         Ok(())
     }
 }
 
 impl Place for Out {
     #[inline(always)]
-    unsafe fn locate(&self, cx: &mut Cx, _: usize) -> Flow<*mut u8> {
-        Ok(unsafe { (*cx.vm().stack.top).results.wrapping_add(self.0 as usize) })
+    unsafe fn locate<C: Cpu>(&self, cpu: &mut C, _: u32) -> Flow<C::Pointer> {
+        let top = cpu.register(registers::TOP);
+        let record = cpu.load_pointer(top);
+        let results = cpu.pointer_field(record, std::mem::offset_of!(Record, results));
+        Ok(cpu.offset(results, self.0 as usize))
     }
 }
 
 impl Place for Static {
     #[inline(always)]
-    unsafe fn locate(&self, _: &mut Cx, _: usize) -> Flow<*mut u8> {
-        Ok(self.0)
+    unsafe fn locate<C: Cpu>(&self, cpu: &mut C, _: u32) -> Flow<C::Pointer> {
+        let (memory, offset) = (cpu.memory(), self.0.get(cpu, 8));
+        Ok(cpu.advance(memory, offset))
     }
 }
 
 impl Place for Field {
     #[inline(always)]
-    unsafe fn locate(&self, cx: &mut Cx, _: usize) -> Flow<*mut u8> {
-        cx.contain(unsafe { self.base.get(cx, 8) }.wrapping_add(self.bias.0))
+    unsafe fn locate<C: Cpu>(&self, cpu: &mut C, _: u32) -> Flow<C::Pointer> {
+        let base = cpu.get(self.base, 8);
+        contain(cpu, base, self.offset)
     }
 }
 
 impl<Of: Sequence, S: Spacing, I: Operand> Element<Of, S, I> {
     #[inline(always)]
-    unsafe fn offset(&self, cx: &mut Cx, size: usize) -> Flow<u64> {
-        let ([base, len], index) = unsafe { (self.of.extent(cx), self.index.get(cx, 8)) };
-        let Strided { stride, bias } = self.spacing.of(size);
-        Ok(cx.in_range(index, len)?.wrapping_mul(stride.0).wrapping_add(base).wrapping_add(bias.0))
+    unsafe fn resolve<C: Cpu>(&self, cpu: &mut C, size: u32) -> Flow<C::Word> {
+        let ([base, len], index) = (self.of.extent(cpu), self.index.get(cpu, 8));
+        let Strided { stride, offset } = self.spacing.of(size);
+        check_index(cpu, index, len)?;
+        let skipped = cpu.times(index, stride.0);
+        let element = cpu.arith(Arith::Add, Num::U64, base, skipped);
+        Ok(cpu.plus(element, offset.0))
     }
 }
 
 impl<Of: Sequence, S: Spacing, I: Operand> Place for Element<Of, S, I> {
     #[inline(always)]
-    unsafe fn locate(&self, cx: &mut Cx, size: usize) -> Flow<*mut u8> {
-        let offset = unsafe { self.offset(cx, size)? };
-        cx.contain(offset)
+    unsafe fn locate<C: Cpu>(&self, cpu: &mut C, size: u32) -> Flow<C::Pointer> {
+        let address = self.resolve(cpu, size)?;
+        contain(cpu, address, 0)
     }
 
     #[inline(always)]
-    unsafe fn address(&self, cx: &mut Cx) -> Flow<u64> {
-        Ok(unsafe { self.offset(cx, 0)? }.wrapping_add(BASE))
+    unsafe fn address<C: Cpu>(&self, cpu: &mut C) -> Flow<C::Word> {
+        self.resolve(cpu, 0)
     }
 }
 
 impl Place for Row {
     #[inline(always)]
-    unsafe fn locate(&self, cx: &mut Cx, _: usize) -> Flow<*mut u8> {
-        let index = cx.in_range(unsafe { self.index.get(cx, 8) }, self.len.into())?;
-        Ok(self.first.at(cx).wrapping_add(index as usize * self.stride as usize))
+    unsafe fn locate<C: Cpu>(&self, cpu: &mut C, _: u32) -> Flow<C::Pointer> {
+        let (index, len) = (cpu.get(self.index, 8), cpu.constant(self.len.into()));
+        check_index(cpu, index, len)?;
+        let (first, skipped) = (self.first.at(cpu), cpu.times(index, self.stride.into()));
+        Ok(cpu.advance(first, skipped))
     }
 }
 
 /// What an [`Element`] is of.
 pub trait Sequence: Copy {
     /// Its address and its length.
-    unsafe fn extent(&self, cx: &Cx) -> Words;
+    unsafe fn extent<C: Cpu>(self, cpu: &mut C) -> [C::Word; 2];
 }
 
 impl Sequence for Header {
     #[inline(always)]
-    unsafe fn extent(&self, cx: &Cx) -> Words {
-        unsafe { self.0.value::<Two>(cx).words() }
+    unsafe fn extent<C: Cpu>(self, cpu: &mut C) -> [C::Word; 2] {
+        Apart { base: self.0, len: self.0.word(1) }.extent(cpu)
     }
 }
 
 impl<B: Operand, L: Operand> Sequence for Apart<B, L> {
     #[inline(always)]
-    unsafe fn extent(&self, cx: &Cx) -> Words {
-        unsafe { [self.base.get(cx, 8), self.len.get(cx, 8)] }
+    unsafe fn extent<C: Cpu>(self, cpu: &mut C) -> [C::Word; 2] {
+        [self.base.get(cpu, 8), self.len.get(cpu, 8)]
     }
 }
 
 /// Where the bytes of an [`Element`] lie.
 pub trait Spacing: Copy {
-    fn of(self, size: usize) -> Strided;
+    fn of(self, size: u32) -> Strided;
 }
 
 impl Spacing for Whole {
     #[inline(always)]
-    fn of(self, size: usize) -> Strided {
-        Strided { stride: Imm(size as u64), bias: Imm(BASE.wrapping_neg()) }
+    fn of(self, size: u32) -> Strided {
+        Strided { stride: Imm(size.into()), offset: Imm(0) }
     }
 }
 
 impl Spacing for Strided {
     #[inline(always)]
-    fn of(self, _: usize) -> Strided {
+    fn of(self, _: u32) -> Strided {
         self
     }
 }
 
 /// What a value can be copied from: a place or a constant.
 pub trait Input: Copy {
-    unsafe fn read<U: Unit>(&self, cx: &mut Cx) -> Flow<U>;
+    unsafe fn read<C: Cpu>(&self, cpu: &mut C, size: u32) -> Flow<Unit<C>>;
 }
 
 impl<P: Place> Input for P {
     #[inline(always)]
-    unsafe fn read<U: Unit>(&self, cx: &mut Cx) -> Flow<U> {
-        unsafe { self.load(cx) }
+    unsafe fn read<C: Cpu>(&self, cpu: &mut C, size: u32) -> Flow<Unit<C>> {
+        self.load(cpu, size)
     }
 }
 
 impl Input for Imm {
     #[inline(always)]
-    unsafe fn read<U: Unit>(&self, _: &mut Cx) -> Flow<U> {
-        Ok(U::from_words([if size_of::<U>() <= 8 { self.0 } else { 0 }, 0]))
+    unsafe fn read<C: Cpu>(&self, cpu: &mut C, size: u32) -> Flow<Unit<C>> {
+        Ok([cpu.constant(if size <= 8 { self.0 } else { 0 }); MAX_WORDS])
     }
 }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use zhbox_ir::mir::Func;
 
-use crate::bytecode::control::Prologue;
-use crate::bytecode::{Ip, length};
+use crate::bytecode::control::{Frames, Prologue};
+use crate::bytecode::length;
 use crate::clock::Clock;
 use crate::meters::Paused;
 use crate::routine::{Code, Routine, Source};
@@ -29,16 +29,20 @@ pub struct Initializing {
 }
 
 impl Machine<'_> {
-    pub(super) fn slow_call(&mut self, routine: u64, window: *mut u8, link: Link, start: Ip) -> Fallible {
-        let routine = self.routines.all()[routine as usize].clone();
-        let code = self.prepare(&routine)?;
+    /// Makes the call of the instruction that has just exited, which takes `length` bytes.
+    pub(super) fn slow_call(&mut self, routine: u64, frames: Frames, length: usize) -> Fallible {
+        let routine = &self.routines.all()[routine as usize].clone();
+        let code = self.prepare(routine)?;
         if !self.clock.spend(routine.ticks.get()) {
-            self.stack.ip = start;
+            self.stack.ip = self.stack.ip.wrapping_sub(length);
             return self.preempt();
         }
 
+        let [window, results] =
+            [frames.window, frames.results].map(|slot| self.stack.fp.wrapping_add(slot.0 as usize));
+        let link = Link { ip: self.stack.ip, results, weight: frames.weight };
         let args = self.memory.address_of(window);
-        let frame = self.enter(&routine, &code, link, window)?;
+        let frame = self.enter(routine, &code, link, window)?;
         // The func value, if there is one, follows the arguments.
         self.memory.copy(frame, args, u64::from(code.params_size) + 8)
     }
@@ -111,7 +115,7 @@ impl Machine<'_> {
                 body => (body, false),
             },
         };
-        let code = Rc::new(translate(self, body, routine.number)?);
+        let code = Rc::new(translate(self, body, routine.number, is_final)?);
         self.routines.add_code(code.clone());
         routine.install(code.clone(), is_final);
         Ok(code)

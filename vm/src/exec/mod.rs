@@ -15,21 +15,32 @@ pub use calls::Initializing;
 pub use traceback::Pcs;
 
 use crate::bytecode::control::{Call, Method};
-use crate::bytecode::{self, Exit, length};
+use crate::bytecode::{self, Exit, Status, length};
 use crate::translate::Arg;
 use crate::{Fallible, Fault, Machine, Outcome, Stop, Trap};
+
+/// The most bytes of the host's stack that native code takes. Deeper calls unwind it first.
+const NATIVE_STACK: usize = 128 << 10;
+
+/// How far the host's stack has grown, downwards.
+#[inline(always)]
+fn host_stack() -> usize {
+    let marker = 0u8;
+    std::hint::black_box(&raw const marker).addr()
+}
 
 impl Machine<'_> {
     /// Runs `entry`, which is a [`Module::entry`](zhbox_ir::Module::entry), until the program ends.
     pub fn run(mut self, entry: Func) -> Outcome {
+        self.routines.tier.host_limit = host_stack().saturating_sub(NATIVE_STACK);
         let mut step = self.interject(entry, &[]);
         let mut failures = 0;
         let stop = loop {
             step = match step {
                 Ok(()) => {
                     failures = 0;
-                    let exit = bytecode::run(&mut self);
-                    self.serve(exit)
+                    bytecode::run(&mut self);
+                    self.serve()
                 }
                 Err(Trap::Stop(stop)) => break *stop,
                 Err(trap) if failures > 1 => {
@@ -46,14 +57,55 @@ impl Machine<'_> {
         Outcome { stop, stack: Vec::new() }
     }
 
-    fn serve(&mut self, exit: Exit) -> Fallible {
-        match exit {
+    /// Interprets the frame at `fp` for native code, which has got as far as `status` says.
+    ///
+    /// Native code holds nothing that is not also in the guest's stack. So the host's can be unwound at any
+    /// time, and the interpreter then goes on with the frames that were native.
+    #[inline]
+    pub(crate) fn finish_frame(&mut self, fp: *mut u8, mut status: Status) -> Status {
+        if status == Status::Continues && host_stack() < self.routines.tier.host_limit {
+            self.exit = Exit::Unwind;
+            return Status::Exited;
+        } else if self.routines.tier.floor == fp {
+            return status;
+        }
+        let outer = std::mem::replace(&mut self.routines.tier.floor, fp);
+        loop {
+            status = match status {
+                Status::Continues => bytecode::run(self),
+                Status::Exited if !matches!(self.exit, Exit::Unwind) => match self.serve() {
+                    Ok(()) => Status::Continues,
+                    Err(trap) => {
+                        (self.trap, self.exit) = (Some(trap), Exit::Unwind);
+                        Status::Exited
+                    }
+                },
+                Status::Exited | Status::Returned => break,
+            };
+        }
+        self.routines.tier.floor = outer;
+        status
+    }
+
+    fn serve(&mut self) -> Fallible {
+        match self.exit {
             Exit::Fault(fault @ (Fault::Nil(_) | Fault::Index { .. })) => {
                 Err(self.missing_backing().unwrap_or(fault).into())
             }
             Exit::Fault(fault) => Err(fault.into()),
-            Exit::Poll => self.check_limits(),
-            Exit::Trapped => self.trap.take().map_or(Ok(()), Err),
+            Exit::Poll => {
+                self.clock.polled();
+                self.check_limits()
+            }
+            Exit::Visit => {
+                self.routines.code_at(self.stack.ip).visit(self.stack.ip);
+                Ok(())
+            }
+            Exit::Hot => {
+                self.heat_up(self.stack.ip);
+                Ok(())
+            }
+            Exit::Unwind => self.trap.take().map_or(Ok(()), Err),
             Exit::Preempt
                 if let Some(detour) = self.routines.code_at(self.stack.ip).detour(self.stack.ip) =>
             {
@@ -71,11 +123,7 @@ impl Machine<'_> {
                 Ok(())
             }
             Exit::Prologue => self.prologue(),
-            Exit::Call { routine, window, link, start } => self.slow_call(routine, window, link, start),
-            Exit::Charge(site, cost) => {
-                self.charge(site, cost);
-                Ok(())
-            }
+            Exit::Call { routine, frames, length } => self.slow_call(routine, frames, length),
             Exit::LeaveSegment => {
                 self.stack.leave_segment(&self.memory);
                 Ok(())
@@ -121,6 +169,7 @@ impl Machine<'_> {
 
     fn preempt(&mut self) -> Fallible {
         self.check_limits()?;
+        self.install_native_code();
         self.clock.refuel();
         let preempt = *self.preempt.get_or_insert_with(|| self.module.runtime_func("preempt"));
         self.interject(preempt, &[])

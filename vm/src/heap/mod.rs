@@ -55,6 +55,8 @@ pub struct Stats {
 }
 
 impl Heap {
+    pub const READY: usize = std::mem::offset_of!(Heap, ready);
+
     /// The address space that a heap of at most `limit` live bytes needs, garbage included.
     pub fn reservation(limit: u64) -> u64 {
         limit.saturating_mul(2).min(1 << 44).next_multiple_of(PAGE) + 2 * MIN_BUDGET + ZEROS
@@ -79,7 +81,7 @@ impl Heap {
 
     /// A zeroed object of a class whose size is `size`, if one is ready.
     #[inline(always)]
-    pub fn bump(&mut self, class: SizeClass, size: u64) -> Option<u64> {
+    fn bump(&mut self, class: SizeClass, size: u64) -> Option<u64> {
         let ready = self.ready.get_mut(class.index())?;
         (ready.start < ready.end).then(|| {
             ready.start += size;

@@ -1,4 +1,5 @@
-//! Go's arithmetic on raw bits. Constant folding and the interpreter both use it, so they cannot disagree.
+//! Go's arithmetic on raw bits, over the operations of an [`Alu`]. Constant folding, the interpreter and the
+//! native tier all use it, so they cannot disagree.
 //!
 //! An operand comes zero-extended to 64 bits. Only the low bytes of a result count.
 
@@ -33,6 +34,62 @@ listed! {
 listed! {
     /// An operation of `math/bits` on words, with two results.
     Wide { Mul, Add, Sub }
+}
+
+/// The operations that any processor has.
+pub trait Alu {
+    type Word: Copy;
+
+    fn constant(&mut self, bits: u64) -> Self::Word;
+    /// A shift's count is less than the width. A divisor is neither 0 nor, if it is signed, -1.
+    fn arith(&mut self, op: Arith, num: Num, a: Self::Word, b: Self::Word) -> Self::Word;
+    /// The high word of an unsigned product.
+    fn high_product(&mut self, a: Self::Word, b: Self::Word) -> Self::Word;
+    fn unary(&mut self, op: Unary, a: Self::Word) -> Self::Word;
+    /// 1 or 0.
+    fn test(&mut self, cond: Cond, num: Num, a: Self::Word, b: Self::Word) -> Self::Word;
+    fn select(&mut self, holds: Self::Word, num: Num, then: Self::Word, otherwise: Self::Word) -> Self::Word;
+}
+
+/// An [`Alu`] that computes each result at once.
+pub trait Evaluates {}
+
+pub struct Evaluator;
+
+impl Evaluates for Evaluator {}
+
+impl<E: Evaluates> Alu for E {
+    type Word = u64;
+
+    #[inline(always)]
+    fn constant(&mut self, bits: u64) -> u64 {
+        bits
+    }
+
+    #[inline(always)]
+    fn arith(&mut self, op: Arith, num: Num, a: u64, b: u64) -> u64 {
+        op.evaluate(num, a, b)
+    }
+
+    #[inline(always)]
+    fn high_product(&mut self, a: u64, b: u64) -> u64 {
+        ((u128::from(a) * u128::from(b)) >> 64) as u64
+    }
+
+    #[inline(always)]
+    fn unary(&mut self, op: Unary, a: u64) -> u64 {
+        op.apply(a)
+    }
+
+    #[inline(always)]
+    fn test(&mut self, cond: Cond, num: Num, a: u64, b: u64) -> u64 {
+        cond.apply(num, a, b).into()
+    }
+
+    #[inline(always)]
+    fn select(&mut self, holds: u64, _: Num, then: u64, otherwise: u64) -> u64 {
+        if holds != 0 { then } else { otherwise }
+    }
 }
 
 /// The low `size` bytes of a word.
@@ -104,31 +161,67 @@ impl Arith {
         matches!(self, Arith::Add | Arith::Mul | Arith::And | Arith::Or | Arith::Xor)
     }
 
+    /// Whether a second operand of zero is a panic.
+    pub const fn divides(self, num: Num) -> bool {
+        matches!(self, Arith::Div | Arith::Rem) && !num.is_float()
+    }
+
     /// `None` is an integer division by zero.
-    #[inline(always)]
     pub fn apply(self, num: Num, a: u64, b: u64) -> Option<u64> {
-        Some(match (self, num) {
+        (b != 0 || !self.divides(num)).then(|| self.compute(&mut Evaluator, num, a, b))
+    }
+
+    /// Go's result, unless that is an integer division by zero.
+    #[inline(always)]
+    pub fn compute<A: Alu>(self, alu: &mut A, num: Num, a: A::Word, b: A::Word) -> A::Word {
+        match self {
+            Arith::Shl | Arith::Shr => {
+                let (last, zero) = (alu.constant(u64::from(8 * num.size() - 1)), alu.constant(0));
+                let is_short = alu.test(Cond::Le, Num::U64, b, last);
+                if self == Arith::Shr && num.is_signed() {
+                    let count = alu.select(is_short, Num::U64, b, last);
+                    return alu.arith(self, num, a, count);
+                }
+                let count = alu.arith(Arith::And, Num::U64, b, last);
+                let shifted = alu.arith(self, num, a, count);
+                alu.select(is_short, num, shifted, zero)
+            }
+            // The least number over -1 overflows, so both signs are turned.
+            Arith::Div | Arith::Rem if num.is_signed() => {
+                let (zero, one) = (alu.constant(0), alu.constant(1));
+                let minus_one = alu.constant(truncate(u64::MAX, num.size()));
+                let turns = alu.test(Cond::Eq, num, b, minus_one);
+                let negated = alu.arith(Arith::Sub, num, zero, a);
+                let (a, b) = (alu.select(turns, num, negated, a), alu.select(turns, num, one, b));
+                alu.arith(self, num, a, b)
+            }
+            _ => alu.arith(self, num, a, b),
+        }
+    }
+
+    /// [`Alu::arith`].
+    #[inline(always)]
+    fn evaluate(self, num: Num, a: u64, b: u64) -> u64 {
+        match (self, num) {
             (_, Num::F32) => float_arith!(self, f32::from_bits(a as u32), f32::from_bits(b as u32)).into(),
             (_, Num::F64) => float_arith!(self, f64::from_bits(a), f64::from_bits(b)),
             (Arith::Add, _) => a.wrapping_add(b),
             (Arith::Sub, _) => a.wrapping_sub(b),
             (Arith::Mul, _) => a.wrapping_mul(b),
-            (Arith::Div | Arith::Rem, _) if b == 0 => return None,
-            (Arith::Div, _) if num.is_signed() => num.sign_extend(a).wrapping_div(num.sign_extend(b)) as u64,
-            (Arith::Rem, _) if num.is_signed() => num.sign_extend(a).wrapping_rem(num.sign_extend(b)) as u64,
+            (Arith::Div, _) if num.is_signed() => (num.sign_extend(a) / num.sign_extend(b)) as u64,
+            (Arith::Rem, _) if num.is_signed() => (num.sign_extend(a) % num.sign_extend(b)) as u64,
             (Arith::Div, _) => a / b,
             (Arith::Rem, _) => a % b,
             (Arith::And, _) => a & b,
             (Arith::Or, _) => a | b,
             (Arith::Xor, _) => a ^ b,
             (Arith::AndNot, _) => a & !b,
-            (Arith::Shr, _) if num.is_signed() => (num.sign_extend(a) >> b.min(63)) as u64,
-            (Arith::Shl | Arith::Shr, _) if b >= 64 => 0,
             (Arith::Shl, _) => a << b,
+            (Arith::Shr, _) if num.is_signed() => (num.sign_extend(a) >> b) as u64,
             (Arith::Shr, _) => a >> b,
             (Arith::RotateLeft, Num::U32) => (a as u32).rotate_left(b as u32).into(),
             (Arith::RotateLeft, _) => a.rotate_left(b as u32),
-        })
+        }
     }
 }
 
@@ -173,15 +266,25 @@ impl Cond {
 }
 
 impl Wide {
+    pub fn apply(self, a: u64, b: u64, carry: u64) -> [u64; 2] {
+        self.compute(&mut Evaluator, [a, b, carry])
+    }
+
     /// The results in Go's order. A product ignores `carry`.
     #[inline(always)]
-    pub fn apply(self, a: u64, b: u64, carry: u64) -> [u64; 2] {
-        let (a, b, carry) = (u128::from(a), u128::from(b), u128::from(carry));
-        match self {
-            Wide::Mul => [((a * b) >> 64) as u64, (a * b) as u64],
-            Wide::Add => [(a + b + carry) as u64, ((a + b + carry) >> 64) as u64],
-            Wide::Sub => [a.wrapping_sub(b + carry) as u64, (a.wrapping_sub(b + carry) >> 127) as u64],
-        }
+    pub fn compute<A: Alu>(self, alu: &mut A, [a, b, carry]: [A::Word; 3]) -> [A::Word; 2] {
+        // A sum that wraps comes out below its first operand, and a difference above.
+        let (op, wraps) = match self {
+            Wide::Mul => return [alu.high_product(a, b), alu.arith(Arith::Mul, Num::U64, a, b)],
+            Wide::Add => (Arith::Add, Cond::Lt),
+            Wide::Sub => (Arith::Sub, Cond::Gt),
+        };
+        let partial = alu.arith(op, Num::U64, a, b);
+        let first = alu.test(wraps, Num::U64, partial, a);
+        let whole = alu.arith(op, Num::U64, partial, carry);
+        let second = alu.test(wraps, Num::U64, whole, partial);
+        let either = alu.arith(Arith::Or, Num::U8, first, second);
+        [whole, alu.unary(Unary::ExtendU8, either)]
     }
 }
 

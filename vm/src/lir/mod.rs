@@ -7,6 +7,7 @@ pub mod arith;
 mod build;
 mod cfg;
 mod operands;
+mod verify;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
@@ -249,7 +250,6 @@ pub struct Body {
     /// Initialisers that must have started before the function does.
     pub needs: Vec<Func>,
     pub traits: Traits,
-    pub is_optimized: bool,
 }
 
 /// What follows from a function's source alone, and so is the same with and without the optimiser.

@@ -1,5 +1,8 @@
 //! What each instruction reads and writes.
 
+// The optimiser trusts these answers, so a new instruction must give each of them.
+#![deny(clippy::wildcard_enum_match_arm)]
+
 use super::{Address, Base, End, Loc, Op, Target, Test, Value, Var};
 use crate::memory::NIL_PAGE;
 
@@ -116,13 +119,24 @@ impl Op {
             Op::Load { from: address, .. } | Op::Store { to: address, .. } | Op::Lea { of: address, .. } => {
                 Some(address)
             }
-            _ => None,
+            Op::Move { .. } | Op::Unary { .. } | Op::Binary { .. } | Op::Compare { .. } => None,
+            Op::CompareStrings { .. } | Op::Wide { .. } | Op::Advance { .. } | Op::SliceCheck { .. } => None,
+            Op::NilCheck(_) | Op::New { .. } | Op::CopyBytes(_) | Op::Depth { .. } | Op::Call(_) => None,
+            Op::Charge(..) | Op::Count(_) | Op::Tick | Op::Poll => None,
         }
     }
 
     /// Whether memory may be another after the instruction. At a tick, other goroutines may run.
     pub fn may_write_memory(&self) -> bool {
-        matches!(self, Op::Store { .. } | Op::CopyBytes(_) | Op::Call(_) | Op::Tick)
+        match self {
+            Op::Store { .. } | Op::CopyBytes(_) | Op::Call(_) | Op::Tick => true,
+            Op::Move { .. } | Op::Load { .. } | Op::Lea { .. } | Op::Unary { .. } | Op::Binary { .. } => {
+                false
+            }
+            Op::Compare { .. } | Op::CompareStrings { .. } | Op::Wide { .. } | Op::Advance { .. } => false,
+            Op::SliceCheck { .. } | Op::NilCheck(_) | Op::New { .. } | Op::Depth { .. } => false,
+            Op::Charge(..) | Op::Count(_) | Op::Poll => false,
+        }
     }
 
     /// Whether the instruction does nothing but write its result, and cannot panic.
@@ -138,7 +152,8 @@ impl Op {
                 true
             }
             Op::CompareStrings { .. } | Op::Advance { .. } | Op::New { .. } | Op::Depth { .. } => true,
-            _ => false,
+            Op::Store { .. } | Op::SliceCheck { .. } | Op::NilCheck(_) | Op::CopyBytes(_) => false,
+            Op::Call(_) | Op::Charge(..) | Op::Count(_) | Op::Tick | Op::Poll => false,
         }
     }
 }

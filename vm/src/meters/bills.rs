@@ -1,10 +1,10 @@
 //! The bills that are open, and whose charges each takes.
 
 use hashbrown::HashMap;
-use zhbox_costmodel::Cost;
-use zhbox_ir::mir::Func;
+use zhbox_costmodel::{Context, Cost};
+use zhbox_ir::mir::{Func, Site};
 
-use super::{Meters, Node, Paused, Point, Tally};
+use super::{Meters, Paused, Tally};
 use crate::routine::Source;
 use crate::{Machine, Measurement};
 
@@ -25,7 +25,7 @@ pub(super) struct OpenBill {
     id: u64,
     scope: Scope,
     is_paused: bool,
-    charges: HashMap<Node, Tally>,
+    charges: HashMap<(Context, Site), Tally>,
     calls: HashMap<Func, u64>,
 }
 
@@ -95,11 +95,10 @@ impl Machine<'_> {
     /// Closes a bill, and gives it to the host.
     pub(super) fn close_bill(&mut self, id: u64, label: String, kind: String, runs: u64) {
         let Some(OpenBill { charges, calls, .. }) = self.take_bill(id) else { return };
-        let Meters { ledger, points, .. } = &mut self.meters;
+        let ledger = &mut self.meters.charges.ledger;
         ledger.clear();
-        for (node, Tally { times, cost }) in charges {
-            let Point { context, site, .. } = points[node.0 as usize];
-            site.into_iter().for_each(|site| ledger.charge(context, site, times, cost));
+        for ((context, site), Tally { times, cost }) in charges {
+            ledger.charge(context, site, times, cost);
         }
         calls.into_iter().for_each(|(func, times)| ledger.count_calls(func, times));
         let bill = ledger.bill(&self.module, &mut self.pricer);
@@ -203,13 +202,14 @@ impl Machine<'_> {
 
     /// Tells the running stack's bills of the charges and the calls since the last time.
     fn post(&mut self) {
-        let Meters { bills, charged, tallies, .. } = &mut self.meters;
+        let Meters { bills, charges, .. } = &mut self.meters;
         let payer = bills.payer(self.running);
         let mut bills: Vec<_> = bills.open.iter_mut().filter(|bill| bill.takes(payer)).collect();
-        for node in charged.drain(..) {
-            let Tally { times, cost } = std::mem::take(&mut tallies[node.0 as usize]);
-            bills.iter_mut().for_each(|bill| bill.charges.entry(node).or_default().add(times, cost));
-        }
+        charges.drain(|context, site, Tally { times, cost }| {
+            bills
+                .iter_mut()
+                .for_each(|bill| bill.charges.entry((context, site)).or_default().add(times, cost));
+        });
         for routine in self.routines.all() {
             if let (calls @ 1.., true, Source::Func(func)) =
                 (routine.calls.take(), routine.counted.get(), routine.source)

@@ -1,39 +1,19 @@
 //! The running goroutine's meters, and the bills that are open.
-//!
-//! While a bill is open, a charge also goes to a [`Node`]: a call stack and a place in its last function.
-//! Each waiting frame remembers its node, and a cache leads from one node to the next. So a charge that
-//! has been seen before costs one comparison and a few additions.
 
 mod bills;
+mod charges;
 pub(crate) mod intrinsics;
+mod table;
 
 use hashbrown::HashMap;
-use zhbox_costmodel::{Context, Cost, Ledger, Price};
-use zhbox_frontend::Span;
+use zhbox_costmodel::{Cost, Price};
 use zhbox_ir::mir::Site;
 
 use self::bills::Bills;
+use self::charges::Charges;
+pub use self::charges::{Item, Node};
 use crate::bytecode::Ip;
-use crate::stack::Record;
 use crate::{Fallible, Machine, Trap};
-
-const CACHE_SIZE: usize = 1 << 11;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Node(u32);
-
-impl Node {
-    pub const UNKNOWN: Node = Node(0);
-    pub const ROOT: Node = Node(1);
-}
-
-/// What a node stands for: a call, or a charge if it has a site.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Point {
-    context: Context,
-    span: Span,
-    site: Option<Site>,
-}
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -41,27 +21,12 @@ struct Tally {
     cost: Cost,
 }
 
-/// An instruction, the site that it charges if any, and the node of the call that led to its function.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Edge {
-    ip: Ip,
-    caller: Node,
-    site: u32,
-}
-
 pub struct Meters {
     pub total: Cost,
     /// Whether some open bill takes the running goroutine's charges.
     billing: bool,
-    cache: Box<[(Edge, Node); CACHE_SIZE]>,
-    edges: HashMap<Edge, Node>,
-    points: Vec<Point>,
-    nodes: HashMap<Point, Node>,
-    /// What each node was charged since the bills were last told, and the nodes that were.
-    tallies: Vec<Tally>,
-    charged: Vec<Node>,
+    charges: Charges,
     bills: Bills,
-    ledger: Ledger,
     /// By site and type word.
     prices: HashMap<(Site, u64), Price>,
 }
@@ -70,18 +35,6 @@ pub struct Meters {
 pub struct Paused {
     total: Cost,
     bills: Vec<bills::OpenBill>,
-}
-
-impl Edge {
-    #[inline(always)]
-    fn new(caller: Node, ip: Ip, site: Option<Site>) -> Edge {
-        Edge { ip, caller, site: site.map_or(u32::MAX, Site::as_u32) }
-    }
-
-    #[inline(always)]
-    fn slot(self) -> usize {
-        (self.ip as usize / 4).wrapping_add(self.caller.0 as usize * 97) % CACHE_SIZE
-    }
 }
 
 impl Tally {
@@ -103,54 +56,28 @@ fn add(total: &mut Cost, cost: Cost) {
 
 impl Meters {
     pub fn new() -> Meters {
-        let root = Point { context: Context::ROOT, span: Span::NONE, site: None };
-        Meters {
-            total: Cost::ZERO,
-            billing: false,
-            cache: Box::new([(Edge::new(Node::UNKNOWN, std::ptr::null(), None), Node::UNKNOWN); CACHE_SIZE]),
-            edges: HashMap::new(),
-            points: vec![root; 2],
-            nodes: HashMap::new(),
-            tallies: vec![Tally::default(); 2],
-            charged: Vec::new(),
-            bills: Bills::default(),
-            ledger: Ledger::default(),
-            prices: HashMap::new(),
-        }
+        let (charges, bills, prices) = (Charges::new(), Bills::default(), HashMap::new());
+        Meters { total: Cost::ZERO, billing: false, charges, bills, prices }
     }
 
-    #[inline(always)]
-    fn cached(&self, edge: Edge) -> Option<Node> {
-        let (known, node) = self.cache[edge.slot()];
-        (known == edge).then_some(node)
-    }
-
-    /// Makes the charge of the instruction that ends at `ip`, unless that needs [`Machine::charge`].
-    #[inline(always)]
-    pub fn try_charge(&mut self, records: &mut [Record], ip: Ip, site: Site, cost: Cost) -> bool {
-        if self.billing {
-            if let [.., below, call] = records
-                && call.node == Node::UNKNOWN
-            {
-                call.node = self.cached(Edge::new(below.node, call.ip, None)).unwrap_or(Node::UNKNOWN);
-            }
-            let node = records.last().and_then(|call| self.cached(Edge::new(call.node, ip, Some(site))));
-            match node.and_then(|node| self.tallies.get_mut(node.0 as usize)) {
-                Some(tally) if tally.times > 0 => tally.add(1, cost),
-                _ => return false,
-            }
-        }
-        add(&mut self.total, cost);
-        true
+    /// An item that charges each of these sites once.
+    pub fn batch(&mut self, charges: Vec<(Site, Cost)>) -> Item {
+        self.charges.batch(charges)
     }
 }
 
 impl Machine<'_> {
     /// The price of a site, for the type that a word names unless that is zero.
+    #[inline(always)]
     pub(crate) fn price(&mut self, site: Site, dynamic: u64) -> Fallible<Price> {
-        if let Some(&price) = self.meters.prices.get(&(site, dynamic)) {
-            return Ok(price);
+        match self.meters.prices.get(&(site, dynamic)) {
+            Some(&price) => Ok(price),
+            None => self.find_price(site, dynamic),
         }
+    }
+
+    #[cold]
+    fn find_price(&mut self, site: Site, dynamic: u64) -> Fallible<Price> {
         let ty = (dynamic != 0).then(|| self.type_of(dynamic)).transpose()?;
         let price = match ty.and_then(|ty| self.module.dynamic_objects(site, ty)) {
             Some(objects) => {
@@ -165,50 +92,42 @@ impl Machine<'_> {
         Ok(price)
     }
 
-    /// Charges the running goroutine, for the instruction that has just run.
+    /// Charges the running goroutine, for the shim that it is in.
+    #[inline(always)]
     pub(crate) fn charge(&mut self, site: Site, cost: Cost) {
+        self.charge_at(self.stack.ip, site.into(), cost);
+    }
+
+    /// Charges the running goroutine, for the instruction that ends at `ip`.
+    #[inline(always)]
+    pub(crate) fn charge_at(&mut self, ip: Ip, item: Item, cost: Cost) {
         add(&mut self.meters.total, cost);
-        if !self.meters.billing {
-            return;
-        }
-        let records = self.stack.records();
-        let known = records.iter().rposition(|record| record.node != Node::UNKNOWN).unwrap_or(0);
-        let mut node = records[known].node;
-        for index in known + 1..records.len() {
-            let record = self.stack.records()[index];
-            if record.is_frame() {
-                node = self.follow(node, record.ip, None);
+        if self.meters.billing {
+            match self.stack.node() {
+                Node::UNKNOWN => self.bill_in_new_frame(ip, item, cost),
+                caller => self.bill(caller, ip, item, cost),
             }
-            self.stack.records()[index].node = node;
         }
-        let node = self.follow(node, self.stack.ip, Some(site));
-        let tally = &mut self.meters.tallies[node.0 as usize];
-        if tally.times == 0 {
-            self.meters.charged.push(node);
-        }
-        tally.add(1, cost);
     }
 
     #[inline(always)]
-    fn follow(&mut self, caller: Node, ip: Ip, site: Option<Site>) -> Node {
-        self.meters.cached(Edge::new(caller, ip, site)).unwrap_or_else(|| self.find_node(caller, ip, site))
+    fn bill(&mut self, caller: Node, ip: Ip, item: Item, cost: Cost) {
+        if !self.meters.charges.try_add(caller, ip, item, cost) {
+            self.open_account(ip, item, cost);
+        }
+    }
+
+    #[inline(never)]
+    fn bill_in_new_frame(&mut self, ip: Ip, item: Item, cost: Cost) {
+        match self.stack.node_of_calls(|caller, ip| self.meters.charges.called(caller, ip)) {
+            Some(caller) => self.bill(caller, ip, item, cost),
+            None => self.open_account(ip, item, cost),
+        }
     }
 
     #[cold]
-    fn find_node(&mut self, caller: Node, ip: Ip, site: Option<Site>) -> Node {
-        let (meters, edge) = (&mut self.meters, Edge::new(caller, ip, site));
-        let node = *meters.edges.entry(edge).or_insert_with(|| {
-            let mut point = Point { site, ..meters.points[caller.0 as usize] };
-            for (func, span) in self.routines.code_at(ip).frames(ip).collect::<Vec<_>>().into_iter().rev() {
-                (point.context, point.span) = (meters.ledger.enter(point.context, point.span, func), span);
-            }
-            *meters.nodes.entry(point).or_insert_with(|| {
-                meters.points.push(point);
-                meters.tallies.push(Tally::default());
-                Node(meters.points.len() as u32 - 1)
-            })
-        });
-        meters.cache[edge.slot()] = (edge, node);
-        node
+    #[inline(never)]
+    fn open_account(&mut self, ip: Ip, item: Item, cost: Cost) {
+        self.meters.charges.open(&self.routines, &mut self.stack, ip, item, cost);
     }
 }

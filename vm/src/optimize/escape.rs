@@ -110,7 +110,10 @@ impl Flows {
                     }
                 });
             }
-            _ => {}
+            // None of these passes on an address that it reads.
+            Op::Load { .. } | Op::Unary { .. } | Op::Compare { .. } | Op::CompareStrings { .. } => {}
+            Op::Wide { .. } | Op::SliceCheck { .. } | Op::NilCheck(_) | Op::New { .. } => {}
+            Op::CopyBytes(_) | Op::Depth { .. } | Op::Charge(..) | Op::Count(_) | Op::Tick | Op::Poll => {}
         }
     }
 

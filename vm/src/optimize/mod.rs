@@ -7,7 +7,6 @@ mod dead;
 mod escape;
 mod fills;
 mod fold;
-mod handover;
 mod hoist;
 mod inline;
 mod live;
@@ -23,7 +22,6 @@ use zhbox_ir::mir::Func;
 use crate::lir::{self, Body};
 use crate::{Fallible, Machine};
 use cells::Cells;
-pub use handover::{Handover, handovers};
 
 /// How many functions may be waiting for their callees to be optimised.
 const MAX_NESTING: usize = 8;
@@ -88,7 +86,6 @@ fn improve(machine: &mut Machine, body: &mut Body) {
     }
     branches::rotate_loops(body);
     body.compact_vars();
-    body.is_optimized = true;
 }
 
 fn simplify(body: &mut Body) {

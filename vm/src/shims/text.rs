@@ -37,8 +37,8 @@ fn runes_to_string(machine: &mut Machine, runes: Slice) -> Fallible<Str> {
 }
 
 fn string_to_runes(machine: &mut Machine, text: Str) -> Fallible<Slice> {
-    let mut runes = Vec::new();
     let mut rest = machine.memory.str(text)?;
+    let mut runes = Vec::with_capacity(rest.len());
     while !rest.is_empty() {
         let (rune, width) = first_rune(rest);
         runes.push(u32::from(rune));
@@ -64,7 +64,11 @@ fn character(rune: i64) -> char {
 }
 
 /// The first character and its width. Go gives each byte of invalid UTF-8 a replacement of its own.
+#[inline]
 fn first_rune(bytes: &[u8]) -> (char, usize) {
+    if let Some(&ascii @ ..0x80) = bytes.first() {
+        return (ascii.into(), 1);
+    }
     let valid =
         bytes[..bytes.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
     valid.map_or((char::REPLACEMENT_CHARACTER, 1), |rune| (rune, rune.len_utf8()))

@@ -1,27 +1,20 @@
 //! Writes instructions one after another, and settles their jumps and handlers at the end.
 
-use crate::bytecode::{Emitted, Handler, Instr, fuse, handler};
-use crate::lir::Origin;
-use crate::optimize::Handover;
-use crate::routine::Note;
-
 use super::Arg;
-
-/// The length of a handler or a label.
-const ADDRESS_WORDS: usize = size_of::<usize>() / 4;
+use crate::bytecode::control::Label;
+use crate::bytecode::{Handler, Instr, Opcode, Words, fused};
+use crate::lir::Origin;
+use crate::native::{Listed, ListedBlock, Listing};
+use crate::routine::Note;
 
 #[derive(Default)]
 pub struct Assembler {
-    words: Vec<u32>,
-    /// Each instruction's place among the words, and its handler.
-    starts: Vec<usize>,
-    code: Vec<Emitted>,
-    /// The latest [result](Instr::RESULT).
-    result: Option<u32>,
+    words: Words,
+    listing: Listing,
     /// The offset of each block.
     labels: Vec<u32>,
-    /// The first word of each label, and the block that it leads to.
-    jumps: Vec<(usize, usize)>,
+    /// The offset of each label and that of its instruction, and the block that it leads to.
+    jumps: Vec<(u32, u32, usize)>,
     /// The offset of each tick that leads elsewhere when time is up, and that block.
     detours: Vec<(u32, usize)>,
     notes: Vec<Note>,
@@ -30,12 +23,16 @@ pub struct Assembler {
 impl Assembler {
     /// The bytes written so far.
     pub fn offset(&self) -> u32 {
-        4 * self.words.len() as u32
+        self.words.len()
     }
 
-    pub fn start_block(&mut self, block: usize) {
+    /// The block `is_entry` if it starts the function or a loop.
+    pub fn start_block(&mut self, block: usize, is_entry: bool) {
+        let (offset, first) = (self.offset(), self.listing.instrs.len());
         self.labels.resize(self.labels.len().max(block + 1), 0);
-        self.labels[block] = self.offset();
+        self.labels[block] = offset;
+        self.listing.blocks.pop_if(|empty| empty.offset == offset);
+        self.listing.blocks.push(ListedBlock { offset, first, rank: block, is_entry });
     }
 
     pub fn label(&self, block: usize) -> u32 {
@@ -44,52 +41,45 @@ impl Assembler {
 
     #[inline]
     pub fn emit<I: Instr>(&mut self, instr: I) {
-        self.emit_as(handler::<I>, instr);
+        self.emit_as(Opcode::of::<I>(), instr);
     }
 
-    /// Emits the operands of `instr` with the handler of another instruction of its family.
+    /// Emits the operands of `instr` with the opcode of another instruction of its family.
     #[inline]
-    pub fn emit_as<I: Instr>(&mut self, handler: Handler, instr: I) {
-        // SAFETY: instructions are packed from whole words, so they have no padding.
-        self.push(handler, I::RESULT, unsafe {
-            std::slice::from_raw_parts((&raw const instr).cast(), size_of::<I>())
-        });
+    pub fn emit_as<I: Instr>(&mut self, opcode: Opcode, instr: I) {
+        self.start(opcode);
+        self.data(instr);
+    }
+
+    /// Emits an instruction that only some engines have, so that it changes the note on no other.
+    pub fn emit_unnoted<I: Instr>(&mut self, instr: I) {
+        let start = self.offset();
+        self.emit(instr);
+        if let Some(last) = self.notes.last_mut().filter(|last| last.end == start) {
+            last.end = self.words.len();
+        }
     }
 
     #[inline(never)]
-    fn push(&mut self, handler: Handler, result: Option<usize>, operands: &[u8]) {
-        self.starts.push(self.words.len());
-        self.words.extend([0; ADDRESS_WORDS]);
-        self.data(operands);
-        let words = &self.words[self.words.len() - operands.len() / 4..];
-        let fed = words.iter().take(8).rfold(0, |fed, &word| fed << 1 | u8::from(Some(word) == self.result));
-        self.result = result.map_or(self.result, |word| words.get(word).copied());
-        self.code.push(Emitted { handler, fed, handover: Handover::None });
+    fn start(&mut self, opcode: Opcode) {
+        self.listing.instrs.push(Listed { offset: self.offset(), opcode });
+        self.words.push(opcode.handler);
     }
 
-    /// The number of instructions so far.
-    pub fn count(&self) -> usize {
-        self.code.len()
-    }
-
-    /// Says what the latest instruction gets from those before it.
-    pub fn hand_over(&mut self, handover: Handover) {
-        self.code.last_mut().into_iter().for_each(|last| last.handover = handover);
-    }
-
-    /// Appends bytes that are no instruction.
-    pub fn data(&mut self, bytes: &[u8]) {
-        self.words.extend(bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)));
+    /// Appends a value to the latest instruction.
+    pub fn data(&mut self, value: impl Copy) {
+        self.words.push(value);
     }
 
     /// Makes the label that was written last lead to a block.
     pub fn leads_to(&mut self, block: usize) {
-        self.jumps.push((self.words.len() - ADDRESS_WORDS, block));
+        let instr = self.listing.instrs.last().expect("a label is part of an instruction");
+        self.jumps.push((self.offset() - size_of::<Label>() as u32, instr.offset, block));
     }
 
-    /// Appends a label that is part of no instruction.
+    /// Appends a label to the latest instruction.
     pub fn label_of(&mut self, block: usize) {
-        self.words.extend([0; ADDRESS_WORDS]);
+        self.data(Label::PENDING);
         self.leads_to(block);
     }
 
@@ -115,15 +105,23 @@ impl Assembler {
         }
     }
 
-    pub fn finish(self) -> (Box<[u32]>, Vec<Note>) {
-        let mut words = self.words.into_boxed_slice();
-        let start = words.as_ptr().expose_provenance();
-        let labels = self.jumps.into_iter().map(|(word, block)| (word, start + self.labels[block] as usize));
-        let handlers =
-            self.starts.into_iter().zip(fuse(&self.code).into_iter().map(|handler| handler as usize));
-        for (word, address) in labels.chain(handlers) {
-            words[word..][..ADDRESS_WORDS].copy_from_slice(bytemuck::cast_slice(&[address]));
+    pub fn finish(self, fuses: bool) -> (Words, Vec<Note>, Listing) {
+        let Assembler { words, mut listing, labels, jumps, notes, .. } = self;
+        for (label, instr, block) in jumps {
+            words.set(label, Label(labels[block].wrapping_sub(instr) as i32));
         }
-        (words, self.notes)
+        for block in 0..if fuses { listing.blocks.len() } else { 0 } {
+            let range = listing.range(block);
+            let instrs = &mut listing.instrs[range];
+            for second in 1..instrs.len() {
+                let next = instrs[second].opcode.handler;
+                let Listed { offset, opcode } = &mut instrs[second - 1];
+                if let Some(both) = fused(opcode.handler, next) {
+                    opcode.handler = both;
+                    words.set::<Handler>(*offset, both);
+                }
+            }
+        }
+        (words, notes, listing)
     }
 }

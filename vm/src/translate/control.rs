@@ -1,13 +1,15 @@
 //! Calls, and the ends of blocks.
 
+use std::rc::Rc;
+
 use super::{Arg, Translator, either, select};
 use crate::bytecode::control::{
-    self, Branch, CallNative, Callee, Direct, Halt, Indirect, Jump, JumpSearch, JumpTable, Label, Method,
-    Return, Tick,
+    self, Branch, Callee, Direct, Frames, Halt, Indirect, Jump, JumpSearch, JumpTable, Label, Method, Return,
+    Tick,
 };
+use crate::bytecode::services::CallShim;
 use crate::bytecode::{Imm, Slot};
 use crate::lir::{Call, End, Piece, Target, Test, Value, padded, placed};
-use crate::optimize::Handover;
 use crate::routine::Source;
 
 /// A switch gets a table if that has at most this many entries for each case, or is short anyway.
@@ -22,28 +24,26 @@ impl Translator<'_, '_> {
         match call.target {
             Target::Static(func) => {
                 let routine = self.machine.routines.get(Source::Func(func));
-                self.call_go(Direct(&raw const *routine), results);
+                self.call_go(Direct(Rc::as_ptr(&routine)), results);
             }
             Target::Value(value) => {
                 let after_args = Slot(window.0 + call.args.iter().map(|piece| padded(piece.1)).sum::<u32>());
                 let value = self.in_slot(value);
-                self.call_go(Indirect { value, after_args }, results);
+                let routines = Rc::as_ptr(self.machine.routines.by_number());
+                self.call_go(Indirect { value, after_args, routines }, results);
             }
             Target::Method(ty, selector) => {
                 let ty = self.in_slot(ty);
-                self.call_go(Method { ty, selector }, results);
+                let methods = Rc::as_ptr(self.machine.routines.methods(selector));
+                self.call_go(Method { ty, selector, methods }, results);
             }
-            Target::Native { shim, .. } => self.asm.emit(CallNative { shim, window, results }),
+            Target::Native { shim, .. } => self.asm.emit(CallShim { shim, window, results }),
         }
     }
 
     fn call_go(&mut self, callee: impl Callee, results: Slot) {
-        self.asm.emit(control::Call {
-            callee,
-            window: Slot(self.frame.window),
-            results,
-            weight: self.weight(),
-        });
+        let frames = Frames { window: Slot(self.frame.window), results, weight: self.weight() };
+        self.asm.emit(control::Call { callee, frames });
     }
 
     /// Visits the pieces of a block with their offsets, joining those that one instruction can copy.
@@ -66,25 +66,22 @@ impl Translator<'_, '_> {
     }
 
     /// Ends block `this`, whose code is followed by that of block `next`.
-    pub(super) fn end(&mut self, end: &End, this: usize, next: Option<usize>, handover: Option<Handover>) {
+    pub(super) fn end(&mut self, end: &End, this: usize, next: Option<usize>) {
         match *end {
             End::Goto(to) => self.jump(to, next),
             End::Branch { test, then, otherwise } => match test.cond.negated(test.num) {
                 // A loop goes round in one instruction.
                 Some(cond) if Some(then) == next || otherwise <= this && then > this => {
                     self.branch(Test { cond, ..test }, otherwise);
-                    self.close(handover);
                     self.jump(then, next);
                 }
                 _ => {
                     self.branch(test, then);
-                    self.close(handover);
                     self.jump(otherwise, next);
                 }
             },
             End::Switch { value, ref cases, otherwise } => {
                 self.switch(value, cases.clone(), otherwise);
-                self.close(handover);
             }
             End::Tick { then, otherwise } => {
                 self.asm.detour(otherwise);
@@ -93,7 +90,6 @@ impl Translator<'_, '_> {
             }
             End::Return(ref pieces) => {
                 self.each_run(pieces, Self::give);
-                self.close(handover);
                 self.asm.emit(Return);
             }
             End::Unreachable => self.asm.emit(Halt),
@@ -123,13 +119,13 @@ impl Translator<'_, '_> {
         if high - low < SHORT_TABLE.max(MAX_SPARSENESS * cases.len() as u64) {
             let mut table = vec![otherwise; (high - low) as usize + 2];
             cases.into_iter().for_each(|(case, block)| table[(case - low) as usize] = block);
-            self.asm.emit(JumpTable { value, low, count: table.len() as u32 - 1 });
+            self.asm.emit(JumpTable { value, low, count: table.len() as u32 });
             table.into_iter().for_each(|block| self.asm.label_of(block));
         } else {
             self.asm.emit(JumpSearch { value, count: cases.len() as u32, otherwise: Label::PENDING });
             self.asm.leads_to(otherwise);
             for (case, block) in cases {
-                self.asm.data(&case.to_ne_bytes());
+                self.asm.data(case);
                 self.asm.label_of(block);
             }
         }

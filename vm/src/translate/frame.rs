@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use hashbrown::HashMap;
@@ -91,6 +92,8 @@ impl Frame {
             size += if reused.is_none() { room } else { 0 };
             active.push(Reverse((life.end, var)));
         }
+        // No frame starts where its caller's does, so its address names it.
+        let size = size.max(8);
         let owners = body.params.iter().chain(&body.closure).chain(&order);
         let tenancy = |&var: &Var| Tenancy {
             bytes: offsets[var]..offsets[var] + padded(body.vars[var]),
@@ -101,7 +104,25 @@ impl Frame {
             offsets[var] = lives[var].argument.map_or(offsets[var], |offset| size + offset);
         }
         // A func value follows the arguments, both those that come in and those that go out.
-        Frame { offsets, pinned, window: size, end: size + args_size + 8, tenancies, block_ends }
+        let frame = Frame { offsets, pinned, window: size, end: size + args_size + 8, tenancies, block_ends };
+        let mentioned = body.vars.keys().filter(|&var| needed[var].end > 0);
+        assert!(
+            mentioned.map(|var| frame.bytes(body, var)).all(|bytes| bytes.end <= frame.end),
+            "a slot lies past its frame"
+        );
+        frame
+    }
+
+    fn bytes(&self, body: &Body, var: Var) -> Range<u32> {
+        self.offsets[var]..self.offsets[var] + padded(body.vars[var])
+    }
+
+    /// The bytes of some variables that share no slot, in order.
+    pub fn bytes_of(&self, body: &Body, vars: impl Iterator<Item = Var>) -> Vec<Range<u32>> {
+        let mut bytes: Vec<_> =
+            vars.map(|var| self.bytes(body, var)).filter(|bytes| !bytes.is_empty()).collect();
+        bytes.sort_unstable_by_key(|bytes| bytes.start);
+        bytes
     }
 
     pub fn is_pinned(&self, var: Var) -> bool {

@@ -1,15 +1,14 @@
 //! Moves, loads and stores: the form that an address takes, and how many instructions a value needs.
 
-use std::marker::PhantomData;
-
 use super::select::{self, UNITS};
 use super::{Arg, Translator, either};
-use crate::bytecode::data::{ClearBlock, CopyBlock, Lea, NilCheck, Transfer};
+use crate::bytecode::data::{Binary, Lea, NilCheck, Transfer};
 use crate::bytecode::operands::{
-    Apart, Element, Field, Header, Input, Out, Place, Row, Static, Strided, Whole,
+    Apart, Element, Field, Header, Input, MAX_OFFSET, Out, Place, Row, Static, Strided, Whole,
 };
+use crate::bytecode::services::{ClearBlock, CopyBlock};
 use crate::bytecode::{Imm, Slot};
-use crate::lir::{Address, Base, Index, Loc, Value};
+use crate::lir::{Address, Arith, Base, Index, Loc, Num, Value};
 use crate::memory::{BASE, SLACK};
 
 /// The longest value that is copied unit by unit.
@@ -56,7 +55,7 @@ impl Arg {
 
 impl Translator<'_, '_> {
     fn transfer<To: Place, From: Input>(&mut self, to: To, from: From, size: u32) {
-        self.asm.emit_as(select::transfer::<To, From>(size), Transfer { to, from, unit: PhantomData::<u8> });
+        self.asm.emit_as(select::transfer::<To, From>(size), Transfer::<To, From, 1> { to, from });
     }
 
     pub(super) fn move_to(&mut self, dst: Slot, src: Arg, size: u32) {
@@ -157,13 +156,11 @@ impl Translator<'_, '_> {
     /// check at run time only if they pass it here.
     fn form(&mut self, address: &Address, at: u32, size: u32) -> Form {
         let offset = address.offset.wrapping_add(at.into());
-        let bias = Imm(offset.wrapping_sub(BASE));
         let base = match (address.base, address.index) {
             (Base::Pointer(Value::Imm(base)), None)
-                if let Some(host) =
-                    self.machine.memory.find(base.wrapping_add(offset), size.max(1).into()) =>
+                if self.machine.memory.find(base.wrapping_add(offset), size.max(1).into()).is_some() =>
             {
-                return Form::Static(Static(host));
+                return Form::Static(Static(Imm(base.wrapping_add(offset) - BASE)));
             }
             (
                 Base::Pointer(Value::Imm(base)),
@@ -172,7 +169,7 @@ impl Translator<'_, '_> {
                 return Form::Table(Element {
                     of: Apart { base: Imm(base), len: Imm(len) },
                     index: self.in_slot(value),
-                    spacing: Strided { stride: Imm(stride), bias },
+                    spacing: Strided { stride: Imm(stride), offset: Imm(offset) },
                 });
             }
             (Base::Pointer(pointer), _) => self.in_slot(pointer),
@@ -194,14 +191,20 @@ impl Translator<'_, '_> {
         };
         match address.index {
             Some(index) => {
-                self.element(base, index, bias, size > 0 && (offset, index.stride) == (0, size.into()))
+                self.element(base, index, Imm(offset), size > 0 && (offset, index.stride) == (0, size.into()))
             }
-            None => Form::Field(Field { base, bias }),
+            None if offset <= MAX_OFFSET => Form::Field(Field { base, offset: offset as u32 }),
+            None => {
+                let far = self.borrow_slot();
+                let add = Binary::<Imm, 0, 0> { dst: far, a: base, b: Imm(offset) };
+                self.asm.emit_as(select::binary::<Imm>(Arith::Add, Num::U64), add);
+                Form::Field(Field { base: far, offset: 0 })
+            }
         }
     }
 
-    fn element(&mut self, base: Slot, index: Index, bias: Imm, is_whole: bool) -> Form {
-        let spacing = Strided { stride: Imm(index.stride), bias };
+    fn element(&mut self, base: Slot, index: Index, offset: Imm, is_whole: bool) -> Form {
+        let spacing = Strided { stride: Imm(index.stride), offset };
         let len = self.arg(index.bound.unwrap_or(Value::Imm(u64::MAX)));
         let header = matches!(len, Arg::Slot(len) if len.0 == base.0 + 8).then_some(Header(base));
         if let (Some(of), Value::Imm(index)) = (header, index.value) {

@@ -7,19 +7,18 @@ mod liveness;
 mod memory;
 mod select;
 
-use crate::bytecode::control::{CallNative, Poll, Prologue, Tick};
-use crate::bytecode::data::{
-    self, Advance, Binary, Charge, Compare, CompareStrings, CopyBlock, Count, Depth, New, NilCheck,
-    SliceCheck,
-};
+use std::rc::Rc;
+
+use crate::bytecode::control::{Poll, Profiled, Prologue, Tick};
+use crate::bytecode::data::{self, Advance, Binary, Compare, Count, Depth, New, NilCheck, SliceCheck};
 use crate::bytecode::operands::Operand;
+use crate::bytecode::services::{CallShim, Charge, ChargeAmount, CompareStrings, CopyBlock};
 use crate::bytecode::{Imm, Slot};
 use crate::heap::{MAX_SMALL, SizeClass};
 use crate::lir::{Body, Cond, Inst, Loc, Op, Origin, Test, Value, Wide};
-use crate::optimize::{Handover, handovers};
 use crate::routine::{Code, Source};
 use crate::shim::Shim;
-use crate::{Fallible, Machine, natives};
+use crate::{Engine, Fallible, Machine, native, natives};
 use assembler::Assembler;
 use frame::Frame;
 pub use liveness::Liveness;
@@ -51,56 +50,51 @@ struct Translator<'a, 'm> {
     /// The end of the slots that the current instruction has borrowed, and of the whole frame.
     scratch: u32,
     size: u32,
-    /// The instructions of the code when the latest of the body was done, and how many of the body in a row
-    /// have each made just one.
-    closed: usize,
-    streak: usize,
+    /// How many of the coming charges have been made already.
+    batched: usize,
 }
 
-/// Makes the code of the routine with this number.
-pub fn translate(machine: &mut Machine, mut body: Body, routine: u64) -> Fallible<Code> {
-    let handovers = if body.is_optimized { handovers(&mut body) } else { Vec::new() };
+/// Makes the code of the routine with this number. It `is_final` if no better code will replace it.
+pub fn translate(machine: &mut Machine, mut body: Body, routine: u64, is_final: bool) -> Fallible<Code> {
+    body.verify();
     body.needs.retain(|&need| !machine.started.contains(need));
     let frame = Frame::of(&mut body);
+    let profile = native::profile(&machine.config, is_final);
     let span = body.scopes[0].func.map_or(zhbox_frontend::Span::NONE, |func| machine.module.info(func).span);
     let (origin, size) = (Origin { span, scope: 0 }, frame.end);
-    let mut translator = Translator {
-        machine,
-        body: &body,
-        frame,
-        asm: Assembler::default(),
-        origin,
-        scratch: size,
-        size,
-        closed: 0,
-        streak: 0,
-    };
+    let asm = Assembler::default();
+    let mut translator =
+        Translator { machine, body: &body, frame, asm, origin, scratch: size, size, batched: 0 };
     if !body.needs.is_empty() {
         translator.asm.emit(Prologue);
     }
-    let (order, mut calls) = (body.layout(), Vec::new());
+    let (order, loop_ends, mut calls) = (body.layout(), body.loop_ends(), Vec::new());
     for (position, &index) in order.iter().enumerate() {
-        let block = &body.blocks[index];
-        translator.asm.start_block(index);
-        translator.closed = translator.asm.count();
-        let mut handovers = handovers.get(index).into_iter().flatten().copied();
-        for (inst, number) in
-            block.insts.iter().zip(translator.frame.block_ends[index] - block.insts.len() as u32..)
-        {
+        let (block, is_entry) = (&body.blocks[index], index == 0 || loop_ends[index].is_some());
+        translator.asm.start_block(index, is_entry);
+        if let Some(profile) = profile.as_ref().filter(|_| is_entry) {
+            translator.asm.emit_unnoted(Profiled(Rc::as_ptr(profile)));
+        }
+        let first = translator.frame.block_ends[index] - block.insts.len() as u32;
+        for (at, inst) in block.insts.iter().enumerate() {
             let start = translator.asm.offset();
-            translator.inst(inst)?;
-            translator.close(handovers.next());
-            calls.extend(matches!(inst.op, Op::Call(_)).then(|| (start..translator.asm.offset(), number)));
+            translator.inst(&block.insts[at..])?;
+            calls.extend(
+                matches!(inst.op, Op::Call(_)).then(|| (start..translator.asm.offset(), first + at as u32)),
+            );
         }
         translator.scratch = translator.frame.end;
-        translator.end(&block.end, index, order.get(position + 1).copied(), handovers.next());
+        translator.end(&block.end, index, order.get(position + 1).copied());
     }
     let Translator { mut asm, size, frame, .. } = translator;
-    let liveness = Liveness { tenancies: frame.tenancies, calls, window: frame.window };
     asm.note(origin, None);
     let recover = body.recover.map(|block| asm.label(block));
     let detours = asm.detours();
-    let (words, notes) = asm.finish();
+    let (words, notes, listing) = asm.finish(machine.config.engine != Engine::Unfused);
+    if let Some(profile) = &profile {
+        profile.describe(&words, listing, frame.bytes_of(&body, body.addressed().iter()));
+    }
+    let liveness = Liveness { tenancies: frame.tenancies, calls, window: frame.window };
     let (params_size, Body { results_size, traits, needs, scopes, .. }) = (body.params_size(), body);
     Ok(Code {
         words,
@@ -115,11 +109,14 @@ pub fn translate(machine: &mut Machine, mut body: Body, routine: u64) -> Fallibl
         notes,
         liveness,
         routine,
+        profile,
     })
 }
 
 impl Translator<'_, '_> {
-    fn inst(&mut self, inst: &Inst) -> Fallible {
+    /// Translates the first of the instructions that are left in a block.
+    fn inst(&mut self, insts: &[Inst]) -> Fallible {
+        let inst = &insts[0];
         (self.origin, self.scratch) = (inst.origin, self.frame.end);
         match inst.op {
             Op::Move { dst, src, size } => self.move_to(self.slot(dst), self.arg(src), size),
@@ -166,16 +163,16 @@ impl Translator<'_, '_> {
             }
             Op::Depth { dst } => self.asm.emit(Depth { dst: self.slot(dst), weight: self.weight() }),
             Op::Call(ref call) => self.call(call),
-            Op::Charge(site, Value::Imm(amount)) => {
-                self.asm.emit(Charge { site, cost: self.machine.price(site, 0)?.cost(amount) })
-            }
+            Op::Charge(_, Value::Imm(_)) if self.batched > 0 => self.batched -= 1,
+            Op::Charge(_, Value::Imm(_)) => self.charge(insts)?,
             Op::Charge(site, amount) => {
-                self.call_shim(natives::CHARGE_ELEMENTS, &[Value::Imm(site.as_u32().into()), amount], Slot(0))
+                let (price, amount) = (self.machine.price(site, 0)?, self.in_slot(amount));
+                self.asm.emit(ChargeAmount { site, amount, price });
             }
             Op::Count(func) => {
                 let routine = self.machine.routines.get(Source::Func(func));
                 routine.counted.set(true);
-                self.asm.emit(Count(&raw const *routine));
+                self.asm.emit(Count(Rc::as_ptr(&routine)));
             }
             Op::Tick => self.asm.emit(Tick),
             Op::Poll => self.asm.emit(Poll),
@@ -184,15 +181,22 @@ impl Translator<'_, '_> {
         Ok(())
     }
 
-    /// Ends an instruction of the body. A handover holds in the code only where that mirrors the body.
-    fn close(&mut self, handover: Option<Handover>) {
-        let made = self.asm.count() - std::mem::replace(&mut self.closed, self.asm.count());
-        self.streak = if made == 1 { self.streak + 1 } else { 0 };
-        match (handover, self.streak) {
-            (Some(Handover::Update), 3..) => self.asm.hand_over(Handover::Update),
-            (Some(Handover::Update | Handover::Result), 2..) => self.asm.hand_over(Handover::Result),
-            _ => {}
+    /// Makes a fixed charge, together with those of the same function that nothing can keep from following.
+    fn charge(&mut self, insts: &[Inst]) -> Fallible {
+        let mut batch = Vec::new();
+        for inst in insts {
+            match inst.op {
+                Op::Charge(site, Value::Imm(amount)) if inst.origin.scope == self.origin.scope => {
+                    batch.push((site, self.machine.price(site, 0)?.cost(amount)));
+                }
+                ref other if other.is_pure() => {}
+                _ => break,
+            }
         }
+        self.batched = batch.len() - 1;
+        let cost = batch.iter().map(|charge| charge.1).sum();
+        self.asm.emit(Charge { batch: self.machine.meters.batch(batch), cost });
+        Ok(())
     }
 
     fn slot(&self, loc: Loc) -> Slot {
@@ -285,6 +289,6 @@ impl Translator<'_, '_> {
             let slot = self.borrow_slot();
             self.move_to(slot, self.arg(arg), 8);
         }
-        self.asm.emit(CallNative { shim, window, results });
+        self.asm.emit(CallShim { shim, window, results });
     }
 }

@@ -1,11 +1,11 @@
-//! From an operator and a type known at run time to the handler that was compiled for them. Where the
+//! From an operator and a type known at run time to the opcode that was compiled for them. Where the
 //! sign or the width makes no difference, one handler serves several.
 
+use crate::bytecode::Opcode;
 use crate::bytecode::control::Branch;
-use crate::bytecode::data::{self, Binary, Compare, CompareStrings, Transfer};
+use crate::bytecode::data::{self, Binary, Compare, Transfer};
 use crate::bytecode::operands::{Input, Operand, Place};
-use crate::bytecode::units::{Four, Three, Two};
-use crate::bytecode::{Handler, handler};
+use crate::bytecode::services::CompareStrings;
 use crate::lir::arith::unary_operators;
 use crate::lir::{Arith, Cond, Num, Unary};
 
@@ -38,28 +38,28 @@ const fn compared_as(cond: Cond, num: Num) -> usize {
     (if cond.is_equality() { num.signless() } else { num }) as usize
 }
 
-pub fn binary<B: Operand>(op: Arith, num: Num) -> Handler {
+pub fn binary<B: Operand>(op: Arith, num: Num) -> Opcode {
     constant!(op, Arith[Add Sub Mul Div Rem And Or Xor AndNot Shl Shr RotateLeft], OP => {
-        constant!(num, Num, NUM => handler::<Binary<B, { OP as usize }, { computed_as(OP, NUM) }>>)
+        constant!(num, Num, NUM => Opcode::of::<Binary<B, { OP as usize }, { computed_as(OP, NUM) }>>())
     })
 }
 
 /// A branch, or else a comparison that yields a boolean.
-pub fn test<B: Operand>(cond: Cond, num: Num, branches: bool) -> Handler {
+pub fn test<B: Operand>(cond: Cond, num: Num, branches: bool) -> Opcode {
     constant!(cond, Cond, COND => constant!(num, Num, NUM => match branches {
-        true => handler::<Branch<B, { COND as usize }, { compared_as(COND, NUM) }>>,
-        false => handler::<Compare<B, { COND as usize }, { compared_as(COND, NUM) }>>,
+        true => Opcode::of::<Branch<B, { COND as usize }, { compared_as(COND, NUM) }>>(),
+        false => Opcode::of::<Compare<B, { COND as usize }, { compared_as(COND, NUM) }>>(),
     }))
 }
 
-pub fn compare_strings<B: Operand>(cond: Cond) -> Handler {
-    constant!(cond, Cond, COND => handler::<CompareStrings<B, { COND as usize }>>)
+pub fn compare_strings<B: Operand>(cond: Cond) -> Opcode {
+    constant!(cond, Cond, COND => Opcode::of::<CompareStrings<B, { COND as usize }>>())
 }
 
-pub fn unary(op: Unary) -> Handler {
+pub fn unary(op: Unary) -> Opcode {
     macro_rules! select {
         ($($name:ident $operand:tt -> $to:ty $body:block)*) => {
-            constant!(op, Unary[$($name)*], OP => handler::<data::Unary<{ OP as usize }>>)
+            constant!(op, Unary[$($name)*], OP => Opcode::of::<data::Unary<{ OP as usize }>>())
         };
     }
     unary_operators!(select)
@@ -68,15 +68,15 @@ pub fn unary(op: Unary) -> Handler {
 /// The sizes that one instruction can copy, longest first.
 pub const UNITS: [u32; 7] = [32, 24, 16, 8, 4, 2, 1];
 
-pub fn transfer<To: Place, From: Input>(size: u32) -> Handler {
+pub fn transfer<To: Place, From: Input>(size: u32) -> Opcode {
     match size {
-        1 => handler::<Transfer<u8, To, From>>,
-        2 => handler::<Transfer<u16, To, From>>,
-        4 => handler::<Transfer<u32, To, From>>,
-        8 => handler::<Transfer<u64, To, From>>,
-        16 => handler::<Transfer<Two, To, From>>,
-        24 => handler::<Transfer<Three, To, From>>,
-        32 => handler::<Transfer<Four, To, From>>,
+        1 => Opcode::of::<Transfer<To, From, 1>>(),
+        2 => Opcode::of::<Transfer<To, From, 2>>(),
+        4 => Opcode::of::<Transfer<To, From, 4>>(),
+        8 => Opcode::of::<Transfer<To, From, 8>>(),
+        16 => Opcode::of::<Transfer<To, From, 16>>(),
+        24 => Opcode::of::<Transfer<To, From, 24>>(),
+        32 => Opcode::of::<Transfer<To, From, 32>>(),
         _ => unreachable!("{size} is no unit"),
     }
 }
