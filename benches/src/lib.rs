@@ -1,5 +1,7 @@
 //! The workloads that the benchmarks count: one for each stage, each of which checks its own result.
 
+#![forbid(unsafe_code)]
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -3,6 +3,8 @@
 //! A [`Suite`] yields cases. Each has a file in `known-failures/`, and a [`Score`] objects both to a
 //! failure that is not listed there and to a listed case that passes.
 
+#![forbid(unsafe_code)]
+
 mod findings;
 mod mutation;
 mod score;

@@ -4,6 +4,8 @@
 //! the CLR's layout rules. A running program adds each [`Cost`] to its goroutine's meters and to a [`Ledger`],
 //! which becomes a [`Bill`]. Nothing here can change what a program does.
 
+#![forbid(unsafe_code)]
+
 pub mod bill;
 mod classes;
 mod clr;

@@ -3,6 +3,8 @@
 //! The loader yields a [`PackageGraph`]; [`Program::new`] checks its declarations; function bodies are
 //! parsed and checked when [`Program::body`] first asks for them.
 
+#![forbid(unsafe_code)]
+
 pub mod ast;
 mod check;
 pub mod constant;

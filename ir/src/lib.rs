@@ -3,6 +3,8 @@
 //! Each module imports only those before it: `kind`, `rules`, `mir`, `layout`, `instruments`, `plan`, `symbols`,
 //! `build`, `emit`, `lower`, `module`, `verify` and `text`.
 
+#![forbid(unsafe_code)]
+
 mod build;
 pub mod emit;
 pub mod instruments;
