@@ -1,5 +1,7 @@
 //! The `zhbox` command. This is the only crate that prints or exits.
 
+#![forbid(unsafe_code)]
+
 mod args;
 mod commands;
 mod report;
