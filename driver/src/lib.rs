@@ -3,6 +3,8 @@
 //! A [`Session`] finds the toolchain and the packages that some patterns name; its methods check,
 //! run, test and bill them. Nothing here prints: results and errors come back as data.
 
+#![forbid(unsafe_code)]
+
 pub mod budget;
 mod causes;
 pub mod census;
