@@ -11,6 +11,8 @@ use crate::{Fallible, Fault, Trap};
 
 /// How deep values may lie inside interfaces inside values, and still be compared or hashed.
 const MAX_DEPTH: u32 = 1000;
+/// .NET hashes only the end of an array. That shows where a stored key shares its backing, which then changes.
+const HASHED_ELEMENTS: u64 = 8;
 
 /// The types that the guest has names for. A word is an index here, plus one.
 #[derive(Default)]
@@ -215,7 +217,8 @@ impl<'a> Values<'a> {
                 },
                 Part::Array { elem, len, backed } => {
                     let element = self.elements(at, elem, backed)?;
-                    (0..len).try_fold(state, |state, index| self.hash(elem, element(index), state))?
+                    let first = if backed { len.saturating_sub(HASHED_ELEMENTS) } else { 0 };
+                    (first..len).try_fold(state, |state, index| self.hash(elem, element(index), state))?
                 }
                 Part::Uncomparable => return Err(Fault::Unhashable(ty).into()),
             };

@@ -12,6 +12,11 @@ use zhbox_vm::Config;
 
 const DOCUMENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/divergences.md");
 const EXAMPLES: &str = "^[A-Z]";
+/// The packages that an example imports, and that the page describes in words.
+const IMPORTED: [(&str, &str); 2] = [
+    ("registry", "var Count int\nfunc Add() int { Count++; return Count }"),
+    ("plugin", "import \"examples/registry\"\nvar _ = registry.Add()"),
+];
 
 /// The examples as one package, and the line that follows each.
 fn examples(document: &str) -> (String, Vec<&str>) {
@@ -44,6 +49,11 @@ fn the_catalogue_is_true_and_has_every_fix() {
     let document = fs::read_to_string(DOCUMENT).unwrap();
     let ((source, stated), folder) = (examples(&document), tempfile::tempdir().unwrap());
     fs::write(folder.path().join("examples.go"), source).unwrap();
+    for (package, source) in IMPORTED {
+        fs::create_dir(folder.path().join(package)).unwrap();
+        fs::write(folder.path().join(package).join("source.go"), format!("package {package}\n{source}\n"))
+            .unwrap();
+    }
     fs::write(folder.path().join("go.mod"), "module examples\n\ngo 1.23\n").unwrap();
     let options = Options { dir: folder.path().to_owned(), ..Options::default() };
     let (session, mut found) = (Session::open(options.clone(), &[], &|_| {}).unwrap(), Vec::new());

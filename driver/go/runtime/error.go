@@ -133,7 +133,7 @@ func formatBound(x int) (text string, isNegative bool) {
 func panicIndex(i, length int) {
 	index, isNegative := formatBound(i)
 	text := "index out of range [" + index + "]"
-	if !isNegative {
+	if !isNegative || !zhbox.Rule("fix-runtime-errors") {
 		text += " with length " + itoa(length)
 	}
 	gopanic(asPanic(boundsError{text}))
@@ -156,6 +156,9 @@ const (
 func panicSlice(code, x, y int) {
 	if code > ofString && !zhbox.Rule("fix-runtime-errors") {
 		crash("ArgumentException", "the bounds of a substring are out of range")
+	}
+	if !zhbox.Rule("fix-runtime-errors") {
+		code = golibFault(code, x)
 	}
 	bound, isNegative := formatBound(x)
 	limit := itoa(y)
@@ -181,6 +184,22 @@ func panicSlice(code, x, y int) {
 		text = "[" + bound + ":" + limit + ":]"
 	}
 	gopanic(asPanic(boundsError{"slice bounds out of range " + text}))
+}
+
+// golibFault is the way of failing whose words go2cs's runtime library has for this one.
+func golibFault(code, x int) int {
+	if x < 0 && code <= lowOverHigh {
+		crash("ArgumentOutOfRangeException", "a bound of a slice expression is negative")
+	}
+	switch code {
+	case highOverLength, highOverMax:
+		return highOverCapacity
+	case maxOverLength:
+		return maxOverCapacity
+	case lowOverHighOfThree:
+		return lowOverHigh
+	}
+	return code
 }
 
 func panicSliceToArray(have, want int) {

@@ -119,6 +119,10 @@ func gorecover(depth int) any {
 		return nil
 	}
 	p.recovered = true
+	// go2cs keeps one panic for a goroutine, so this ends those that it has replaced.
+	for earlier := p.earlier; earlier != nil && !zhbox.Rule("fix-nested-panic"); earlier = earlier.earlier {
+		earlier.recovered = !earlier.goexit
+	}
 	return p.value
 }
 

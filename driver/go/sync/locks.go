@@ -36,16 +36,46 @@ var (
 
 type gateQueue struct{ waiters, sema uint32 }
 
-func gateOf(m *Mutex) uint64 {
-	gate := (*uint64)(unsafe.Pointer(m))
-	if *gate == 0 {
+// numberOf gives the number that a lock holds in place of its reference, and whether it has only now got one.
+func numberOf(lock unsafe.Pointer) (number uint64, isNew bool) {
+	held := (*uint64)(lock)
+	if isNew = *held == 0; isNew {
 		if lastGate++; heldGates == nil {
 			heldGates = map[uint64]*gateQueue{}
+			busyLocks, busyGroups = map[uint64]*rwState{}, map[uint64]*groupState{}
 		}
-		*gate = lastGate
+		*held = lastGate
+	}
+	return *held, isNew
+}
+
+func gateOf(m *Mutex) uint64 {
+	gate, isNew := numberOf(unsafe.Pointer(m))
+	if isNew {
 		zhbox.ChargeClass("mutex-gate")
 	}
-	return *gate
+	return gate
+}
+
+// The copies of a used RWMutex or WaitGroup share their state too. It is kept, by number, unless it is idle.
+var (
+	busyLocks  map[uint64]*rwState
+	busyGroups map[uint64]*groupState
+)
+
+func busyState[S any](busy map[uint64]*S, number uint64) *S {
+	s := busy[number]
+	if s == nil {
+		s = new(S)
+		busy[number] = s
+	}
+	return s
+}
+
+func forgetState[S any](busy map[uint64]*S, lock unsafe.Pointer) {
+	if !zhbox.Rule("fix-mutex-copy") {
+		delete(busy, *(*uint64)(lock))
+	}
 }
 
 func takeGate(gate uint64) bool {
@@ -127,6 +157,13 @@ type rwState struct {
 }
 
 func rwStateOf(rw *RWMutex) *rwState {
+	if !zhbox.Rule("fix-mutex-copy") {
+		number, isNew := numberOf(unsafe.Pointer(rw))
+		if isNew {
+			zhbox.ChargeClass("rwmutex-state")
+		}
+		return busyState(busyLocks, number)
+	}
 	s := (*rwState)(unsafe.Pointer(rw))
 	if !zhbox.Rule("go") && !s.used {
 		s.used = true
@@ -158,14 +195,16 @@ func (rw *RWMutex) RUnlock() {
 		fatal("sync: RUnlock of unlocked RWMutex")
 	}
 	if s.readers--; s.readers == 0 {
-		s.admitWriter()
+		s.admitWriter(rw)
 	}
 }
 
-func (s *rwState) admitWriter() {
+func (s *rwState) admitWriter(rw *RWMutex) {
 	if s.writing = s.waitingWriters > 0; s.writing {
 		s.waitingWriters--
 		semrelease(&s.writerSema)
+	} else {
+		forgetState(busyLocks, unsafe.Pointer(rw))
 	}
 }
 
@@ -192,7 +231,7 @@ func (rw *RWMutex) Unlock() {
 		fatal("sync: Unlock of unlocked RWMutex")
 	}
 	if s.waitingReaders == 0 {
-		s.admitWriter()
+		s.admitWriter(rw)
 		return
 	}
 	s.writing, s.readers = false, s.waitingReaders
@@ -226,6 +265,13 @@ type groupState struct {
 }
 
 func groupStateOf(wg *WaitGroup) *groupState {
+	if !zhbox.Rule("fix-mutex-copy") {
+		number, isNew := numberOf(unsafe.Pointer(wg))
+		if isNew {
+			zhbox.ChargeClass("waitgroup-state")
+		}
+		return busyState(busyGroups, number)
+	}
 	s := (*groupState)(unsafe.Pointer(wg))
 	if !zhbox.Rule("go") && !s.used {
 		s.used = true
@@ -242,12 +288,17 @@ func (wg *WaitGroup) Add(delta int) {
 	for ; s.count == 0 && s.waiters > 0; s.waiters-- {
 		semrelease(&s.sema)
 	}
+	if s.count == 0 {
+		forgetState(busyGroups, unsafe.Pointer(wg))
+	}
 }
 
 func (wg *WaitGroup) Wait() {
 	if s := groupStateOf(wg); s.count > 0 {
 		s.waiters++
 		semacquire(&s.sema, "semacquire")
+	} else if s.count == 0 {
+		forgetState(busyGroups, unsafe.Pointer(wg))
 	}
 }
 

@@ -5,7 +5,7 @@ use zhbox_frontend::types::{Member, MemberKind};
 use zhbox_frontend::{ObjectId, Type, TypeId, VarKind};
 
 use super::context::Emit;
-use super::{Lowering, arrays, boxes, refs};
+use super::{Lowering, arrays, bounds, boxes, refs};
 use crate::Rule;
 use crate::build::{Storage, Word, bits, field_path};
 use crate::mir::{BinaryOp, NIL_BOX, Object, Op, Operand, Rvalue};
@@ -17,6 +17,9 @@ const UNUSABLE: u64 = NIL_BOX + 1;
 /// `&expr` as the source writes it.
 pub fn written<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr) -> Operand {
     match expr.unparen().kind {
+        ExprKind::Composite { .. } => of(cx, expr),
+        // go2cs knows a place by its syntax, and does not look inside parentheses.
+        _ if matches!(expr.kind, ExprKind::Paren(_)) && boxes_a_copy(cx, cx.ty(expr)) => copy(cx, expr),
         ExprKind::Star(_) if boxes_a_copy(cx, cx.ty(expr)) => copy(cx, expr),
         ExprKind::Star(_) => {
             let pointer = of(cx, expr);
@@ -38,6 +41,9 @@ pub fn of<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr) -> Operand {
         }
         _ if let Some(var) = cx.variable(expr) => of_variable(cx, expr, var),
         ExprKind::Star(pointer) => cx.operand(pointer),
+        ExprKind::Selector { base, .. } if is_hidden_pointer(cx, base) && boxes_a_copy(cx, cx.ty(expr)) => {
+            copy(cx, expr)
+        }
         ExprKind::Selector { base, .. } if let Some(member) = cx.selected_field(expr) => {
             let path: Vec<_> = field_path(member).collect();
             let (owner, ty, rest) = last_pointer(cx, base, &path);
@@ -143,6 +149,9 @@ fn last_pointer<'a, 'p>(
     {
         return (copy(cx, base), owner, path);
     }
+    if hops == 0 && owner == base_ty && starts_in_parentheses(cx, base) && boxes_a_copy(cx, owner) {
+        return (copy(cx, base), owner, path);
+    }
     if hops == 0 {
         return (if owner == base_ty { of(cx, base) } else { cx.operand(base) }, owner, path);
     }
@@ -151,13 +160,29 @@ fn last_pointer<'a, 'p>(
     (cx.load(pointer.clone()), cx.elem(pointer.ty), &path[hops..])
 }
 
+/// Whether this is the `(p)` of `&(p).f`, where go2cs does not see the pointer.
+fn is_hidden_pointer<'p>(cx: &impl Lowering<'p>, base: &Expr) -> bool {
+    matches!(&base.kind, ExprKind::Paren(inner) if inner.as_ident().is_some()) && cx.is_pointer(cx.ty(base))
+}
+
+/// Whether a struct is in parentheses, or is a field inside one that is, as in `(*p).f`.
+fn starts_in_parentheses<'p>(cx: &impl Lowering<'p>, mut value: &Expr) -> bool {
+    while let ExprKind::Selector { base, .. } = &value.kind
+        && cx.selected_field(value).is_some_and(|field| !field.indirect)
+    {
+        value = base;
+    }
+    matches!(value.kind, ExprKind::Paren(_))
+}
+
 fn of_element<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr, base: &'p Expr, index: &'p Expr) -> Operand {
     let ty = cx.ty(base);
     if cx.is_type_param(cx.written(base)) && cx.lacks(Rule::FixCopyBox) {
         return copy(cx, expr);
     }
     if let Type::Slice(elem) = *cx.program().under(ty) {
-        let (slice, index) = (cx.operand(base), cx.index(index));
+        let (slice, position) = (cx.operand(base), cx.index(index));
+        let index = bounds::cut(cx, index, position);
         cx.bill(boxes::ELEMENT, |cx| boxes::charge_element(cx, elem, ty));
         let pointer = of_slice_element(cx, slice, index);
         boxes::note_fresh(cx, &pointer);

@@ -2,13 +2,14 @@
 
 use smallvec::smallvec;
 use zhbox_frontend::ast::Expr;
+use zhbox_frontend::types::Signature;
 use zhbox_frontend::{FuncId, ObjectId, TypeId};
 
 use super::context::{Emit, backing};
-use super::{Lowering, arrays, declare, funcs, headers, jit, nil, refs};
+use super::{Lowering, arrays, declare, headers, jit, nil, refs};
 use crate::Rule;
-use crate::build::{Target, Values, Word, address_operand};
-use crate::mir::{Amount, Local, Op, Operand, Ty};
+use crate::build::{Target, Values, Word, address_operand, int};
+use crate::mir::{Amount, BinaryOp, Local, Op, Operand, Ty};
 use crate::plan::{Pack, Unit};
 
 declare! {
@@ -38,8 +39,24 @@ pub(super) fn by_value<'p>(cx: &mut impl Lowering<'p>, arg: &'p Expr, ty: TypeId
         }
         return nil::typed(cx, ty);
     }
-    funcs::rewrap(cx, arg, ty);
     if cx.program().is_interface(ty) { arrays::into_interface(cx, arg, ty) } else { cx.converted(arg, ty) }
+}
+
+/// Whether the last argument is a `[]any` for a `...any`, which C# [takes for the pack](spread_copy) itself.
+pub fn spreads_last<'p>(cx: &impl Lowering<'p>, signature: &Signature, args: &[Expr]) -> bool {
+    signature.variadic
+        && args.len() == signature.params.len()
+        && args.last().zip(signature.params.last()).is_some_and(|(arg, &pack)| cx.written(arg) == pack)
+        && cx.elem(signature.params[args.len() - 1]) == TypeId::ANY
+        && cx.lacks(Rule::FixVariadicPack)
+}
+
+/// The array that such a slice is converted to.
+pub fn spread_copy<'p>(cx: &mut impl Lowering<'p>, slice: &Operand) {
+    cx.bill(PACK, |cx| {
+        let len = cx.word(slice, Word::Len);
+        cx.charge_unless_empty(backing(TypeId::ANY), len);
+    });
 }
 
 /// What is done with the evaluated arguments of `func(args)` ahead of the callee's first statement.
@@ -112,6 +129,14 @@ pub fn receive<'p>(cx: &mut impl Lowering<'p>, var: ObjectId, local: Local) {
 fn copy_pack<'p>(cx: &mut impl Lowering<'p>, var: ObjectId, pack: Local) {
     let ty = cx.var_type(var);
     let (element, len) = (cx.elem(ty), cx.word(&pack.into(), Word::Len));
+    if cx.lacks(Rule::FixVariadicPack) {
+        // Even the copy of nothing is not nil.
+        let is_nil = nil::compare(cx, BinaryOp::Eq, pack.into());
+        cx.when(is_nil, |cx| {
+            let data = cx.new_run(element, int(0));
+            cx.store(cx.whole(pack).word(Word::Data), data);
+        });
+    }
     cx.unless_zero(&len.clone(), |cx| {
         cx.charge_for(Some(var), backing(element), Amount::Elements(len.clone()));
         if cx.lacks(Rule::FixSpreadAlias) {

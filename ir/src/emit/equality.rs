@@ -7,7 +7,7 @@ use super::context::Emit;
 use super::limits::can_take_apart;
 use super::{Lowering, arrays, declare, nil};
 use crate::Rule;
-use crate::build::{Word, int, type_word};
+use crate::build::{Word, boolean, int, type_word};
 use crate::layout::Class;
 use crate::mir::{BinaryOp, Block, Dynamic, Operand, Place, Rvalue};
 
@@ -67,6 +67,14 @@ pub fn compare<'p>(cx: &mut impl Lowering<'p>, op: BinaryOp, left: Operand, righ
             cx.eval(Rvalue::Binary(BinaryOp::Or, left.clone(), right.clone()), TypeId::UNSAFE_POINTER);
         let (are_nil, are_same) = (nil::compare(cx, op, either), cx.compare(op, left, right));
         return cx.binary(if op == BinaryOp::Eq { BinaryOp::Or } else { BinaryOp::And }, are_nil, are_same);
+    } else if cx.is_metered() && has_float_elements(cx, ty, false) && cx.lacks(Rule::FixNanElements) {
+        let (result, differ) = (cx.temp(TypeId::BOOL), cx.new_block());
+        let places = [left, right].map(|side| cx.spill(side));
+        cx.store(result.clone(), boolean(op != BinaryOp::Eq));
+        charge_parts(cx, places, differ);
+        cx.store(result.clone(), boolean(op == BinaryOp::Eq));
+        cx.enter(differ);
+        return cx.read(result);
     } else if left.local().is_some() && right.local().is_some() {
         // Any other constant binds to the operator of the underlying type.
         charge_values(cx, [left.clone(), right.clone()]);
@@ -129,6 +137,22 @@ fn boxes_to_compare<'p>(cx: &impl Lowering<'p>, ty: TypeId) -> bool {
     }
 }
 
+fn is_inexact<'p>(cx: &impl Lowering<'p>, ty: TypeId) -> bool {
+    matches!(cx.layout(ty).class, Class::Float | Class::Complex)
+}
+
+/// Whether a value, which may be in an array already, has a floating-point number inside an array.
+fn has_float_elements<'p>(cx: &impl Lowering<'p>, ty: TypeId, is_element: bool) -> bool {
+    match cx.layout(ty).class {
+        _ if !is_element && !cx.program().nesting(ty).has_arrays || !can_take_apart(cx, ty) => false,
+        Class::Backed { elem, .. } => has_float_elements(cx, elem, true),
+        Class::Struct => {
+            cx.program().fields(ty).iter().any(|field| has_float_elements(cx, field.ty, is_element))
+        }
+        _ => is_inexact(cx, ty),
+    }
+}
+
 /// Walks two values as C# compares them, charging as it goes, and jumps to `differ` where it would stop.
 fn charge_parts<'p>(cx: &mut impl Lowering<'p>, sides: [Place; 2], differ: Block) {
     let ty = sides[0].ty;
@@ -174,7 +198,16 @@ fn charge_elements<'p>(cx: &mut impl Lowering<'p>, sides: [Place; 2], elem: Type
                 }
             }
             let elements = sides.map(|side| cx.unchecked(side, index.clone(), elem));
-            charge_parts(cx, elements, differ);
+            let mut is_compared = boolean(true);
+            // `Equals` takes two NaNs for the same.
+            if is_inexact(cx, elem) && cx.lacks(Rule::FixNanElements) {
+                let [left, right] = elements.clone().map(|side| {
+                    let value = cx.load(side);
+                    cx.compare(BinaryOp::Eq, value.clone(), value)
+                });
+                is_compared = cx.binary(BinaryOp::Or, left, right);
+            }
+            cx.when(is_compared, |cx| charge_parts(cx, elements, differ));
         });
     });
 }

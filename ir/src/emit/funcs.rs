@@ -2,14 +2,15 @@
 
 use hashbrown::HashSet;
 use zhbox_frontend::ast::{Expr, ExprKind, NodeId};
-use zhbox_frontend::{ObjectId, Type, TypeId};
+use zhbox_frontend::{ObjectId, Type, TypeId, types};
 
 use super::context::{Emit, Frame};
 use super::{Lowering, arrays, declare};
 use crate::Rule;
-use crate::build::{Storage, boolean, int};
-use crate::mir::{Member, Object, Operand, Rvalue};
+use crate::build::{Storage, boolean, field_path, int};
+use crate::mir::{BinaryOp, Member, Object, Operand, Rvalue};
 use crate::plan::{CaptureMode, Delegate, Lambda};
+use crate::symbols::declared_method;
 
 declare! {
     CAPTURE "capture": "n := 0; f := func() { n++ }" => "var c = new DisplayClass(); c.n = 0;";
@@ -50,7 +51,7 @@ pub fn method_value<'p>(cx: &mut impl Lowering<'p>, selector: NodeId) {
     });
 }
 
-/// What go2cs's lambda around a method call captures, if it writes one. That reads the receiver at each call.
+/// What go2cs's lambda around a call captures, if it writes one. That evaluates the callee at each call.
 pub fn late_receiver<'p>(cx: &mut impl Lowering<'p>, node: NodeId) -> Option<Captured> {
     let lambda = lambda(cx, node).filter(|_| cx.lacks(Rule::FixLateReceiver))?;
     Some(capture(cx, lambda.captures.iter().map(|capture| capture.var), Some(lambda)))
@@ -140,15 +141,71 @@ pub fn before_statement<'p>(cx: &mut impl Lowering<'p>, statement: NodeId) {
     }
 }
 
-/// go2cs wraps a new delegate around a func that is given where the named func type `ty` is wanted.
-pub fn rewrap<'p>(cx: &mut impl Lowering<'p>, expr: &Expr, ty: TypeId) {
-    if !cx.is_metered() || !matches!(cx.program().under(ty), Type::Func(_)) {
-        return;
+/// Whether a func type has no delegate type of its own. A named one needs one for its methods or type parameters,
+/// or if it mentions another.
+pub(super) fn has_plain_delegate<'p>(cx: &impl Lowering<'p>, ty: TypeId) -> bool {
+    let program = cx.program();
+    let Type::Func(signature) = program.under(ty) else { return false };
+    let is_named_func = |&part: &TypeId| {
+        let mut inwards = std::iter::successors(Some(part), |&outer| program.elem(outer));
+        inwards.find(|&inner| cx.is_named(inner)).is_some_and(|named| program.signature(named).is_some())
+    };
+    !cx.is_named(ty)
+        || program.declared_methods(ty).is_empty()
+            && program.type_args(ty).is_empty()
+            && !signature.params.iter().chain(&signature.results).any(is_named_func)
+}
+
+/// A func, the `value` of `expr`, is given for a parameter or a field of type `ty`. go2cs wraps a new delegate
+/// around it if either type has a name that C# might know.
+pub fn give<'p, L: Lowering<'p>>(cx: &mut L, expr: &Expr, ty: TypeId, value: impl FnOnce(&mut L) -> Operand) {
+    if is_delegate(cx, expr, ty)
+        && cx.ty(expr) != ty
+        && (cx.is_named(ty) || !has_plain_delegate(cx, cx.ty(expr)))
+    {
+        let value = value(cx);
+        rewrap(cx, expr, &value);
     }
-    let is_new = matches!(expr.unparen().kind, ExprKind::FuncLit(_)) || cx.is_method(expr);
-    // It does so for an unnamed type too, if the func has methods and so a delegate type of its own.
-    let differs = cx.is_named(ty) || !cx.program().method_set(cx.ty(expr)).is_empty();
-    if !is_new && differs && cx.ty(expr) != ty && !cx.is_nil(expr) {
-        cx.bill(REWRAP, |cx| cx.charge(Object::Delegate));
+}
+
+/// The same for a conversion, which makes a new delegate for a named type even if nothing changes.
+pub fn convert<'p>(cx: &mut impl Lowering<'p>, expr: &Expr, ty: TypeId, value: &Operand) {
+    if is_delegate(cx, expr, ty) && (cx.is_named(ty) || !has_plain_delegate(cx, cx.ty(expr))) {
+        rewrap(cx, expr, value);
     }
+}
+
+/// Whether `expr`, which becomes a `ty`, is a func that has a delegate already.
+fn is_delegate<'p>(cx: &impl Lowering<'p>, expr: &Expr, ty: TypeId) -> bool {
+    cx.is_converted()
+        && matches!(cx.program().under(ty), Type::Func(_))
+        && !matches!(expr.unparen().kind, ExprKind::FuncLit(_))
+        && !cx.is_method(expr)
+        && !cx.is_nil(expr)
+}
+
+fn rewrap<'p, L: Lowering<'p>>(cx: &mut L, expr: &Expr, value: &Operand) {
+    let is_declared = cx.info().named_object(expr).is_some_and(|it| cx.program().object(it).func().is_some());
+    let charge = |cx: &mut L| cx.bill(REWRAP, |cx| cx.charge(Object::Delegate));
+    if is_declared {
+        return charge(cx);
+    }
+    let is_nil = cx.compare_zero(BinaryOp::Eq, value);
+    let refuse = |cx: &mut L| {
+        if cx.lacks(Rule::FixNilFunc) {
+            cx.raise("crashNilDelegate", []);
+        }
+    };
+    cx.either(is_nil, |cx| cx.at(expr.span, refuse), charge);
+}
+
+/// Whether a method that is called later keeps the pointer `base`, and follows its embedded pointers only then.
+/// go2cs generates such a forwarding method for what is promoted within a package.
+pub fn binds_outer_pointer<'p>(cx: &impl Lowering<'p>, base: TypeId, member: &types::Member) -> bool {
+    let program = cx.program();
+    let Some((owner, method)) = program.pointee(base).zip(declared_method(member)) else { return false };
+    let Type::Named(named) = program.ty(owner) else { return false };
+    cx.hops_to_last_pointer(owner, &field_path(member).collect::<Vec<_>>()) > 0
+        && program.object(named.object).package == Some(program.func(method).package)
+        && cx.lacks(Rule::FixLateReceiver)
 }

@@ -5,7 +5,7 @@ use zhbox_frontend::types::Field;
 use zhbox_frontend::{Type, TypeId};
 
 use super::context::{Emit, backing, uncounted_backing};
-use super::{Lowering, arrays, boxes, declare, funcs};
+use super::{Lowering, arrays, boxes, declare};
 use crate::Rule;
 use crate::build::int;
 use crate::layout::Class;
@@ -72,7 +72,6 @@ pub fn given_field<'p>(
             arrays::construct(cx, field.clone(), written.ty);
         }
     }
-    funcs::rewrap(cx, value, field.ty);
 }
 
 /// A field that a literal omits. The constructor that takes fields leaves an embedded struct as C#'s default.

@@ -2,15 +2,15 @@
 
 use zhbox_frontend::ast::{self, Expr, ExprKind};
 use zhbox_frontend::limits::with_stack;
-use zhbox_frontend::{TypeId, Value};
+use zhbox_frontend::{FuncId, TypeId, Value};
 
+use super::Lowering;
 use super::context::Emit;
 use super::interfaces::GENERIC;
-use super::{Lowering, calls};
 use crate::Rule;
-use crate::build::{Target, Values, bits};
+use crate::build::bits;
 use crate::layout::Class;
-use crate::mir::{BinaryOp, Callee, Operand};
+use crate::mir::{BinaryOp, Operand};
 
 /// The type that an expression of a type parameter has in this instance, if that is a named integer.
 fn named_integer<'p>(cx: &impl Lowering<'p>, expr: &Expr) -> Option<TypeId> {
@@ -108,51 +108,66 @@ pub fn match_constant<'p>(cx: &mut impl Lowering<'p>, tag: &Operand, case: &'p E
     Some(cx.read(result))
 }
 
-/// Makes a call of a generic function, if C# infers its one type argument from bare constants alone.
-pub fn call_with_int32<'p>(cx: &mut impl Lowering<'p>, func: &'p Expr, args: &'p [Expr]) -> Option<Values> {
+/// The generic function that `func` names and its type arguments, if C# infers others from constants than Go does.
+pub fn inferred_otherwise<'p>(
+    cx: &impl Lowering<'p>,
+    func: &Expr,
+    args: &[Expr],
+) -> Option<(FuncId, Vec<TypeId>)> {
     let (program, info) = (cx.program(), cx.info());
     let is_inferred = matches!(func.kind, ExprKind::Ident(_) | ExprKind::Selector { .. });
-    info.instance(func.id).filter(|instance| is_inferred && *instance.type_args == [TypeId::INT])?;
+    let instance = info.instance(func.id).filter(|it| is_inferred && it.type_args.contains(&TypeId::INT))?;
     let declared = program.object(info.named_object(func)?).func()?;
-    let signature_for = |ty| program.signature(program.subst(program.func_header(declared).ty, &[ty]));
-    let (wide, narrow) = (signature_for(TypeId::INT)?, signature_for(TypeId::INT32)?);
-    let is_plain = |(&wide, &narrow): (&TypeId, &TypeId)| wide == narrow || wide == TypeId::INT;
-    let is_narrowed = |index: usize| wide.params[index] != narrow.params[index];
-    let applies = !wide.variadic
-        && args.len() == wide.params.len()
-        && wide.results.iter().zip(&narrow.results).all(is_plain)
-        && (0..args.len()).all(|index| !is_narrowed(index) || bare_int(cx, &args[index]).is_some())
-        && wide.params.iter().zip(&narrow.params).all(is_plain)
-        && program
-            .implements(TypeId::INT32, program.constraint(program.func_header(declared).type_params[0]));
-    if !applies || !cx.lacks(Rule::FixIntConstants) {
-        return None;
+    let header = program.func_header(declared);
+    let signature = program.signature(header.ty)?;
+    let mut params = signature.params.to_vec();
+    if let Some(pack) = params.pop_if(|_| signature.variadic) {
+        params.resize(args.len().max(params.len() + 1), cx.elem(pack));
     }
-    let operand = |(index, (arg, &ty)): (usize, (&'p Expr, &TypeId))| match bare_int(cx, arg) {
-        Some(value) if is_narrowed(index) => cx.constant(value, ty),
-        _ => calls::by_value(cx, arg, ty),
+    let go: Vec<_> = instance.type_args.iter().map(|&ty| cx.concrete(ty)).collect();
+    let infer = |(index, &param): (usize, &TypeId)| {
+        let mut given =
+            args.iter().zip(&params).filter(|it| *it.1 == param).map(|it| constant_type(cx, it.0));
+        let ty = given.next()?.filter(|&first| given.all(|other| other == Some(first)))?;
+        let other = [&go[..index], &[ty], &go[index + 1..]].concat();
+        let is_plain =
+            |&part: &TypeId| part == param || program.subst(part, &go) == program.subst(part, &other);
+        let is_allowed = program.implements(ty, program.constraint(param));
+        (is_allowed && params.iter().chain(&signature.results).all(is_plain)).then_some(ty)
     };
-    let operands = args.iter().zip(&narrow.params).enumerate().map(operand).collect();
-    let callee = Callee::Static(cx.symbols_mut().declared(declared, &[TypeId::INT32]));
-    let target = Target { callee, receiver: None, declared: Some(declared) };
-    let values = calls::invoke(cx, target, operands, &narrow.results).into_iter().zip(&wide.results);
-    Some(
-        values
-            .map(|(value, &ty)| if cx.type_of(&value) == ty { value } else { cx.convert_number(value, ty) })
-            .collect(),
-    )
+    let inferred = header.type_params.iter().enumerate().map(infer).zip(&go);
+    let inferred: Vec<_> = inferred.map(|(ty, &go)| ty.unwrap_or(go)).collect();
+    (inferred != go && cx.lacks(Rule::FixIntConstants)).then_some((declared, inferred))
+}
+
+/// The type that C# gives a constant which is an `int` in Go, if that is another.
+fn constant_type<'p>(cx: &impl Lowering<'p>, expr: &Expr) -> Option<TypeId> {
+    let program = cx.program();
+    let is_untyped = |leaf: &Expr| {
+        let is_declared_so = |it| program.is_package_level(it) && program.object_type(it).is_untyped();
+        is_literal(leaf) || cx.info().named_object(leaf).is_some_and(is_declared_so)
+    };
+    cx.info().constant(expr.id).filter(|_| cx.ty(expr) == TypeId::INT)?;
+    match is_made_of(expr, &is_literal) {
+        true => bare_int(cx, expr).map(|_| TypeId::INT32),
+        false => is_made_of(expr, &is_untyped).then(|| cx.runtime_type("untypedInt")),
+    }
 }
 
 /// The value of an `int` constant that go2cs writes as it stands: one made of literals alone, which fits an `int32`.
 fn bare_int<'p>(cx: &impl Lowering<'p>, expr: &Expr) -> Option<&'p Value> {
     let value = cx.info().constant(expr.id).filter(|_| cx.ty(expr) == TypeId::INT)?;
-    (i32::try_from(value.as_i128()?).is_ok() && is_made_of_literals(expr)).then_some(value)
+    (i32::try_from(value.as_i128()?).is_ok() && is_made_of(expr, &is_literal)).then_some(value)
 }
 
-fn is_made_of_literals(expr: &Expr) -> bool {
+fn is_literal(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Literal(_))
+}
+
+fn is_made_of(expr: &Expr, is_leaf: &dyn Fn(&Expr) -> bool) -> bool {
     with_stack(|| match &expr.kind {
-        ExprKind::Paren(operand) | ExprKind::Unary { operand, .. } => is_made_of_literals(operand),
-        ExprKind::Binary { left, right, .. } => is_made_of_literals(left) && is_made_of_literals(right),
-        kind => matches!(kind, ExprKind::Literal(_)),
+        ExprKind::Paren(operand) | ExprKind::Unary { operand, .. } => is_made_of(operand, is_leaf),
+        ExprKind::Binary { left, right, .. } => is_made_of(left, is_leaf) && is_made_of(right, is_leaf),
+        _ => is_leaf(expr),
     })
 }

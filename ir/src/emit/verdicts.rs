@@ -1,6 +1,6 @@
 //! All that emission asks of the plan. As a trait object it also hides the planner's own lifetime.
 
-use zhbox_frontend::{FuncId, ObjectId, Span};
+use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Span};
 
 use crate::plan::{BodyPlan, Ownership, Planner, Receiver, Unit};
 use crate::rules::{Assumption, Rule};
@@ -16,6 +16,8 @@ pub(super) trait Verdicts {
     fn ownership(&self, func: FuncId) -> Ownership;
     fn inlines_header(&self, func: FuncId) -> bool;
     fn body(&self, unit: Unit) -> &BodyPlan;
+    fn initializer_order(&self, package: PackageId) -> Vec<InitId>;
+    fn dormant_initializers(&self, package: PackageId) -> Vec<InitId>;
 }
 
 impl Verdicts for Planner<'_> {
@@ -57,5 +59,13 @@ impl Verdicts for Planner<'_> {
 
     fn body(&self, unit: Unit) -> &BodyPlan {
         Planner::body(self, unit)
+    }
+
+    fn initializer_order(&self, package: PackageId) -> Vec<InitId> {
+        Planner::initializer_order(self, package)
+    }
+
+    fn dormant_initializers(&self, package: PackageId) -> Vec<InitId> {
+        Planner::dormant_initializers(self, package)
     }
 }

@@ -25,6 +25,7 @@ mod globals;
 mod hand_owned;
 mod hoisting;
 mod holders;
+mod initializers;
 mod inline_arrays;
 mod inlining;
 mod overrides;

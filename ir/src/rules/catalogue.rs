@@ -587,7 +587,7 @@ catalogue! {
         defect: ".NET throws when the map gains a key",
     }
     FixLateReceiver "fix-late-receiver" fix() {
-        summary: "A method value, `defer` or `go` evaluates its receiver at once.",
+        summary: "A method value, `defer` or `go` evaluates its receiver or callee at once.",
         defect: "the receiver is read when the call is made, and not here",
     }
     FixIteratorPanic "fix-iterator-panic" fix() {
@@ -612,7 +612,7 @@ catalogue! {
         defect: "the bytes are copied here",
     }
     FixCopyBox "fix-copy-box" fix() {
-        summary: "`&r.f.g`, `&*p` and a generic `&s[i]` name the storage itself, and not a copy.",
+        summary: "`&r.f.g`, `&*p`, `&(x)`, `&(*p).f` and a generic `&s[i]` name the storage itself, and not a copy.",
         defect: "writes go to a copy made here",
     }
     FixCaptureCopy "fix-capture-copy" fix() {
@@ -628,7 +628,7 @@ catalogue! {
         defect: "C# takes the constant for an int32",
     }
     FixMutexCopy "fix-mutex-copy" fix() {
-        summary: "A copy of a `sync.Mutex` is a lock of its own.",
+        summary: "A copy of a `sync.Mutex`, `RWMutex` or `WaitGroup` has a state of its own.",
         defect: "the copy shares the original's lock",
     }
     FixDeadlock "fix-deadlock" fix() {
@@ -642,6 +642,70 @@ catalogue! {
     FixDivisionOverflow "fix-division-overflow" fix() {
         summary: "The least integer can be divided by -1.",
         defect: ".NET throws here, and `recover` does not see it",
+    }
+    FixNilFunc "fix-nil-func" fix() {
+        summary: "A nil func can be given another func type.",
+        defect: "a new delegate is made around the func here, and .NET throws if it is nil",
+    }
+    FixNilInterface "fix-nil-interface" fix() {
+        summary: "An interface that holds a nil func, or generic code's nil pointer, is not nil.",
+        defect: "a nil value becomes the nil interface here",
+    }
+    FixInitOrder "fix-init-order" fix() {
+        summary: "A package's variables are initialised in Go's order.",
+        defect: "this initialiser runs out of turn",
+    }
+    FixDormantInit "fix-dormant-init" fix() {
+        summary: "A package's variables are initialised although nothing reads them.",
+        defect: "this initialiser never runs",
+    }
+    FixOverloads "fix-overloads" fix() {
+        summary: "A call of a function never binds to a method of the same name.",
+        defect: "C# calls the argument's method of this name, and not the function",
+    }
+    FixTupleTargets "fix-tuple-targets" fix() {
+        summary: "An assignment of several values reads each map first, and checks each target in its turn.",
+        defect: "C# finds all targets first, and reads a target's map only when it stores",
+    }
+    FixParallelAssign "fix-parallel-assign" fix() {
+        summary: "An assignment of several values evaluates them all before it stores one.",
+        defect: "these are assigned one after another",
+    }
+    FixSpreadOrder "fix-spread-order" fix() {
+        summary: "In `f(g())`, a `g` with several results is called where it stands.",
+        defect: "this call is made once, ahead of its statement",
+    }
+    FixNestedPanic "fix-nested-panic" fix() {
+        summary: "Recovering one panic leaves an earlier one under way.",
+        defect: "`recover` ends the earlier panic too",
+    }
+    FixTypeIdentity "fix-type-identity" fix() {
+        summary: "An interface tells apart func types, directions of channels and the local types of generic functions.",
+        defect: "C# has one type here where Go has several",
+    }
+    FixIntCase "fix-int-case" fix() {
+        summary: "`case int` of a type switch does not take an `int32`, nor `case uint` a `uint32`.",
+        defect: "this case also takes the 32-bit type",
+    }
+    FixSliceBounds "fix-slice-bounds" fix() {
+        summary: "An index or a bound keeps all its bits, and a negative one panics.",
+        defect: "this is cut to 32 bits, or taken for absent if it is negative",
+    }
+    FixNarrowArithmetic "fix-narrow-arithmetic" fix() {
+        summary: "Arithmetic on integers of 8 and 16 bits always wraps.",
+        defect: "C# computes this in 32 bits, and nothing casts it back",
+    }
+    FixShiftCount "fix-shift-count" fix() {
+        summary: "`<<=` and `>>=` can shift all bits out.",
+        defect: "the count is taken modulo 32 or 64",
+    }
+    FixNanElements "fix-nan-elements" fix() {
+        summary: "Arrays that hold a NaN are unequal.",
+        defect: "two NaN elements are taken for equal",
+    }
+    FixVariadicPack "fix-variadic-pack" fix() {
+        summary: "No variadic arguments are a nil slice, and a `[]any` is one argument.",
+        defect: "C# packs the variadic arguments in its own way here",
     }
     FixFloatConversion "fix-float-conversion" fix() {
         summary: "A float that no integer can hold is converted as gc does, and does not saturate.",

@@ -23,11 +23,21 @@ impl<'p> Lowerer<'_, 'p> {
             _ => {}
         }
         if let Some(values) = emit::replacements::expand(self, func, args)
-            .or_else(|| emit::numbers::call_with_int32(self, func, args))
+            .or_else(|| emit::overloads::call_method(self, func, args))
         {
             return values;
         }
         let signature = self.program.signature(self.ty(func)).expect("the callee is a function");
+        if let Some((declared, type_args)) = emit::numbers::inferred_otherwise(self, func, args) {
+            let values =
+                self.call_instance(declared, &type_args, args, spread).into_iter().zip(&signature.results);
+            let restore = |(value, &ty)| {
+                if self.type_of(&value) == ty { value } else { self.convert_number(value, ty) }
+            };
+            return values.map(restore).collect();
+        }
+        let spreads_anyway = !spread && emit::calls::spreads_last(self, signature, args);
+        let spread = spread || spreads_anyway;
         let target = self.target(func, Call::Now);
         let declared = target.declared;
         if emit::order::calls_before_refs(self, declared, args.len()) {
@@ -36,8 +46,38 @@ impl<'p> Lowerer<'_, 'p> {
         let operands = self.argument_list(args, signature, spread, |this, index, arg, ty| {
             emit::calls::argument(this, declared, index, arg, ty)
         });
+        if let Some(slice) = operands.last().filter(|_| spreads_anyway) {
+            emit::calls::spread_copy(self, slice);
+        }
         emit::calls::hand_over(self, func, declared, args, &operands);
         self.at_bracket(func, |this| emit::calls::invoke(this, target, operands, &signature.results))
+    }
+
+    /// Calls a generic function with type arguments that its constant arguments then take.
+    fn call_instance(
+        &mut self,
+        func: FuncId,
+        type_args: &[TypeId],
+        args: &'p [Expr],
+        spread: bool,
+    ) -> Values {
+        let ty = self.program.subst(self.program.func_header(func).ty, type_args);
+        let signature = self.program.signature(ty).expect("a function has one");
+        let operands = self.argument_list(args, signature, spread, |this, index, arg, ty| {
+            match this.info().constant(arg.id) {
+                Some(value) if this.ty(arg) == TypeId::INT && !this.program.is_interface(ty) => {
+                    this.constant(value, ty)
+                }
+                _ => emit::calls::argument(this, Some(func), index, arg, ty),
+            }
+        });
+        let callee = Callee::Static(self.symbols.declared(func, type_args));
+        emit::calls::invoke(
+            self,
+            Target { callee, receiver: None, declared: Some(func) },
+            operands,
+            &signature.results,
+        )
     }
 
     /// The instance of a declared function that an expression names.
@@ -79,7 +119,14 @@ impl<'p> Lowerer<'_, 'p> {
                 values.map(|(index, value)| self.coerce(value, type_at(index))).collect()
             }
             _ => {
-                args.iter().enumerate().map(|(index, arg)| lower(self, index, arg, type_at(index))).collect()
+                let operand = |(index, arg)| {
+                    let value = lower(self, index, arg, type_at(index));
+                    if index < signature.params.len() {
+                        emit::funcs::give(self, arg, type_at(index), |_| value.clone());
+                    }
+                    value
+                };
+                args.iter().enumerate().map(operand).collect()
             }
         };
         if let Some(pack) = pack {

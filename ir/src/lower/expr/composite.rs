@@ -75,7 +75,11 @@ impl<'p> Lowerer<'_, 'p> {
                 continue;
             }
             emit::literals::given_field(self, literal, &field, &fields[index], &element.value);
-            self.build_part(field, &element.value);
+            self.build_part(field.clone(), &element.value);
+            // go2cs looks at the fields only of a literal that names its type.
+            if matches!(literal.kind, ExprKind::Composite { ty: Some(_), .. }) {
+                emit::funcs::give(self, &element.value, field.ty, |this| this.load(field));
+            }
         }
         for index in (0..fields.len()).filter(|&index| !is_given[index]) {
             emit::literals::omitted_field(self, place.clone(), &fields[index], index, !elements.is_empty());

@@ -44,6 +44,15 @@ impl<'p> Lowerer<'_, 'p> {
             unreachable!("a selection has a selector")
         };
         let (member, ty) = (self.method_of(selector), self.ty(base));
+        if call == Call::Later && emit::funcs::binds_outer_pointer(self, ty, &member) {
+            let method = self.symbols.selector(member.name, member.package);
+            let forwarder = self.symbols.method_expression(ty, method).expect("the checker has found it");
+            return Target {
+                callee: Callee::Static(forwarder),
+                receiver: Some(self.operand(base)),
+                declared: None,
+            };
+        }
         let takes_address = match call {
             Call::Now => emit::addresses::is_taken_for_call(self, selector, base, &member),
             Call::Later => matches!(member.kind, MemberKind::Method { pointer_receiver: true, .. }),

@@ -127,7 +127,7 @@ impl<'p> Lowerer<'_, 'p> {
 
     /// An expression as a value of the type that it is assigned to, sharing any arrays with its source.
     pub(super) fn converted(&mut self, expr: &'p Expr, ty: TypeId) -> Operand {
-        let value = self.operand(expr);
+        let value = emit::promotion::for_interface(self, expr, ty).unwrap_or_else(|| self.operand(expr));
         self.converted_from(expr, value, ty)
     }
 
@@ -138,12 +138,17 @@ impl<'p> Lowerer<'_, 'p> {
         if self.program.is_interface(ty) && emit::strings::is_pre_boxed(self, expr) {
             return self.eval(Rvalue::Interface { ty: self.type_of(&value), value }, ty);
         }
-        self.at(expr.span, |this| this.coerce(value, ty))
+        self.at(expr.span, |this| {
+            let result = this.coerce(value.clone(), ty);
+            emit::identity::keep_nil(this, this.written(expr), &value, result)
+        })
     }
 
     /// The same, as a copy of its own.
     pub(super) fn owned(&mut self, expr: &'p Expr, ty: TypeId) -> Operand {
-        let value = emit::arrays::clone_of(self, expr).unwrap_or_else(|| self.operand(expr));
-        self.converted_from(expr, value, ty)
+        match emit::arrays::clone_of(self, expr) {
+            Some(clone) => self.converted_from(expr, clone, ty),
+            None => self.converted(expr, ty),
+        }
     }
 }

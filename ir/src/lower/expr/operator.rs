@@ -7,8 +7,9 @@ use crate::layout::Class;
 use crate::lower::prelude::*;
 use crate::mir::{BinaryOp, Block, Const, Operand, Rvalue, Terminator, UnaryOp};
 
-fn primitive(op: ast::BinaryOp) -> BinaryOp {
-    macro_rules! same {
+impl From<ast::BinaryOp> for BinaryOp {
+    fn from(op: ast::BinaryOp) -> Self {
+        macro_rules! same {
         ($($name:ident)*) => {
             match op {
                 $(ast::BinaryOp::$name => BinaryOp::$name,)*
@@ -16,7 +17,8 @@ fn primitive(op: ast::BinaryOp) -> BinaryOp {
             }
         };
     }
-    same!(Add Sub Mul Div Rem And Or Xor AndNot Shl Shr Eq Ne Lt Le Gt Ge)
+        same!(Add Sub Mul Div Rem And Or Xor AndNot Shl Shr Eq Ne Lt Le Gt Ge)
+    }
 }
 
 impl<'p> Lowerer<'_, 'p> {
@@ -91,14 +93,15 @@ impl<'p> Lowerer<'_, 'p> {
     ) -> Operand {
         emit::numbers::constants_beside_parameter(self, op, [left, right]);
         let result = match op {
+            _ if let Some(result) = emit::promotion::of_unwrapped(self, expr) => result,
             ast::BinaryOp::Eq | ast::BinaryOp::Ne => {
                 let (first, second) = if self.is_nil(left) { (right, left) } else { (left, right) };
                 let first = emit::equality::side(self, first);
-                self.compare_expr(primitive(op), first, second)
+                self.compare_expr(op.into(), first, second)
             }
             _ if op.is_comparison() => {
                 let (left, right) = (self.operand(left), self.operand(right));
-                self.compare(primitive(op), left, right)
+                self.compare(op.into(), left, right)
             }
             _ => {
                 let value = self.operand(left);
@@ -155,14 +158,14 @@ impl<'p> Lowerer<'_, 'p> {
     ) -> Operand {
         let class = self.layout(self.type_of(&left)).class;
         match (class, op) {
-            (Class::Complex, _) => return self.complex_arithmetic(primitive(op), left, right),
+            (Class::Complex, _) => return self.complex_arithmetic(op.into(), left, right),
             (Class::Signed, ast::BinaryOp::Div | ast::BinaryOp::Rem) => {
                 emit::numbers::divide(self, &left, &right)
             }
             _ if op.is_shift() => right = self.shift_count(right),
             _ => {}
         }
-        let result = self.binary(primitive(op), left, right);
+        let result = self.binary(op.into(), left, right);
         if class == Class::String {
             emit::strings::concatenate(self, operands, &result);
         }

@@ -35,6 +35,15 @@ impl<'p> Lowerer<'_, 'p> {
         self.order(operands(expr));
     }
 
+    /// Makes the calls that converted code makes ahead of the statement with these expressions.
+    pub(in crate::lower) fn call_ahead(&mut self, exprs: impl IntoIterator<Item = &'p Expr>, repeats: bool) {
+        for call in emit::order::hoisted_calls(self, exprs, repeats) {
+            self.order_operands(call);
+            let values = self.values(call);
+            self.frame.evaluated.insert(call.id, values);
+        }
+    }
+
     pub(super) fn order_as_gc(&mut self, exprs: impl Iterator<Item = &'p Expr> + Clone) {
         if exprs.clone().any(|expr| self.has_effects(expr)) {
             exprs.for_each(|expr| self.hoist(expr));

@@ -31,7 +31,7 @@ impl<'p> Lowerer<'_, 'p> {
                         _ => this.freeze_place(container),
                     };
                 }
-                let index = this.index(&indices[0]);
+                let index = emit::bounds::index(this, base, &container, &indices[0]);
                 emit::work::index(this, &container);
                 let element = this.element(container, index.clone());
                 this.fail_if_huge(&indices[0], &index, || {
@@ -82,7 +82,7 @@ impl<'p> Lowerer<'_, 'p> {
             emit::arrays::lengths_in_constant(self, expr);
             return int(value as u64);
         }
-        let value = self.operand(expr);
+        let value = emit::promotion::uncast(self, expr);
         self.widen(value)
     }
 

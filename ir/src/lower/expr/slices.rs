@@ -30,7 +30,8 @@ impl<'p> Lowerer<'_, 'p> {
             return self.retype(whole, ty);
         }
         let stride = self.layout(self.elem(ty)).size;
-        let slicing = Box::new(Slicing { base: whole, stride, low, high, max, of_array });
+        let mut slicing = Box::new(Slicing { base: whole, stride, low, high, max, of_array });
+        emit::bounds::slice(self, base, bounds.map(Option::as_deref), &mut slicing);
         let values = [&slicing.low, &slicing.high, &slicing.max].into_iter().flatten();
         // The last bound is checked first.
         for (bound, value) in bounds.into_iter().flatten().rev().zip(values.rev()) {

@@ -99,7 +99,7 @@ impl Lowerer<'_, '_> {
         let program = self.program;
         // Ordering checks every initialiser, which a package of tables can be spared.
         if !program.initializers(package).iter().all(|&init| self.symbols.is_lazy(init)) {
-            for &init in program.init_order(package) {
+            for init in emit::startup::initializers(self, package) {
                 if !self.symbols.is_lazy(init) {
                     self.run(Origin::Initializer(init));
                 }

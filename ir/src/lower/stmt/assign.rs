@@ -11,11 +11,25 @@ pub(super) enum Destination {
     Blank,
     New(ObjectId),
     Place(Place),
-    Entry { map: Operand, key: Operand },
+    Entry {
+        map: Operand,
+        key: Operand,
+    },
+    /// An entry of whichever map is in this place when the value is stored.
+    EntryAt {
+        map: Place,
+        key: Operand,
+    },
 }
 
 impl<'p> Lowerer<'_, 'p> {
     pub(super) fn assignment(&mut self, targets: &'p [Expr], exprs: &'p [Expr]) {
+        if emit::order::assigns_one_by_one(self, targets, exprs) {
+            return targets
+                .chunks(1)
+                .zip(exprs.chunks(1))
+                .for_each(|(target, expr)| self.assignment(target, expr));
+        }
         if targets.len() == exprs.len() {
             self.order(targets.iter().chain(exprs));
         } else {
@@ -23,16 +37,8 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let types: Vec<_> = targets.iter().map(|target| self.target_type(target)).collect();
         let has_calls = exprs.iter().any(|expr| self.has_effects(expr));
-        let destinations: Vec<_> = targets
-            .iter()
-            .map(|target| match self.destination(target) {
-                Destination::Place(place) if has_calls && emit::order::finds_storage_first(self) => {
-                    Destination::Place(self.pin(place))
-                }
-                destination if targets.len() > 1 => self.freeze(destination),
-                destination => destination,
-            })
-            .collect();
+        let destinations: Vec<_> =
+            (0..targets.len()).map(|index| self.destination_among(targets, index, has_calls)).collect();
         targets
             .iter()
             .zip(exprs)
@@ -43,6 +49,29 @@ impl<'p> Lowerer<'_, 'p> {
         }
         for ((target, destination), value) in targets.iter().zip(destinations).zip(values) {
             self.at_access(target, |this| this.put(destination, value));
+        }
+    }
+
+    /// The destination of one of a statement's targets, which the others and the right side cannot move.
+    fn destination_among(&mut self, targets: &'p [Expr], index: usize, has_calls: bool) -> Destination {
+        let (earlier, target) = (&targets[..index], &targets[index]);
+        if let ExprKind::Index { base, indices } = &target.kind
+            && self.info().mode(target.id) == Mode::MapIndex
+            && emit::order::reads_map_last(self, earlier, has_calls)
+        {
+            let (map, key) = (self.place(base), self.key_and_value(self.ty(base)).0);
+            let (map, key) = (self.pin(map), emit::maps::key(self, &indices[0], key));
+            return Destination::EntryAt { map, key: self.snapshot(key) };
+        }
+        match self.destination(target) {
+            Destination::Place(place)
+                if has_calls && emit::order::finds_storage_first(self)
+                    || emit::order::checks_target_first(self, earlier, target) =>
+            {
+                Destination::Place(self.pin(place))
+            }
+            destination if targets.len() > 1 => self.freeze(destination),
+            destination => destination,
         }
     }
 
@@ -130,6 +159,10 @@ impl<'p> Lowerer<'_, 'p> {
                 let entry = self.map_insert(map, key);
                 self.store(entry, value);
             }
+            Destination::EntryAt { map, key } => {
+                let map = self.read(map);
+                self.put(Destination::Entry { map, key }, value);
+            }
         }
     }
 
@@ -138,6 +171,10 @@ impl<'p> Lowerer<'_, 'p> {
         self.order([target].into_iter().chain(right));
         let ty = self.ty(target);
         let right_value = |this: &mut Self| match right {
+            Some(right) if op.is_shift() => {
+                let count = this.right_operand(op, right, ty);
+                emit::promotion::count_of_assignment(this, target, count, right)
+            }
             Some(right) => this.right_operand(op, right, ty),
             None => this.constant(&Value::Int(1), ty),
         };
@@ -172,7 +209,7 @@ impl<'p> Lowerer<'_, 'p> {
                 let result = self.arithmetic(op, left, right, operands);
                 self.store(entry, result);
             }
-            Destination::Blank | Destination::New(_) => unreachable!("the checker wants a variable here"),
+            _ => unreachable!("the checker wants a variable here"),
         }
     }
 

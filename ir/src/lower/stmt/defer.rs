@@ -58,7 +58,11 @@ impl<'p> Lowerer<'_, 'p> {
             return self.closure(thunk_ty, name, captures, build).0;
         }
 
-        let late = self.is_method(func).then(|| emit::funcs::late_receiver(self, stmt.id)).flatten();
+        let is_computed = self.info().named_object(func.unparen()).is_none()
+            && !matches!(func.unparen().kind, ExprKind::FuncLit(_));
+        let late = (self.is_method(func) || is_computed)
+            .then(|| emit::funcs::late_receiver(self, stmt.id))
+            .flatten();
         let when = if emit::defers::is_in_frame(self, stmt) { Call::Now } else { Call::Later };
         let early = late.is_none().then(|| self.target(func, when));
         early.iter().for_each(|target| self.check_interface(target));

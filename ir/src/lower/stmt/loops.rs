@@ -27,6 +27,7 @@ impl<'p> Lowerer<'_, 'p> {
 
     pub(super) fn for_stmt(&mut self, stmt: &'p For, label: Option<Symbol>) {
         self.optional(&stmt.init);
+        self.call_ahead(&stmt.cond, true);
         let vars: Vec<ObjectId> = match stmt.init.as_ref().map(|init| &init.kind) {
             Some(StmtKind::Define { targets, .. }) => self.defined(targets.iter()),
             _ => Vec::new(),

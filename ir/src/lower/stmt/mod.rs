@@ -49,6 +49,14 @@ impl<'p> Lowerer<'_, 'p> {
     fn stmt_kind(&mut self, stmt: &'p Stmt, label: Option<Symbol>) {
         let name = |label: &Option<Ident>| label.map(|label| label.name);
         match &stmt.kind {
+            StmtKind::Expr(expr) => self.call_ahead([expr], false),
+            StmtKind::OpAssign { value, .. } => self.call_ahead([&**value], false),
+            StmtKind::Assign { values, .. } | StmtKind::Define { values, .. } | StmtKind::Return(values) => {
+                self.call_ahead(values, false)
+            }
+            _ => {}
+        }
+        match &stmt.kind {
             StmtKind::Empty | StmtKind::Fallthrough | StmtKind::Decl(Decl::Type(_) | Decl::Func(_)) => {}
             StmtKind::Decl(Decl::Const(specs)) => specs.iter().for_each(|spec| self.const_spec(spec)),
             StmtKind::Decl(Decl::Var(specs)) => specs.iter().for_each(|spec| self.var_spec(spec)),
@@ -97,12 +105,14 @@ impl<'p> Lowerer<'_, 'p> {
             return vars.into_iter().for_each(|var| self.declare_zero(var));
         }
         let types: Vec<_> = vars.iter().map(|&var| self.var_type(var)).collect();
+        self.call_ahead(&spec.values, false);
         let values = self.right_side(&spec.values, &types);
         vars.into_iter().zip(values).for_each(|(var, value)| self.define(var, value));
     }
 
     fn if_stmt(&mut self, stmt: &'p If) {
         self.optional(&stmt.init);
+        self.call_ahead([&stmt.cond], false);
         let (then, otherwise) = (self.new_block(), self.new_block());
         self.branch(&stmt.cond, then, otherwise);
         self.enter(then);

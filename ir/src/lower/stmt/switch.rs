@@ -48,7 +48,7 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn switch(&mut self, switch: &'p Switch, label: Option<Symbol>) {
         self.optional(&switch.init);
         self.order(&switch.tag);
-        let tag = switch.tag.as_ref().map(|tag| self.operand(tag));
+        let tag = switch.tag.as_ref().map(|tag| emit::promotion::uncast(self, tag));
         let targets = self.clause_blocks(&switch.clauses);
         let cases = switch.clauses.iter().zip(&targets.blocks);
         let cases = cases.flat_map(|(clause, &block)| clause.values.iter().map(move |value| (value, block)));
@@ -91,13 +91,14 @@ impl<'p> Lowerer<'_, 'p> {
         self.optional(&switch.init);
         self.order([&switch.subject]);
         let subject = self.operand(&switch.subject);
+        let subject = self.eval(Rvalue::Use(subject), self.ty(&switch.subject));
         let dynamic = self.word(&subject, Word::Type);
         let targets = self.clause_blocks(&switch.clauses);
         for (clause, &block) in switch.clauses.iter().zip(&targets.blocks) {
             for case in &clause.values {
                 let condition = match self.info().mode(case.id) {
                     Mode::Nil => self.compare_zero(BinaryOp::Eq, &dynamic),
-                    _ => self.holds(&subject, &dynamic, self.ty(case)),
+                    _ => self.at(case.span, |this| this.holds(&subject, &dynamic, this.ty(case))),
                 };
                 if !self.is_nil(case) {
                     self.at(case.span, |this| {
@@ -105,6 +106,15 @@ impl<'p> Lowerer<'_, 'p> {
                     });
                 }
                 self.goto_if(condition, block);
+                self.at(case.span, |this| {
+                    emit::identity::try_narrower_case(
+                        this,
+                        &switch.clauses,
+                        case,
+                        (&subject, &dynamic),
+                        block,
+                    )
+                });
             }
         }
         self.goto(targets.otherwise);

@@ -71,7 +71,6 @@ impl<'p> Lowerer<'_, 'p> {
         if self.is_unsafe_pointer(from) || self.is_unsafe_pointer(to) {
             return emit::unsafe_ops::convert(self, call, arg);
         }
-        emit::funcs::rewrap(self, arg, to);
         let is_number = |ty| self.program.basic(ty).is_some_and(|kind| kind.is_numeric());
         emit::numbers::convert_generic(self, call, arg);
         // With a type parameter as its target, the conversion of a constant is not itself one.
@@ -81,7 +80,10 @@ impl<'p> Lowerer<'_, 'p> {
         if emit::arrays::has_backings(self, to) && emit::arrays::has_backings(self, from) {
             return emit::arrays::convert(self, arg, to);
         }
-        let (are_numbers, value) = (is_number(from) && is_number(to), self.operand(arg));
+        let are_numbers = is_number(from) && is_number(to);
+        let widens = are_numbers && self.layout(to).size > self.layout(from).size;
+        let value = if widens { emit::promotion::uncast(self, arg) } else { self.operand(arg) };
+        emit::funcs::convert(self, arg, to, &value);
         match (self.layout(from).class, self.layout(to).class) {
             (Class::Float, Class::Signed | Class::Unsigned) => {
                 emit::numbers::float_to_integer(self, value, to)

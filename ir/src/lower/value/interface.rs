@@ -16,7 +16,7 @@ impl Lowerer<'_, '_> {
             return self.retype(value, interface);
         }
         emit::interfaces::enter(self, ty, interface);
-        self.eval(Rvalue::Interface { ty, value }, interface)
+        self.eval(Rvalue::Interface { ty: emit::identity::dynamic_type(self, ty), value }, interface)
     }
 
     /// Whether an interface, whose type word is `dynamic`, holds a `ty`.
@@ -26,7 +26,7 @@ impl Lowerer<'_, '_> {
                 self.eval(Rvalue::Implements { value: value.clone(), interface: ty }, TypeId::BOOL)
             }
             true => self.compare_zero(BinaryOp::Ne, dynamic),
-            false => self.compare(BinaryOp::Eq, dynamic.clone(), type_word(ty)),
+            false => emit::identity::is(self, dynamic, ty),
         }
     }
 
