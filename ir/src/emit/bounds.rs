@@ -41,7 +41,8 @@ pub fn slice<'p>(cx: &mut impl Lowering<'p>, base: &Expr, exprs: [Option<&Expr>;
         exprs.into_iter().zip([(low, None), (high, Some(Word::Len)), (max, Some(Word::Cap))])
     {
         let Some((expr, bound)) = expr.zip(bound.as_mut()) else { continue };
-        if is_string || !is_generic && !(has_max && is_native(cx, expr)) {
+        let keeps_width = is_generic || has_max && is_native(cx, expr);
+        if is_string || !keeps_width {
             *bound = cut(cx, expr, bound.clone());
         }
         if !is_string && (is_generic || has_max) && is_open(cx, expr) && cx.lacks(Rule::FixSliceBounds) {
