@@ -132,7 +132,9 @@ pub fn inferred_otherwise<'p>(
         let other = [&go[..index], &[ty], &go[index + 1..]].concat();
         let is_plain =
             |&part: &TypeId| part == param || program.subst(part, &go) == program.subst(part, &other);
-        let is_allowed = program.implements(ty, program.constraint(param));
+        let satisfies =
+            |(&arg, &param)| program.implements(arg, program.subst(program.constraint(param), &other));
+        let is_allowed = other.iter().zip(&header.type_params).all(satisfies);
         (is_allowed && params.iter().chain(&signature.results).all(is_plain)).then_some(ty)
     };
     let inferred = header.type_params.iter().enumerate().map(infer).zip(&go);
