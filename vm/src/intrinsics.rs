@@ -46,6 +46,7 @@ shims! {
 
     "Resume" => Machine::resume,
     "Callers" => Machine::callers,
+    "FrameDefers" => Machine::frame_defers,
     "FrameInfo" => Machine::frame_info,
     "FuncPC" => Machine::func_pc,
     "NewStack" => |m: M, entry| m.new_stack(entry).inspect(|&stack| m.pass_on_account(stack as usize)),

@@ -51,7 +51,7 @@ func chargeThrow(f *deferFrame) {
 	zhbox.ChargeOpaque("a thrown exception")
 	zhbox.ChargeClass("panic-exception")
 	if f != nil {
-		frames := framesUpTo(f.depth)
+		frames := framesUpToCatch()
 		chargeUnwinding(frames)
 		chargeStackTrace(frames)
 	}
@@ -63,13 +63,13 @@ func chargeThrow(f *deferFrame) {
 //zhbox:part-of panic
 func chargeRethrow() { chargeUnwinding(3) }
 
-// framesUpTo counts the frames above this depth, and at it, that the JIT cannot have inlined: the one that
+// framesUpToCatch counts the frames that an exception passes and the JIT cannot have inlined: the one that
 // throws, the one that catches, func literals, which are called through delegates, and golib's checks.
-func framesUpTo(depth int) (n int) {
-	pcs := make([]uintptr, min(zhbox.FrameDepth()-depth+1, maxFrames))
+func framesUpToCatch() (n int) {
+	pcs := make([]uintptr, maxFrames)
 	pcs = pcs[:zhbox.Callers(runningStack, 0, pcs)]
 	checks := 0
-	for i, pc := range pcs {
+	for _, pc := range pcs {
 		at := locate(pc)
 		if at == nil || at.hidden {
 			continue
@@ -78,7 +78,9 @@ func framesUpTo(depth int) (n int) {
 		case name == "runtime.panicIndex" || name == "runtime.panicSlice" || name == "runtime.panicAssert":
 			checks++
 		case hasPrefix(name, "runtime."):
-		case n == 0 || i == len(pcs)-1 || isLiteral(name):
+		case zhbox.FrameDefers(pc):
+			return n + 1 + checks
+		case n == 0 || isLiteral(name):
 			n++
 		}
 	}

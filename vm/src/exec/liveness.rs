@@ -9,11 +9,15 @@ impl Machine<'_> {
     /// `zhbox.Collect`.
     pub(crate) fn collect_exactly(&mut self) -> Fallible {
         for stack in self.parked.iter_mut().flatten().chain([&mut self.stack]) {
-            let running = self.routines.running(stack).map(|_| (stack.ip, stack.fp));
+            let running = self.routines.running(stack).map(|_| (stack.ip, stack.fp, None));
             let waiting = stack.records().iter().filter(|record| record.is_frame());
-            for (ip, fp) in waiting.map(|record| (record.ip, record.fp)).chain(running) {
+            let waiting = waiting.map(|record| {
+                let results = u32::try_from(record.results.addr().wrapping_sub(record.fp.addr()));
+                (record.ip, record.fp, results.ok())
+            });
+            for (ip, fp, results) in waiting.chain(running) {
                 let (code, frame) = (self.routines.code_at(ip), self.memory.address_of(fp));
-                for dead in code.liveness.dead_bytes(code.offset(ip)) {
+                for dead in code.liveness.dead_bytes(code.offset(ip), results) {
                     self.memory.clear(frame + u64::from(dead.start), dead.len() as u64)?;
                 }
             }

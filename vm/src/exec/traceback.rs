@@ -79,6 +79,12 @@ impl Machine<'_> {
         Ok((name, file, line, self.entry_pc(func), is_wrapper, true))
     }
 
+    /// `zhbox.FrameDefers`.
+    pub(crate) fn frame_defers(&mut self, pc: u64) -> Fallible<bool> {
+        let place = self.pcs.places.get((pc.wrapping_sub(FIRST_PC) / SPREAD) as usize).copied();
+        Ok(place.is_some_and(|(func, _)| self.module.function(func).recover.is_some()))
+    }
+
     /// `zhbox.FuncPC`.
     pub(crate) fn func_pc(&mut self, func_value: u64) -> Fallible<u64> {
         if func_value == 0 {

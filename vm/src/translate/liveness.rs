@@ -19,10 +19,14 @@ pub struct Liveness {
 
 impl Liveness {
     /// The dead stretches when the code has reached this offset. There are none unless it is in a call.
-    pub fn dead_bytes(&self, offset: u32) -> Vec<Range<u32>> {
+    /// A new variable at `results`, where the call has yet to store its results, holds only what was there before.
+    pub fn dead_bytes(&self, offset: u32, results: Option<u32>) -> Vec<Range<u32>> {
         let call = self.calls.get(self.calls.partition_point(|(code, _)| code.end < offset));
         let Some((_, now)) = call.filter(|(code, _)| code.start < offset) else { return Vec::new() };
-        let live = self.tenancies.iter().filter(|tenancy| tenancy.during.contains(now));
+        let live = self.tenancies.iter().filter(|tenancy| {
+            let is_awaited = tenancy.during.start() == now && Some(tenancy.bytes.start) == results;
+            tenancy.during.contains(now) && !is_awaited
+        });
         let mut live: Vec<_> = live.map(|tenancy| (tenancy.bytes.start, tenancy.bytes.end)).collect();
         live.sort_unstable();
         let (mut dead, mut reached) = (Vec::new(), 0);

@@ -40,6 +40,9 @@ func Resume(depth int)
 func Callers(stack int, skip int, pcs []uintptr) int
 func FrameInfo(pc uintptr) (function, file string, line int, entry uintptr, wrapper, ok bool)
 
+// FrameDefers reports whether the function at pc has a defer statement.
+func FrameDefers(pc uintptr) bool
+
 // FuncPC is the entry of the function that a func value's word refers to.
 func FuncPC(f unsafe.Pointer) uintptr
 
