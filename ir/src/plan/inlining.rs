@@ -41,6 +41,10 @@ impl<'p> Planner<'p> {
         if self.program.func_decl(func).body.is_none() || self.ownership(func) != Ownership::Converted {
             return false;
         }
+        // Its prologue, which unpacks the span, is too much IL already.
+        if self.program.signature(self.program.func_header(func).ty).is_some_and(|it| it.variadic) {
+            return false;
+        }
         let body = self.program.body(func);
         let (mut nodes, mut branches, mut is_plain) = (0, 0, body.diagnostics.is_empty());
         walk_block(&body.block, &mut |node| {
