@@ -58,7 +58,8 @@ func renames() {
 	check(f.Chmod(0o600))
 	fmt.Println("chmod", mode("a"), mode("b"))
 	check(os.Remove("b"))
-	fmt.Println("removed", f.Chmod(0o400), must(f.Stat()).Mode(), f.Chown(-1, -1), f.Sync())
+	changed := f.Chmod(0o400)
+	fmt.Println("removed", changed, must(f.Stat()).Mode(), f.Chown(-1, -1), f.Sync())
 
 	check(os.Mkdir("d", 0o755))
 	check(os.WriteFile("d/x", nil, 0o644))
@@ -73,8 +74,10 @@ func renames() {
 	fmt.Println("fchdir", filepath.Base(must(syscall.Getwd())))
 
 	check(os.WriteFile("closed", nil, 0))
-	fmt.Println("times", os.Chtimes("closed", time.Unix(5, 0), time.Unix(7, 0)), must(os.Stat("closed")).ModTime().Unix())
-	fmt.Println("futimes", syscall.Futimes(int(d.Fd()), []syscall.Timeval{{}, {Sec: 9, Usec: 1}}), must(d.Stat()).ModTime().UnixNano())
+	changed = os.Chtimes("closed", time.Unix(5, 0), time.Unix(7, 0))
+	fmt.Println("times", changed, must(os.Stat("closed")).ModTime().Unix())
+	changed = syscall.Futimes(int(d.Fd()), []syscall.Timeval{{}, {Sec: 9, Usec: 1}})
+	fmt.Println("futimes", changed, must(d.Stat()).ModTime().UnixNano())
 }
 
 func workingFolders() {
