@@ -649,6 +649,7 @@ catalogue! {
     }
     FixNilInterface "fix-nil-interface" fix() {
         summary: "An interface that holds a nil func, or generic code's nil pointer, is not nil.",
+        since: Some(October2026),
         defect: "a nil value becomes the nil interface here",
     }
     FixInitOrder "fix-init-order" fix() {
