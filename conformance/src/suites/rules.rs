@@ -34,7 +34,7 @@ fn largest_sets() -> impl Iterator<Item = String> {
     let all = |order: Vec<Rule>| order.into_iter().fold(RuleSet::default(), |rules, rule| rules.with(rule));
     let sides = [all(sound().collect()), all(sound().rev().collect())];
     let sets = sides.into_iter().flat_map(|rules| [rules.clone().without(Rule::InlineArrays), rules]);
-    [Preset::September2026, Preset::October2026]
+    [Preset::September2026, Preset::October2026, Preset::November2026]
         .map(RuleSet::new)
         .into_iter()
         .chain(sets)

@@ -76,7 +76,7 @@ impl Release {
     pub fn of_preset(preset: Preset) -> &'static Release {
         match preset {
             Preset::Go | Preset::August2026 | Preset::September2026 => &RELEASES[0],
-            Preset::October2026 => &RELEASES[2],
+            Preset::October2026 | Preset::November2026 => &RELEASES[2],
         }
     }
 

@@ -1,6 +1,6 @@
 //! Every rule, declared once: what it needs and aims at, where it holds, and its page in the manual.
 
-use super::Preset::{August2026, October2026, September2026};
+use super::Preset::{August2026, November2026, October2026, September2026};
 use super::Rule::*;
 use super::declaration::Scope::{Local, Shared};
 use super::declaration::{Declaration, Edit, Grant, catalogue};
@@ -462,6 +462,7 @@ catalogue! {
     }
     ArrayEnumerator "array-enumerator" emission(Local, &[Kind::Enumerator]) {
         summary: "`range` over an array uses a struct enumerator.",
+        since: Some(November2026),
         go: "for i, v := range a",
         before: "IEnumerator<(nint, T)> GetEnumerator()",
         after: "Enumerator GetEnumerator()  // a struct",
@@ -505,10 +506,12 @@ catalogue! {
     }
     FixArrayAssign "fix-array-assign" fix() {
         summary: "Assigning an array writes into the backing that it has.",
+        since: Some(November2026),
         defect: "this gives the array a new backing, and its slices and pointers keep the old one",
     }
     FixRangeCopy "fix-range-copy" fix() {
         summary: "`range` over an array reads a copy.",
+        since: Some(November2026),
         defect: "this ranges over the array itself, so it sees the loop's writes",
     }
     FixDeferArrays "fix-defer-arrays" fix() {
@@ -521,10 +524,12 @@ catalogue! {
     }
     FixEmbeddedArrays "fix-embedded-arrays" fix() {
         summary: "Copying a struct copies the arrays in its embedded fields.",
+        since: Some(November2026),
         defect: "this copy shares the arrays of its embedded fields",
     }
     FixElementCopy "fix-element-copy" fix() {
         summary: "`copy` and `append` copy the arrays in the elements that they move.",
+        since: Some(November2026),
         defect: "the copy made here shares its arrays with the original",
     }
     FixGenericCopy "fix-generic-copy" fix() {
@@ -545,6 +550,7 @@ catalogue! {
     }
     FixSpreadAlias "fix-spread-alias" fix() {
         summary: "`f(s...)` hands over the caller's own slice.",
+        since: Some(November2026),
         defect: "writes go to a copy made here",
     }
     FixAppendGrowth "fix-append-growth" fix() {
@@ -564,6 +570,7 @@ catalogue! {
     }
     FixElementAddress "fix-element-address" fix() {
         summary: "`&s[i]` checks its index at once.",
+        since: Some(November2026),
         defect: "the index is not checked here",
     }
     FixRangeNilArray "fix-range-nil-array" fix() {
@@ -572,6 +579,7 @@ catalogue! {
     }
     FixRuntimeErrors "fix-runtime-errors" fix() {
         summary: "A run-time panic carries a `runtime.Error`, and can always be recovered.",
+        since: Some(November2026),
         defect: "the panic is a string, or an exception that `recover` does not see",
     }
     FixRecoverDepth "fix-recover-depth" fix() {
@@ -580,22 +588,27 @@ catalogue! {
     }
     FixNilDefer "fix-nil-defer" fix() {
         summary: "A deferred nil function panics.",
+        since: Some(November2026),
         defect: "the nil function is skipped",
     }
     FixMapRangeInsert "fix-map-range-insert" fix() {
         summary: "A map may gain keys during `range`.",
+        since: Some(November2026),
         defect: ".NET throws when the map gains a key",
     }
     FixLateReceiver "fix-late-receiver" fix() {
         summary: "A method value, `defer` or `go` evaluates its receiver or callee at once.",
+        since: Some(November2026),
         defect: "the receiver is read when the call is made, and not here",
     }
     FixIteratorPanic "fix-iterator-panic" fix() {
         summary: "An iterator function runs on the loop's own thread, so its panics reach the loop.",
+        since: Some(November2026),
         defect: "a panic in the iterator only ends this loop",
     }
     FixUncomparable "fix-uncomparable" fix() {
         summary: "`==` on interfaces that hold slices, maps or funcs panics.",
+        since: Some(November2026),
         defect: "the headers are compared, and nothing panics",
     }
     FixMakeCheck "fix-make-check" fix() {
@@ -621,6 +634,7 @@ catalogue! {
     }
     FixArrayConversion "fix-array-conversion" fix() {
         summary: "Converting an array or a struct to another type copies its arrays.",
+        since: Some(November2026),
         defect: "the copy made here shares its arrays with the original",
     }
     FixIntConstants "fix-int-constants" fix() {
@@ -629,6 +643,7 @@ catalogue! {
     }
     FixMutexCopy "fix-mutex-copy" fix() {
         summary: "A copy of a `sync.Mutex`, `RWMutex` or `WaitGroup` has a state of its own.",
+        since: Some(November2026),
         defect: "the copy shares the original's lock",
     }
     FixDeadlock "fix-deadlock" fix() {
@@ -637,6 +652,7 @@ catalogue! {
     }
     FixNegativeShift "fix-negative-shift" fix() {
         summary: "A shift by a negative count panics.",
+        since: Some(November2026),
         defect: "a negative count is taken for a huge one",
     }
     FixDivisionOverflow "fix-division-overflow" fix() {

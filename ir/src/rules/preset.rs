@@ -1,4 +1,4 @@
-//! The presets: Go itself, and go2cs at three dates.
+//! The presets: Go itself, and go2cs at four dates.
 
 use std::str::FromStr;
 
@@ -15,11 +15,14 @@ pub enum Preset {
     September2026,
     /// go2cs on 25 October 2026.
     October2026,
+    /// go2cs's release 1.26.11.1, of 19 November 2026.
+    November2026,
 }
 
 impl Preset {
     /// Go, and then go2cs from the oldest to the newest.
-    pub const ALL: &[Preset] = &[Preset::Go, Preset::August2026, Preset::September2026, Preset::October2026];
+    pub const ALL: &[Preset] =
+        &[Preset::Go, Preset::August2026, Preset::September2026, Preset::October2026, Preset::November2026];
 
     /// The name that `--rules` takes.
     pub fn name(self) -> &'static str {
@@ -28,6 +31,7 @@ impl Preset {
             Preset::August2026 => "2026-08",
             Preset::September2026 => "2026-09",
             Preset::October2026 => "2026-10",
+            Preset::November2026 => "2026-11",
         }
     }
 
@@ -40,6 +44,7 @@ impl Preset {
             Preset::October2026 => {
                 "go2cs on 25 October 2026, from its design documents, less its stack buffer for `append`."
             }
+            Preset::November2026 => "go2cs's release 1.26.11.1 of 19 November 2026, read from its source.",
         }
     }
 
