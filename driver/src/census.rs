@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use zhbox_frontend::{FuncId, Program};
-use zhbox_ir::plan::{Census, LocalOrigin, Planner, Row};
+use zhbox_ir::Rule;
+use zhbox_ir::plan::{Census, Fate, LocalOrigin, Planner, Row, StackCensus};
 
 use crate::{Error, Session, Source};
 
@@ -24,6 +25,8 @@ pub struct Report {
     pub params: Table,
     pub locals: Table,
     pub receivers: Table,
+    /// Go's verdicts. It has no rows without `stack-slots`.
+    pub sites: Table,
     pub summary: Vec<Section>,
 }
 
@@ -40,12 +43,15 @@ impl Session {
     /// Takes the census of the packages that the patterns name.
     pub fn census(&self) -> Result<Report, Error> {
         let program = self.whole_program(Source::Real, false)?;
-        let census = self.converting_planner(&program)?.census(program.roots());
+        let planner = self.converting_planner(&program)?;
+        let census = planner.census(program.roots());
+        let stack = planner.rules().has(Rule::StackSlots).then(|| planner.stack_census(program.roots()));
         Ok(Report {
             params: params(&program, &census),
             locals: locals(&program, &census),
             receivers: receivers(&program, &census),
-            summary: summary(&census),
+            sites: sites(&program, stack.as_ref()),
+            summary: summary(&census).into_iter().chain(stack.iter().flat_map(stack_summary)).collect(),
         })
     }
 }
@@ -104,6 +110,47 @@ fn receivers(program: &Program, census: &Census) -> Table {
         row(program, it.func, &[it.type_name, program.func(it.func).name.as_str(), receiver])
     });
     Table { columns: &["package", "type", "method", "receiver"], key_columns: 3, rows: rows.collect() }
+}
+
+fn sites(program: &Program, census: Option<&StackCensus>) -> Table {
+    let rows = census.into_iter().flat_map(|census| &census.sites).map(|site| {
+        let (package, position) =
+            (program.package(program.file_package(site.span.file)), program.position(site.span));
+        let place = format!(
+            "{}:{}:{}",
+            position.path.file_name().unwrap_or_default().display(),
+            position.line,
+            position.column
+        );
+        let source = program.text(site.span).lines().next().unwrap_or_default();
+        [&package.path, &place, site.shape.name(), site.verdict().0, source].map(str::to_owned).into()
+    });
+    Table {
+        columns: &["package", "place", "shape", "verdict", "source"],
+        key_columns: 3,
+        rows: rows.collect(),
+    }
+}
+
+fn stack_summary(census: &StackCensus) -> [Section; 3] {
+    let mut own = BTreeMap::<_, usize>::new();
+    for site in census.sites.iter().filter(|site| site.fate == Fate::Stays && site.kept_by.is_none()) {
+        *own.entry(site.shape).or_default() += 1;
+    }
+    let added = vec![
+        ("slots reserved, over all functions", census.slots),
+        ("calls of a twin", census.twin_calls),
+        ("calls of a twin that has more than locals", census.twin_calls_beyond_locals),
+        ("twins generated", census.twins),
+    ];
+    [
+        ("Go's verdicts on sites", tally(census.sites.iter().map(|site| site.verdict().0))),
+        (
+            "sites that stay in their function's frame",
+            own.into_iter().map(|(shape, count)| (shape.name(), count)).collect(),
+        ),
+        ("what the stack rules add", added),
+    ]
 }
 
 fn summary(census: &Census) -> Vec<Section> {

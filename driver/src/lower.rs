@@ -23,7 +23,7 @@ impl Session {
 
     /// The plan of `program` under other rules.
     pub fn planner_under<'p>(&self, program: &'p Program, rules: &RuleSet) -> Planner<'p> {
-        Planner::new(program, rules).for_goos(&self.options().goos)
+        Planner::new(program, rules).for_goos(&self.options().goos).asking(self.escapes.clone())
     }
 
     /// Lowers every function of the roots, and says how many that is.

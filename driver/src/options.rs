@@ -25,6 +25,8 @@ pub struct Options {
     pub dir: PathBuf,
     /// Is told what the user should know of a build, in a sentence. It may be told the same again.
     pub notes: fn(&str),
+    /// Is told how many packages Go has compiled for its escape verdicts, and of how many. The last call has all.
+    pub compiled: fn(usize, usize),
 }
 
 impl Default for Options {
@@ -39,6 +41,7 @@ impl Default for Options {
             module_mode: None,
             dir,
             notes: |_| {},
+            compiled: |_, _| {},
         }
     }
 }

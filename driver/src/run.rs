@@ -169,6 +169,7 @@ pub(crate) fn execute_with(
     host: &mut dyn Host,
 ) -> Result<Outcome, Error> {
     let limit = config.max_memory >> 20;
+    planner.prepare();
     let mut module = zhbox_ir::Module::new(planner);
     module.instrument(instruments);
     if config.count_operations {

@@ -7,6 +7,7 @@ use zhbox_frontend::loader::{Config, LoadError, Loader, Project, Request, Target
 use zhbox_frontend::{PackageId, PackageSource, Program};
 
 use crate::error::Places;
+use crate::escapes::{Asker, Escapes};
 use crate::toolchain::{Go, GoFlags, Progress, Toolchain};
 use crate::{Error, Options, did_you_mean, in_parallel, replacements, suggest};
 
@@ -16,6 +17,7 @@ pub struct Session {
     toolchain: Toolchain,
     project: Project,
     go: Arc<Go>,
+    pub(crate) escapes: Arc<Escapes>,
     targets: Vec<Target>,
     real: Loader,
     replaced: Loader,
@@ -55,10 +57,24 @@ impl Session {
             dir: options.dir.clone(),
             ..Config::new(toolchain.goroot.clone(), toolchain.version)
         };
+        let escapes = Arc::new(Escapes::new(Asker {
+            go: go.clone(),
+            version: toolchain.version,
+            goos: options.goos.clone(),
+            tags: config
+                .portable_tags
+                .iter()
+                .map(|&tag| tag.to_owned())
+                .chain(options.tags.clone())
+                .collect(),
+            notes: options.notes,
+            compiled: options.compiled,
+        }));
         let loader = |config| Loader::new(config, project.clone(), go.clone());
         let (replaced, real) =
             (loader(Config { replacements: replacements::all(), ..config.clone() }), loader(config));
-        let mut session = Session { options, toolchain, project, go, targets: Vec::new(), real, replaced };
+        let mut session =
+            Session { options, toolchain, project, go, escapes, targets: Vec::new(), real, replaced };
         session.targets = session.real.targets(patterns).map_err(|error| session.with_suggestion(error))?;
         Ok(session)
     }

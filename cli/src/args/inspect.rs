@@ -39,6 +39,8 @@ pub enum CensusTable {
     Locals,
     /// Whether each pointer method takes `ref` or needs its box
     Receivers,
+    /// Whether Go keeps each allocation in the frame; needs the rule stack-slots
+    Sites,
 }
 
 #[derive(Debug, Args)]

@@ -19,6 +19,13 @@ pub fn run(args: &CensusArgs) -> Outcome {
     let take = |&goos: &&str| {
         let flags = BuildFlags { goos: goos.into(), ..args.build.clone() };
         let session = super::open(&flags, Preset::August2026, &args.targets)?;
+        if matches!(args.table, Some(CensusTable::Sites))
+            && !session.options().rules.has(zhbox_ir::Rule::StackSlots)
+        {
+            return Err(Error::Usage(
+                "the table `sites` needs Go's verdicts; add +stack-slots to --rules".into(),
+            ));
+        }
         progress::during(goos, || session.census())
     };
     let reports = systems.iter().map(take).collect::<Result<Vec<_>, Error>>()?;
@@ -43,6 +50,7 @@ impl CensusTable {
             CensusTable::Params => &report.params,
             CensusTable::Locals => &report.locals,
             CensusTable::Receivers => &report.receivers,
+            CensusTable::Sites => &report.sites,
         }
     }
 }

@@ -6,7 +6,7 @@ use zhbox_driver::{Error, Query, Session, Source};
 use zhbox_ir::Preset;
 
 use crate::args::ExplainArgs;
-use crate::report::{explanation, operations, print_json};
+use crate::report::{escapes, explanation, operations, print_json};
 use crate::status::{Failure, Outcome, Status};
 
 /// Answers the first reading that has an answer. Of their failures, one in a package that exists says most.
@@ -31,6 +31,13 @@ fn answer(args: &ExplainArgs, session: &Session, query: &Query) -> Outcome {
     let planner = session.converting_planner(&program)?;
     let topics = query.topics(&program, &planner)?;
     explanation::print(&program, &planner, &topics, args.build.json)?;
+
+    let judged =
+        query.extent(&program).map(|it| session.escape_verdicts(&program, &planner, it)).unwrap_or_default();
+    match args.build.json {
+        true => judged.iter().try_for_each(|it| print_json(&escapes::to_json(it)))?,
+        false => escapes::print(&judged)?,
+    }
 
     let runnable =
         query.extent(&program).map(|_| session.whole_program(Source::Replaced, with_tests)).transpose()?;

@@ -62,6 +62,7 @@ fn options(flags: &BuildFlags, default_rules: Preset) -> Result<Options, Error> 
         tags: if flags.tags.is_empty() { defaults.tags } else { tags.collect() },
         module_mode: flags.module_mode.clone(),
         notes: note_once,
+        compiled: report::progress::compiled,
         ..defaults
     })
 }

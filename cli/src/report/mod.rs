@@ -7,6 +7,7 @@ pub mod causes;
 pub mod comparison;
 pub mod doubts;
 mod drawing;
+pub mod escapes;
 pub mod explanation;
 pub mod guest;
 pub mod junit;

@@ -1,6 +1,7 @@
 //! Draws the progress of long work on standard error.
 
 use std::cell::OnceCell;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -26,6 +27,15 @@ pub fn fetch_bar() -> impl Fn(Progress) {
         Progress::Unpacking(_) => bar.get().into_iter().for_each(|bar| bar.set_message("unpacking")),
         Progress::Finished => bar.get().into_iter().for_each(ProgressBar::finish_and_clear),
     }
+}
+
+/// Shows how many packages Go has compiled for its escape verdicts, until that is all.
+pub fn compiled(done: usize, total: usize) {
+    static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+    let Ok(mut shown) = SHOWN.lock() else { return };
+    let start = || bar(total as u64, "packages compiled by Go for its escape verdicts, which are kept");
+    shown.get_or_insert_with(start).set_position(done as u64);
+    shown.take_if(|_| done == total);
 }
 
 /// Says what is running, if standard error is a terminal. It clears itself when dropped.

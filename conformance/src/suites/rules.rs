@@ -30,7 +30,8 @@ fn as_case(row: Row) -> Row {
 /// The later presets, then every emission rule at once: twice, for the two sides of each exclusion, and each
 /// with and without inline arrays, which leave several other rules nothing to do.
 fn largest_sets() -> impl Iterator<Item = String> {
-    let sound = || Rule::ALL.iter().copied().filter(|rule| rule.family() == Family::Emission);
+    let is_taken = |rule: &Rule| rule.family() == Family::Emission && RuleSet::default().would_try(*rule);
+    let sound = || Rule::ALL.iter().copied().filter(is_taken);
     let all = |order: Vec<Rule>| order.into_iter().fold(RuleSet::default(), |rules, rule| rules.with(rule));
     let sides = [all(sound().collect()), all(sound().rev().collect())];
     let sets = sides.into_iter().flat_map(|rules| [rules.clone().without(Rule::InlineArrays), rules]);

@@ -11,6 +11,7 @@ type g struct {
 	next    *g // in the run queue
 	frames  *deferFrame
 	panic   *panicking
+	slots   *slotStore
 	waiter  waiter   // its place in the one queue that it waits in
 	choices []waiter // or its places in the queues of a select
 	woken   *waiter
@@ -114,6 +115,9 @@ func goexit() {
 // finish ends the running goroutine.
 func finish() {
 	gp := current
+	if gp.slots != nil {
+		releaseSlots(0, "when its goroutine ended")
+	}
 	gp.retire()
 	if gp.coro != nil {
 		current = gp.coro.end()

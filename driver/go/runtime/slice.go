@@ -170,3 +170,31 @@ func runesToString([]rune) string
 func stringToRunes(string) []rune
 func runeToString(int64) string
 func decoderune(s string, i int) (r rune, next int)
+
+// growInBuffer moves s to the start of a variable's buffer, with the capacity of newLen's size class.
+func growInBuffer(s slice, newLen int, buffer unsafe.Pointer, elem zhbox.Type) slice {
+	size, capacity := zhbox.SizeOf(elem), sizeClassCapacity(newLen, elem)
+	zhbox.Memmove(buffer, s.data, uintptr(s.len)*size)
+	zhbox.Memclr(unsafe.Add(buffer, uintptr(s.len)*size), uintptr(capacity-s.len)*size)
+	return slice{buffer, s.len, capacity}
+}
+
+// leaveBuffer copies s to the heap if it is in a buffer of n elements.
+func leaveBuffer(s slice, buffer unsafe.Pointer, n int, keepsCapacity bool, elem zhbox.Type) (moved slice, isCopied bool) {
+	size := zhbox.SizeOf(elem)
+	if buffer == nil || uintptr(s.data)-uintptr(buffer) >= uintptr(n)*size {
+		return s, false
+	}
+	kept, capacity := s.cap, s.cap
+	if !keepsCapacity {
+		kept, capacity = s.len, sizeClassCapacity(s.len, elem)
+	}
+	data := zhbox.New(elem, capacity)
+	zhbox.Memmove(data, s.data, uintptr(kept)*size)
+	return slice{data, s.len, capacity}, capacity > 0
+}
+
+func sizeClassCapacity(n int, elem zhbox.Type) int {
+	size, _ := zhbox.GoLayout(elem)
+	return int(roundUpSize(uintptr(n)*size, elem) / size)
+}

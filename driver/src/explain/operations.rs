@@ -72,6 +72,7 @@ impl Session {
         };
         let trial = |&rule: &Rule| match rule.family() {
             Family::Meter | Family::KnownBad => None,
+            _ if !rules.would_try(rule) => None,
             _ if rules.has(rule) => {
                 Some((Change::Off(rule), now.clone(), under(rules.clone().without(rule))))
             }

@@ -8,6 +8,8 @@ use zhbox_ir::mir::{Amount, Callee, Const, Func, Inst, Op, Operand, Rvalue, Sele
 
 /// Hand-written code panics only on its way out, which no reader of a line is asking about.
 const PANIC: &str = "panic";
+/// Nor is the report of a use of a released slot a part of any bill.
+const CHECKER: &str = "runtime.checkPoison";
 
 /// A site, as a line reaches it.
 pub(super) struct Reached {
@@ -82,7 +84,7 @@ fn hidden_callees(module: &mut Module, inst: &Inst) -> Vec<Func> {
         Op::Call { callee: Callee::Method(_, selector), .. } => entries(module, selector),
         _ => Vec::new(),
     };
-    callees.retain(|&func| !module.info(func).is_shown());
+    callees.retain(|&func| !module.info(func).is_shown() && module.info(func).name != CHECKER);
     callees
 }
 

@@ -62,7 +62,8 @@ impl Lab<'_> {
 
         let rules =
             Rule::ALL.iter().copied().filter(|rule| matches!(rule.family(), Family::Emission | Family::Fix));
-        let (on, off): (Vec<Rule>, Vec<Rule>) = rules.partition(|&rule| base.has(rule));
+        let (on, off): (Vec<Rule>, Vec<Rule>) =
+            rules.filter(|&it| base.would_try(it)).partition(|&rule| base.has(rule));
         let without = |&rule: &Rule| base.clone().without(rule);
         let with = |&rule: &Rule| base.clone().with(rule);
         let with_needs = |rule: &Rule| rule.needs().iter().copied().fold(base.clone(), RuleSet::with);

@@ -34,6 +34,16 @@ impl Target {
     }
 }
 
+/// A point in a function at which more can be [emitted](Flow::rebuild).
+pub(crate) enum Moment<'a> {
+    Entry,
+    /// Where the frame resumes after it has recovered.
+    Recovery,
+    Before(&'a Op),
+    /// Before the jump that ends a block.
+    End(&'a Terminator),
+}
+
 impl<'p, B: Build<'p>> Flow<'p> for B {}
 
 /// Appends control flow to a function.
@@ -160,6 +170,30 @@ pub(crate) trait Flow<'p>: Build<'p> {
         self.enter(test);
         let condition = self.compare(BinaryOp::Lt, index, count);
         self.end_and_enter(Terminator::If { condition, then, otherwise }, otherwise);
+    }
+
+    /// Goes over all that has been emitted, and lets `insert` emit more at each moment.
+    fn rebuild(&mut self, mut insert: impl FnMut(&mut Self, Moment)) {
+        for (position, block) in std::mem::take(&mut self.code_mut().order).into_iter().enumerate() {
+            let code = self.code_mut();
+            let emptied = BlockData { insts: Vec::new(), end: Terminator::Unreachable };
+            let BlockData { insts, end } = std::mem::replace(&mut code.function.blocks[block], emptied);
+            code.current = block;
+            code.order.push(block);
+            if position == 0 {
+                insert(self, Moment::Entry);
+            } else if code.function.recover == Some(block) {
+                insert(self, Moment::Recovery);
+            }
+            for inst in insts {
+                self.code_mut().span = inst.span;
+                insert(self, Moment::Before(&inst.op));
+                self.push(inst.op);
+            }
+            insert(self, Moment::End(&end));
+            let code = self.code_mut();
+            code.function.blocks[code.current].end = end;
+        }
     }
 
     /// Adds one to an integer temporary.

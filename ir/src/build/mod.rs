@@ -13,7 +13,7 @@ use zhbox_frontend::limits::with_stack;
 use zhbox_frontend::{Program, Span, Symbol, TypeId};
 
 pub(crate) use self::code::Code;
-pub(crate) use self::flow::{Flow, Target};
+pub(crate) use self::flow::{Flow, Moment, Target};
 pub(crate) use self::operands::{Word, bits, boolean, int, text, type_word, zero};
 pub(crate) use self::syntax::{Storage, Syntax, address_operand, field_path};
 use crate::layout::Layout;

@@ -6,6 +6,7 @@
 use zhbox_frontend::{ObjectId, Symbol, Type, TypeId};
 
 use super::context::{Emit, backing};
+use super::stack::slots;
 use super::{Lowering, arrays, declare, nil};
 use crate::Rule;
 use crate::build::{Storage, int, type_word, zero};
@@ -62,7 +63,8 @@ impl Tag {
     /// Tags an address, and gives whether the tag is new.
     pub fn put<'p>(self, cx: &mut impl Lowering<'p>, address: &Operand) -> Operand {
         let tag = self.operand(cx);
-        cx.intrinsic("Tag", [address.clone(), tag]).remove(0)
+        let is_new = cx.intrinsic("Tag", [address.clone(), tag.clone()]).remove(0);
+        slots::is_untagged(cx, is_new, address, tag)
     }
 
     /// Whether an address has the tag.
@@ -106,7 +108,9 @@ pub fn begin_iteration<'p>(cx: &mut impl Lowering<'p>, vars: &[ObjectId]) {
 fn box_variable<'p>(cx: &mut impl Lowering<'p>, var: ObjectId) {
     let (ty, declared) = (cx.var_type(var), cx.program().object(var).span);
     if matches!(cx.storage(var), Some(Storage::Box(_))) {
-        cx.at(declared, |cx| cx.bill(VARIABLE, |cx| charge_standard(cx, ty, Some(var))));
+        slots::variable(cx, var, false, |cx| {
+            cx.at(declared, |cx| cx.bill(VARIABLE, |cx| charge_standard(cx, ty, Some(var))));
+        });
     } else if cx.plan().is_some_and(|plan| plan.has_holder(var)) {
         let one = Amount::Elements(int(1));
         cx.at(declared, |cx| cx.bill(HOLDER, |cx| cx.charge_for(Some(var), backing(ty), one)));

@@ -6,6 +6,7 @@ use zhbox_frontend::types::Signature;
 use zhbox_frontend::{FuncId, ObjectId, TypeId};
 
 use super::context::{Emit, backing};
+use super::stack::slots;
 use super::{Lowering, arrays, declare, headers, jit, nil, refs};
 use crate::Rule;
 use crate::build::{Target, Values, Word, address_operand, int};
@@ -94,6 +95,17 @@ pub fn invoke<'p>(
     args: Vec<Operand>,
     results: &[TypeId],
 ) -> Values {
+    invoke_with(cx, target, args, None, results)
+}
+
+/// The same, with the slots that a twin takes after its arguments.
+pub(super) fn invoke_with<'p>(
+    cx: &mut impl Lowering<'p>,
+    target: Target,
+    args: Vec<Operand>,
+    slots: Option<Operand>,
+    results: &[TypeId],
+) -> Values {
     let Target { callee, receiver, declared } = target;
     // A primary's result is the `ref` that it was given, and its twin's is the box.
     let returned =
@@ -105,6 +117,7 @@ pub fn invoke<'p>(
     for (index, arg) in args.into_iter().enumerate() {
         operands.push(if refs::takes_ref(cx, declared, index) { refs::unbox(cx, arg) } else { arg });
     }
+    operands.extend(slots);
     let values = jit::call(cx, declared, |cx| cx.call(callee, operands, results));
     returned.map_or(values, |receiver| smallvec![receiver])
 }
@@ -120,7 +133,10 @@ pub fn receive<'p>(cx: &mut impl Lowering<'p>, var: ObjectId, local: Local) {
             let copy = arrays::clone(cx, cx.whole(local));
             cx.store(cx.whole(local), copy);
         } else if cx.plan().is_some_and(|plan| plan.pack(var) == Pack::Copy) {
-            cx.perform(PACK, |cx| copy_pack(cx, var, local));
+            slots::pack(cx, var, |cx| {
+                cx.perform(PACK, |cx| copy_pack(cx, var, local));
+                cx.lacks(Rule::FixSpreadAlias).then(|| local.into())
+            });
         }
     });
 }

@@ -7,6 +7,7 @@ use zhbox_frontend::ast::{Expr, NodeId};
 use zhbox_frontend::{ObjectId, Span, TypeId, Value};
 
 use super::replacements::HAND_WRITTEN;
+use super::stack::{Stack, slots};
 use super::verdicts::Verdicts;
 use super::{Emission, assumptions, jit};
 use crate::Rule;
@@ -81,6 +82,7 @@ pub(crate) struct Frame<'p> {
     pub(super) is_unescaping: bool,
     /// Where the function first handles a value that is past the limits, if it does.
     pub(super) past_limits: Cell<Option<Span>>,
+    pub(super) stack: Stack<'p>,
 }
 
 impl<'p> Frame<'p> {
@@ -95,6 +97,7 @@ impl<'p> Frame<'p> {
             is_computing_address,
             is_unescaping,
             past_limits,
+            stack: Stack::default(),
         }
     }
 
@@ -106,7 +109,7 @@ impl<'p> Frame<'p> {
     /// The state for a function inside this one, which reaches a local through `capture`.
     pub fn nested(&self, mut capture: impl FnMut(Local) -> Local) -> Self {
         let caches = self.caches.iter().map(|&(class, flags)| (class, capture(flags))).collect();
-        Frame { caches, ..Frame::new(self.plan) }
+        Frame { caches, stack: self.stack.nested(), ..Frame::new(self.plan) }
     }
 }
 
@@ -187,12 +190,15 @@ pub(super) trait Emit<'p>: Lowering<'p> {
 
     /// Charges for an object. `subject` is the variable whose verdict calls for it.
     fn charge_for(&mut self, subject: Option<ObjectId>, object: Object, amount: Amount) {
-        if self.is_metered() {
-            jit::place(self, object, amount, |cx, object, amount| {
-                assumptions::with_site(cx, object, subject, |cx, site| {
-                    site.into_iter().for_each(|site| cx.push(Op::Alloc(site, amount.clone())));
-                });
+        let charge = |cx: &mut Self, object, amount: Amount| {
+            assumptions::with_site(cx, object, subject, |cx, site| {
+                site.into_iter().for_each(|site| cx.push(Op::Alloc(site, amount.clone())));
             });
+        };
+        if self.is_metered() && slots::is_filling(self) && object.is_made() {
+            slots::charge(self, amount, |cx, amount| charge(cx, object, amount));
+        } else if self.is_metered() {
+            jit::place(self, object, amount, charge);
         }
     }
 

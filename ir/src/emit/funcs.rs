@@ -5,6 +5,7 @@ use zhbox_frontend::ast::{Expr, ExprKind, NodeId};
 use zhbox_frontend::{ObjectId, Type, TypeId, types};
 
 use super::context::{Emit, Frame};
+use super::stack::slots;
 use super::{Lowering, arrays, declare};
 use crate::Rule;
 use crate::build::{Storage, boolean, field_path, int};
@@ -131,7 +132,9 @@ pub fn before_statement<'p>(cx: &mut impl Lowering<'p>, statement: NodeId) {
             reference => reference,
         };
         let object = Object::DisplayClass(class.members.iter().map(concrete).collect());
-        cx.at(class.span, |cx| cx.bill(CAPTURE, |cx| cx.charge(object)));
+        cx.at(class.span, |cx| {
+            slots::display_class(cx, class.id, |cx| cx.bill(CAPTURE, |cx| cx.charge(object)))
+        });
         if class.caches > 0 {
             // Only a single cell can be kept in the frame.
             let count = (class.caches > 1).then(|| int(class.caches as u64));

@@ -39,6 +39,7 @@ mod reinterpret;
 pub(crate) mod replacements;
 mod semantics;
 pub(crate) mod slices;
+pub(crate) mod stack;
 pub(crate) mod startup;
 pub(crate) mod strings;
 pub(crate) mod unsafe_ops;
@@ -85,6 +86,7 @@ pub const FAMILIES: &[(&str, &[&Operation])] = &[
     ("`unsafe`", unsafe_ops::OPERATIONS),
     ("Pins", pins::OPERATIONS),
     ("The runtime library", replacements::OPERATIONS),
+    ("The stack", stack::OPERATIONS),
     ("Work", work::OPERATIONS),
 ];
 
@@ -101,12 +103,14 @@ pub(crate) struct Emission<'p> {
     /// Whether the rules are Go itself, which has no plan and no bill.
     is_go: bool,
     pairs: adapters::Pairs,
+    /// How many sites have been given a slot, which numbers them.
+    slot_sites: u64,
 }
 
 impl<'p> Emission<'p> {
     pub fn new(planner: &'p Planner<'_>) -> Self {
         let (is_go, pairs) = (planner.rules().is_go(), adapters::Pairs::default());
-        Emission { instruments: None, counts_operations: false, planner, is_go, pairs }
+        Emission { instruments: None, counts_operations: false, planner, is_go, pairs, slot_sites: 0 }
     }
 
     pub fn hand_owned(&self) -> HandOwned<'p> {
@@ -123,7 +127,10 @@ impl<'p> Emission<'p> {
     pub fn frame(&self, func: &FuncInfo, unit: Option<Unit>) -> Frame<'p> {
         static NO_SOURCE: std::sync::LazyLock<crate::plan::BodyPlan> =
             std::sync::LazyLock::new(Default::default);
-        Frame::new(self.converts(func).then(|| unit.map_or(&*NO_SOURCE, |unit| self.planner.body(unit))))
+        let plan = self.converts(func).then(|| unit.map_or(&*NO_SOURCE, |unit| self.planner.body(unit)));
+        let stack =
+            plan.and(unit).map(|it| stack::Stack::new(self.planner.slots(it), self.planner.appends(it)));
+        Frame { stack: stack.unwrap_or_default(), ..Frame::new(plan) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Span};
 
-use crate::plan::{BodyPlan, Ownership, Planner, Receiver, Unit};
+use crate::plan::{Appends, BodyPlan, Ownership, Planner, Receiver, Slots, Unit};
 use crate::rules::{Assumption, Rule};
 
 pub(super) trait Verdicts {
@@ -16,6 +16,9 @@ pub(super) trait Verdicts {
     fn ownership(&self, func: FuncId) -> Ownership;
     fn inlines_header(&self, func: FuncId) -> bool;
     fn body(&self, unit: Unit) -> &BodyPlan;
+    fn has_slots(&self) -> bool;
+    fn slots(&self, unit: Unit) -> Option<&Slots>;
+    fn appends(&self, unit: Unit) -> Option<&Appends>;
     fn initializer_order(&self, package: PackageId) -> Vec<InitId>;
     fn dormant_initializers(&self, package: PackageId) -> Vec<InitId>;
 }
@@ -59,6 +62,18 @@ impl Verdicts for Planner<'_> {
 
     fn body(&self, unit: Unit) -> &BodyPlan {
         Planner::body(self, unit)
+    }
+
+    fn has_slots(&self) -> bool {
+        Planner::has_slots(self)
+    }
+
+    fn slots(&self, unit: Unit) -> Option<&Slots> {
+        Planner::slots(self, unit)
+    }
+
+    fn appends(&self, unit: Unit) -> Option<&Appends> {
+        Planner::appends(self, unit)
     }
 
     fn initializer_order(&self, package: PackageId) -> Vec<InitId> {

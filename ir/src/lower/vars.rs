@@ -66,11 +66,13 @@ impl Lowerer<'_, '_> {
 
     /// Declares a variable with its zero value.
     pub(super) fn declare_zero(&mut self, var: ObjectId) {
-        let place = self.declare(var);
-        if place.steps.is_empty() {
-            self.store(place.clone(), zero(place.ty));
-        }
-        emit::arrays::construct_variable(self, place, var);
+        emit::stack::slots::variable(self, var, true, |this| {
+            let place = this.declare(var);
+            if place.steps.is_empty() {
+                this.store(place.clone(), zero(place.ty));
+            }
+            emit::arrays::construct_variable(this, place, var);
+        });
     }
 
     /// Makes a variable of a parameter, which stays in the local that brought it if it can.

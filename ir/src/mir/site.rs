@@ -145,6 +145,9 @@ impl Object {
 pub enum Work {
     BoundsCheck,
     ElementCopy,
+    SlotReserved,
+    ByteZeroed,
+    TwinCalled,
 }
 
 impl Work {
@@ -153,6 +156,9 @@ impl Work {
         match self {
             Work::BoundsCheck => "bounds check",
             Work::ElementCopy => "element copied singly",
+            Work::SlotReserved => "slot reserved",
+            Work::ByteZeroed => "byte zeroed",
+            Work::TwinCalled => "twin called",
         }
     }
 }

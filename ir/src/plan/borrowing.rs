@@ -122,7 +122,8 @@ impl<'p> Planner<'p> {
         }
         // Without aliasing, only a primary's parameters are classified.
         let is_of_method = self.program.func_header(func).receiver.is_some();
-        if matches!(slot, Subject::Param(_)) && is_of_method && !self.has_in(Rule::ReceiverAliasing, func) {
+        let aliases = || self.has_in(Rule::ReceiverAliasing, func) || self.has_in(Rule::RefMethods, func);
+        if matches!(slot, Subject::Param(_)) && is_of_method && !aliases() {
             match self.plain_reason(Subject::Receiver(func)) {
                 Some(_) => obstacles.push(plain.following(Subject::Receiver(func))),
                 None => obstacles.push(plain),
@@ -152,13 +153,13 @@ impl<'p> Planner<'p> {
 
     fn uses_allowed_of_receiver(&self, func: FuncId) -> Option<Vec<Cause>> {
         let (has, base) = (|rule| self.has_in(rule, func), self.program.func_header(func).receiver?);
-        if !has(Rule::DualReceivers)
+        if !(has(Rule::DualReceivers) || has(Rule::RefMethods))
             || !matches!(self.program.under(self.program.pointee(base)?), Type::Struct(_))
         {
             return None;
         }
         let is_fluent = self.is_fluent(func);
-        let mut allowed = if has(Rule::ReceiverAliasing) {
+        let mut allowed = if has(Rule::ReceiverAliasing) || has(Rule::RefMethods) {
             REF_USES.to_vec()
         } else {
             is_fluent.then(|| vec![Cause::BoxMethod])?
@@ -177,6 +178,7 @@ impl<'p> Planner<'p> {
             is_method || !self.program.func(param.func).name.is_exported() || has(Rule::RefExported);
         let mut allowed = match (has(Rule::DualReceiverParams) && is_in_reach, has(Rule::ReceiverAliasing)) {
             (true, true) => REF_USES.to_vec(),
+            _ if is_method && has(Rule::RefMethods) => REF_USES.to_vec(),
             (true, false) if is_method => vec![Cause::Forwarded, Cause::FieldAddress],
             _ if !is_method && has(Rule::SyscallOutParams) && self.is_out_param(param) => {
                 vec![Cause::Forwarded]
@@ -216,9 +218,17 @@ impl<'p> Planner<'p> {
                 Binding::Listed
             }
             Subject::Receiver(_) if !is_local && self.is_promised(func) => Binding::Listed,
+            _ if !is_local && self.has_only_local_primary(func) => Binding::Unpublished,
             _ if is_local || self.is_publishable(slot) => Binding::IfPrimary,
             _ => Binding::Unpublished,
         }
+    }
+
+    /// The primaries of `ref-methods` are for their own package.
+    fn has_only_local_primary(&self, func: FuncId) -> bool {
+        self.program.func_header(func).receiver.is_some()
+            && self.has_in(Rule::RefMethods, func)
+            && !self.has_in(Rule::DualReceivers, func)
     }
 
     /// Whether a method returns its receiver and nothing else, directly or through another such method.

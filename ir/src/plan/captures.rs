@@ -180,7 +180,7 @@ fn wraps_call(planner: &Planner, tree: &Tree, stmt: &Stmt, callee: &Expr, args: 
 }
 
 /// The `f` of `f := func…`, if it is only ever called.
-fn local_function(tree: &Tree, literal: &Expr) -> Option<ObjectId> {
+pub(super) fn local_function(tree: &Tree, literal: &Expr) -> Option<ObjectId> {
     let stmt = tree.parent_stmt(literal.id).filter(|stmt| !tree.is_in_for_clause(stmt))?;
     let StmtKind::Define { targets, .. } = &stmt.kind else { return None };
     let [target] = &targets[..] else { return None };

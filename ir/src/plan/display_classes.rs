@@ -206,7 +206,8 @@ impl Conversion<'_, '_> {
             };
             let (Some(first), Some(&user)) = (scope.first, users.first()) else { continue };
             members.extend(std::iter::repeat_n(Member::Reference, usize::from(links_to_parent) + caches));
-            let class = DisplayClass { span: self.sites[user].span, members, id, caches };
+            let lambdas = users.iter().map(|&user| self.sites[user].node).collect();
+            let class = DisplayClass { span: self.sites[user].span, members, id, caches, lambdas };
             plan.display_classes.entry(first).or_default().push(class);
         }
     }

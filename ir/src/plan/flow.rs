@@ -2,12 +2,13 @@
 //!
 //! This only describes. Which uses a `ref` can serve depends on the rules, and [`super::borrowing`] decides.
 
+use zhbox_frontend::ast::visit::Node;
 use zhbox_frontend::ast::{Expr, ExprKind, NodeId, StmtKind};
-use zhbox_frontend::{ObjectId, Span, Type};
+use zhbox_frontend::{ObjectId, Span, Type, Value};
 
 use super::tree::{ArgumentOf, Tree, Variable, address_operand, base_of, is_index_on, position_in};
 use super::typing::{Method, is_in_pack};
-use super::{Cause, Param, Planner, Reason, Subject, arguments, inline_arrays};
+use super::{Cause, Param, Planner, Reason, Subject, Unit, arguments, inline_arrays};
 use crate::Rule;
 
 /// One use. Reading or writing what the pointer points at is none.
@@ -68,6 +69,9 @@ impl<'a, 'p> Flow<'a, 'p> {
         self.uses
             .extend(super::captures::in_method_value(self.tree, var).map(|reason| Use { reason, is_whole }));
         for &mention in self.tree.mentions(var) {
+            if self.tree.is_ruled_out(mention) && self.planner.has_at(Rule::RefMethods, mention.span) {
+                continue;
+            }
             if self.tree.context(mention.id).literal.map(|it| it.id) == owner.map(|it| it.id) {
                 self.pending.push((mention, is_whole));
             } else {
@@ -88,6 +92,11 @@ impl<'a, 'p> Flow<'a, 'p> {
             ExprKind::Star(_) | ExprKind::Selector { .. } => self.place(parent),
             ExprKind::Index { .. } if is_index_on(pointer, parent) => self.place(parent),
             ExprKind::Slice { .. } => self.slice(parent, is_whole),
+            // C# can ask whether two `ref`s are the same.
+            ExprKind::Binary { left, right, .. }
+                if [left, right].iter().all(|it| !tree.program.is_interface(tree.type_of(it)))
+                    && matches!(tree.unit, Unit::Func(it) if tree.program.func_header(it).receiver.is_some())
+                    && self.planner.has_at(Rule::RefMethods, parent.span) => {}
             ExprKind::Binary { .. } | ExprKind::Index { .. } => {
                 self.note(Cause::Compared, parent.span, is_whole)
             }
@@ -242,6 +251,15 @@ impl<'p> Tree<'p> {
         selection.member.path.iter().any(|&index| {
             owner = self.program.fields(owner)[index as usize].ty;
             self.program.pointee(owner).is_some()
+        })
+    }
+
+    /// Whether an expression is in the body of an `if` whose condition is the constant `false`.
+    fn is_ruled_out(&self, expr: &Expr) -> bool {
+        let is_false = |cond: &Expr| self.info.constant(cond.id).and_then(Value::as_bool) == Some(false);
+        self.ancestors(expr.id).any(|node| {
+            matches!(node, Node::Stmt(stmt)
+                if matches!(&stmt.kind, StmtKind::If(it) if is_false(&it.cond) && it.then.span.contains(expr.span)))
         })
     }
 

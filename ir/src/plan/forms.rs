@@ -5,7 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::{Expr, ExprKind, NodeId};
 use zhbox_frontend::{ObjectId, Type, VarKind};
 
-use super::borrowing::{Binding, REF_USES};
+use super::borrowing::{Binding, REF_USES, func_of};
 use super::flow::Flow;
 use super::tree::{Tree, Variable, address_operand, base_of};
 use super::typing::Method;
@@ -100,16 +100,18 @@ impl<'p> Sites<'_, 'p> {
     }
 
     fn allocation(&mut self, expr: &'p Expr) {
-        if self.has(Rule::StackNew) {
+        if self.has(Rule::StackNew) || self.has(Rule::RefMethods) {
             let flow = Flow::of_pointer(self.planner, self.tree, expr);
-            if self.judge(&flow, REF_USES, true).is_some() {
+            let is_method = |slot| self.tree.program.func_header(func_of(slot)).receiver.is_some();
+            let is_wanted = flow.uses.iter().filter_map(|used| used.reason.follows).any(is_method);
+            if (is_wanted || self.has(Rule::StackNew)) && self.judge(&flow, REF_USES, true).is_some() {
                 self.mark(&flow.steps);
             }
         }
     }
 
     fn address(&mut self, root: Root, flow: Flow) {
-        let aliases = self.has(Rule::ReceiverAliasing);
+        let aliases = self.has(Rule::ReceiverAliasing) || self.has(Rule::RefMethods);
         let allowed = match root {
             _ if aliases => REF_USES,
             Root::Box => &[],

@@ -37,6 +37,7 @@ mod receivers;
 mod ref_params;
 mod reversion;
 mod scopes;
+mod stack;
 mod summary;
 mod texts;
 mod tree;
@@ -44,7 +45,7 @@ mod typing;
 mod verdict;
 mod views;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use census::{Census, LocalOrigin, LocalRow, ParamRow, ReceiverRow};
 pub use contract::Record;
@@ -52,6 +53,9 @@ pub use escapes::Escapes;
 pub use explain::{Step, Topic};
 pub use holders::Holders;
 pub use reason::{Cause, Reason, Subject};
+pub use stack::{
+    AppendBuffer, Appends, Compiler, Fate, Remarks, SMALL_BUFFER, Shape, Slots, StackCensus, StackSite, Twin,
+};
 pub use verdict::*;
 use zhbox_frontend::{FileId, FuncId, ObjectId, PackageId, Program};
 
@@ -67,6 +71,7 @@ pub struct Planner<'p> {
     program: &'p Program,
     rules: Reader,
     goos: String,
+    compiler: Option<Arc<dyn Compiler>>,
     packages: Vec<OnceLock<PackagePlan<'p>>>,
     /// By [`Reach`].
     params: [FixedPoint<Param>; 2],
@@ -87,6 +92,7 @@ impl<'p> Planner<'p> {
             program,
             rules: Reader::new(rules.clone()),
             goos: "linux".into(),
+            compiler: None,
             packages: (0..count).map(|_| OnceLock::new()).collect(),
             params: Default::default(),
             receivers: FixedPoint::default(),

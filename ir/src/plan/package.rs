@@ -12,6 +12,7 @@ use zhbox_frontend::{FuncId, PackageId, Program, Span};
 
 use super::addresses::Address;
 use super::flow::Use;
+use super::stack::{FramePlan, Remarks};
 use super::summary::Summary;
 use super::{BodyPlan, Subject, Unit};
 
@@ -24,6 +25,8 @@ pub(super) struct PackagePlan<'p> {
     pub reached_by_test_initializers: OnceLock<HashSet<FuncId>>,
     /// For the literals asked about so far, whether their static fields are boxed as `any`.
     pub pre_boxed: RwLock<HashMap<&'p str, bool>>,
+    /// What Go's compiler says of its code, and of its tests.
+    pub remarks: [OnceLock<Option<Arc<Remarks>>>; 2],
 }
 
 /// What no rule changes, and so all planners of a program share.
@@ -44,6 +47,7 @@ pub(super) struct UnitPlan {
     pub summary: SharedSummary,
     pub body: OnceLock<Box<BodyPlan>>,
     pub addresses: OnceLock<Vec<Address>>,
+    pub frame: FramePlan,
     /// The uses of the receiver and of each parameter that is a pointer.
     pub flows: OnceLock<HashMap<Subject, Vec<Use>>>,
 }
@@ -80,6 +84,7 @@ impl<'p> PackagePlan<'p> {
             summary: summary.clone(),
             body: OnceLock::new(),
             addresses: OnceLock::new(),
+            frame: FramePlan::default(),
             flows: OnceLock::new(),
         };
         PackagePlan {
@@ -88,6 +93,7 @@ impl<'p> PackagePlan<'p> {
             outline,
             reached_by_test_initializers: OnceLock::new(),
             pre_boxed: RwLock::default(),
+            remarks: Default::default(),
         }
     }
 

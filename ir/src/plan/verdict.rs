@@ -194,6 +194,8 @@ pub struct DisplayClass {
     pub id: usize,
     /// How many [`Delegate::Cached`] lambdas it caches.
     pub caches: usize,
+    /// The [lambdas](BodyPlan::lambda) that use it.
+    pub lambdas: Vec<NodeId>,
 }
 
 /// The verdicts on one [`Unit`].

@@ -498,6 +498,96 @@ catalogue! {
             the header that `&a[i]` checks.",
         cost: "Saves their bytes. The count does not change.",
     }
+    StackAppend "stack-append" emission(Local, &[Kind::Backing]) {
+        summary: "An `append` that Go keeps in the frame first grows into a buffer that is not counted.",
+        since: Some(November2026),
+        asks_go: true,
+        go: "var s []int; s = append(s, 1)",
+        before: "s = append(s, 1);",
+        after: "var sᴷ = new stackAppend<nint>(); … s = append(sᴷ, s, 1);",
+        applies: "From Go 1.25 on, to a local slice whose elements have 1 to 32 bytes, where Go's compiler \
+            gives it a buffer and every copy that it inlines in the package agrees. A slice that escapes \
+            through one statement is moved to the heap there. It refuses a spread, and generic elements. \
+            go2cs asks about three systems, and zhbox about the one that it builds for.",
+        cost: "Saves the counted backings of up to 32 bytes, and adds one of 32 bytes that is not counted. \
+            A move adds a counted one. Capacities become Go's.",
+    }
+    ElementCompare "element-compare" emission(Local, &[Kind::ElementRef, Kind::Boxing]) {
+        summary: "`&a[i] == &b[j]` takes no box.",
+        since: Some(November2026),
+        go: "if &z[0] != &x[0] { … }",
+        before: "if (Ꮡ(z, 0) != Ꮡ(x, 0)) { … }",
+        after: "if (Ꮡelem(z, 0) != Ꮡelem(x, 0)) { … }",
+        applies: "Where both sides are elements of slices, of a receiver's arrays, or of unnamed arrays that \
+            a variable or a pointer names. It refuses any other array, and a comparison with another pointer.",
+        cost: "Saves two element boxes, and any boxed headers.",
+    }
+    RefMethods "ref-methods" emission(Local, Kind::BOXES) {
+        summary: "Within its package, a method takes its receiver and pointer parameters as `ref`, so that \
+            `&T{…}` becomes a local.",
+        grants: &[Grant::RefForms, Grant::Primaries],
+        go: "t := &Int{abs: x}; t.Sub(t, y)",
+        before: "var t = Ꮡ(new Int(abs: x)); t.Sub(t, y);",
+        after: "Int ᴛ1 = new(abs: x); ref Int t = ref ᴛ1; t.Sub(ref t, ref y.Value);",
+        applies: "To the converted methods of structs, exported or not, which keep a form that takes boxes. A \
+            pointer that is stored, captured, converted or deferred keeps its box. Two things go beyond the \
+            rules of `ref-params`, since `math/big` gains nothing without them: a method compares `ref`s, and a use \
+            under `if false` is no veto.",
+        cost: "Saves the boxes of such temporaries, of locals and of fields.",
+    }
+    StackSlots "stack-slots" emission(Local, &[Kind::Box, Kind::Slot, Kind::Backing, Kind::Map]) {
+        summary: "What Go keeps in a function's frame comes from its goroutine's store of reusable objects.",
+        asks_go: true,
+        go: "var b Builder; b.Grow(n)",
+        before: "ref var b = ref heap(new Builder(), out var Ꮡb);",
+        after: "using var Ꮡs = stackSlots.Enter(1); ref var b = ref stack(new Builder(), out var Ꮡb, Ꮡs, 0);",
+        applies: "To `new`, `make`, `&T{…}`, slice and map literals, and locals with a box or with arrays, \
+            where Go says that they do not escape. It refuses a site that Go does not name, a `make` of \
+            variable capacity beyond 32 bytes, and a local that a lambda may outlive. Any use of a slot after \
+            its release [ends the run](stack.md#the-checker).",
+        cost: "Saves the object, with its arrays, field views and pins, but for the first use on each \
+            goroutine at each depth of recursion. `count-work` counts the slots reserved and the bytes zeroed.",
+    }
+    FrameTwins "frame-twins" emission(Local, &[Kind::Box, Kind::Slot, Kind::Backing, Kind::Map]) {
+        summary: "Where Go inlines a call and keeps its objects in the caller's frame, a twin of the callee \
+            draws on the caller's slots.",
+        needs: &[StackSlots],
+        asks_go: true,
+        go: "x.Add(x, NewInt(7))",
+        before: "x.Add(x, NewInt(7));",
+        after: "x.Add(x, NewInt(7, Ꮡs, 0));",
+        applies: "To converted callees, and through chains of them. Go speaks of all that it inlines at the \
+            outermost call, so every remark there that could be about a site must agree. It refuses a call \
+            in `defer` or `go`, and a call of an interface's method.",
+        cost: "Saves as `stack-slots` does. Adds a function for each callee and choice of its sites, which \
+            `zhbox census` counts.",
+    }
+    Devirtualize "devirtualize" emission(Local, &[Kind::Box, Kind::Slot, Kind::Backing, Kind::Map]) {
+        summary: "A call of an interface's method reaches a twin, where Go knows the dynamic type.",
+        needs: &[StackSlots],
+        asks_go: true,
+        go: "h := New(); b, _ := h.(encoding.BinaryMarshaler).MarshalBinary()",
+        before: "h._<BinaryMarshaler>().MarshalBinary();",
+        after: "((ж<Digest>)h._<BinaryMarshaler>()).MarshalBinary(Ꮡs, 0);",
+        applies: "Where Go devirtualises the call and inlines the method. It saves nothing without \
+            `frame-twins`, and refuses a generic type and a promoted method.",
+        cost: "Saves the twin's objects. The interface's adapter, and those of assertions, stay.",
+    }
+    SlotTemporaries "slot-temporaries" emission(
+        Local,
+        &[Kind::Closure, Kind::Delegate, Kind::Backing, Kind::String, Kind::Boxing]
+    ) {
+        summary: "Closures, packs, conversions, boxing and concatenation that Go keeps in the frame get slots too.",
+        needs: &[StackSlots],
+        asks_go: true,
+        go: "log.Debug(\"n\", n)",
+        before: "log.Debug(\"n\", (any)n);",
+        after: "log.Debug(\"n\", Ꮡs.Box(0, n));",
+        applies: "To the function's own sites, and not to a twin's. A display class needs all its lambdas to \
+            stay, and a delegate its display class. Text needs at most 32 bytes or runes, as in Go. A pack's \
+            slot is the callee's, and needs Go to say that the parameter does not leak.",
+        cost: "Saves each object but for its first use.",
+    }
     CountWork "count-work" meter() {
         summary: "Bills also count bounds checks, and elements that are copied one at a time.",
         applies: "To index expressions, and to `copy` over mapped memory. The counts are sites of the kind \
@@ -796,5 +886,15 @@ catalogue! {
         after: "Ꮡx.of(T.Ꮡmu).Lock();",
         cost: "The importer compiles, and pays for its boxes. `zhbox check` refuses the declaring package \
             with ZH0002.",
+    }
+    SlotsEverywhere "slots-everywhere" known_bad(Local) {
+        summary: "`stack-slots` with Go's verdicts ignored, so that slots outlive their frames.",
+        defect: "a slot is used here after its release",
+        go: "func New() *T { return new(T) }",
+        before: "return @new<T>();",
+        after: "using var Ꮡs = stackSlots.Enter(1); return Ꮡs.@new<T>(0);",
+        applies: "To the packages that are named, and to all outside the standard library, which would \
+            otherwise fail as it starts.",
+        cost: "It compiles. The run ends at the first use of a released slot.",
     }
 }

@@ -47,6 +47,8 @@ pub struct Declaration {
     pub(super) scope: Scope,
     pub(super) grants: &'static [Grant],
     pub(super) edits: &'static [Edit],
+    /// Whether the rule needs the verdicts of Go's own compiler.
+    pub asks_go: bool,
     /// The kinds of object that the rule can remove or shrink.
     pub aims_at: &'static [Kind],
     /// What converted code does at a place where a missing fix, or a known-bad rule, does its harm.
@@ -132,6 +134,7 @@ impl Declaration {
             scope,
             grants: &[],
             edits: &[],
+            asks_go: false,
             aims_at: &[],
             defect: "",
             is_unspecified: false,

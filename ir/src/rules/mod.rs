@@ -75,6 +75,14 @@ impl RuleSet {
         self.members.contains(rule)
     }
 
+    /// Whether a search for savings should try a rule. One that has Go compile the program is tried only from the
+    /// preset that it was designed for, or where Go is asked anyway.
+    pub fn would_try(&self, rule: Rule) -> bool {
+        !rule.declaration().asks_go
+            || self.preset >= Preset::October2026
+            || self.iter().any(|it| it.declaration().asks_go)
+    }
+
     /// Turns a rule on or off. [`RuleSet::validate`] judges the outcome.
     pub fn set(&mut self, rule: Rule, on: bool) {
         self.members.set(rule, on);

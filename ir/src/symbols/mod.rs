@@ -13,6 +13,7 @@ use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Symbol, TypeI
 
 use crate::layout::{Layouts, WORD};
 use crate::mir::{Func, FuncInfo, Function, Global, GlobalData, Selector, Site, SiteData};
+use crate::plan::Twin;
 
 /// The import path of the package that holds the VM's intrinsics and the model operations.
 pub const INTRINSICS: &str = "internal/zhbox";
@@ -43,6 +44,8 @@ pub struct Symbols<'p> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Origin {
     Declared(FuncId, Box<[TypeId]>),
+    /// The same, drawing on its caller's slots.
+    Twin(Arc<Twin>, Box<[TypeId]>),
     /// One expression that initialises globals.
     Initializer(InitId),
     /// Gives a global without an initialiser the arrays or embedded files that it starts with.
@@ -95,6 +98,12 @@ impl<'p> Symbols<'p> {
     /// A declared function or method with these type arguments.
     pub fn declared(&mut self, func: FuncId, type_args: &[TypeId]) -> Func {
         self.intern(Origin::Declared(self.linked(func), type_args.into()))
+    }
+
+    /// The twin of a function, if that is the one that it was planned for.
+    pub(crate) fn twin_of(&mut self, func: Func, twin: &Arc<Twin>) -> Option<Func> {
+        let Some(Origin::Declared(declared, type_args)) = self.origins[func].clone() else { return None };
+        (declared == twin.func).then(|| self.intern(Origin::Twin(twin.clone(), type_args)))
     }
 
     /// A package's functions that are not generic, and its initialisers.

@@ -21,6 +21,9 @@ impl Symbols<'_> {
                     hand_owned: program.is_replacement(body) || (self.is_hand_owned)(func),
                 }
             }
+            Origin::Twin(ref twin, ref type_args) => {
+                self.describe(&Origin::Declared(twin.func, type_args.clone()))
+            }
             Origin::Initializer(init) => {
                 let data = program.initializer(init);
                 let hand_owned = program.file(data.file).is_replacement;

@@ -21,7 +21,7 @@ impl<'p> Lowerer<'_, 'p> {
             let slice = values.remove(0);
             emit::slices::encode_runes(self, args);
             emit::slices::append(self, &args[0], Some(values.len()));
-            return self.extend(slice, int(values.len() as u64), |this, data, len| {
+            return self.extend(call, slice, int(values.len() as u64), |this, data, len| {
                 for (offset, value) in (0..).zip(values) {
                     let index = if offset == 0 {
                         len.clone()
@@ -38,14 +38,14 @@ impl<'p> Lowerer<'_, 'p> {
         if let Some(len) = emit::slices::appended_length(self, &args[1], elem) {
             let count = self.checked_length(len, elem);
             let size = int(self.layout(elem).size);
-            return self.extend(slice, count.clone(), |this, data, len| {
+            return self.extend(call, slice, count.clone(), |this, data, len| {
                 let (start, bytes) = (this.offset(data, len, elem), this.binary(BinaryOp::Mul, count, size));
                 this.intrinsic("Memclr", [start, bytes]);
             });
         }
         let source = self.operand(&args[1]);
         let (from, count) = (self.word(&source, Word::Data), self.word(&source, Word::Len));
-        self.extend(slice, count.clone(), |this, data, len| {
+        self.extend(call, slice, count.clone(), |this, data, len| {
             let to = this.offset(data, len, elem);
             emit::slices::move_elements(this, to, from, count, elem);
         })
@@ -72,6 +72,7 @@ impl<'p> Lowerer<'_, 'p> {
     /// Makes room for `count` more elements, which `fill` stores, given the data word and the old length.
     fn extend(
         &mut self,
+        call: &Expr,
         slice: Operand,
         count: Operand,
         fill: impl FnOnce(&mut Self, Place, Operand),
@@ -85,11 +86,14 @@ impl<'p> Lowerer<'_, 'p> {
         let cap = self.word(&result, Word::Cap);
         let unsigned = [needed.clone(), cap].map(|size| self.retype(size, TypeId::UINT));
         let is_full = self.compare(BinaryOp::Gt, unsigned[0].clone(), unsigned[1].clone());
-        self.when(is_full, |this| {
+        let grow = |this: &mut Self| {
             let grown =
                 this.runtime("growslice", [result.clone(), needed.clone(), type_word(elem)]).remove(0);
             this.store(place.clone(), grown);
             emit::slices::grow(this, &result, len.clone());
+        };
+        self.when(is_full, |this| {
+            emit::stack::appends::grow(this, call, place.clone(), needed.clone(), grow)
         });
         fill(self, place.clone().word(Word::Data), len);
         self.store(place.word(Word::Len), needed);

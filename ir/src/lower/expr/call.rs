@@ -50,7 +50,9 @@ impl<'p> Lowerer<'_, 'p> {
             emit::calls::spread_copy(self, slice);
         }
         emit::calls::hand_over(self, func, declared, args, &operands);
-        self.at_bracket(func, |this| emit::calls::invoke(this, target, operands, &signature.results))
+        self.at_bracket(func, |this| {
+            emit::stack::twins::invoke(this, call.span, target, operands, &signature.results)
+        })
     }
 
     /// Calls a generic function with type arguments that its constant arguments then take.

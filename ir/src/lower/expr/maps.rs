@@ -18,7 +18,8 @@ impl<'p> Lowerer<'_, 'p> {
 
     pub(super) fn make_map(&mut self, ty: TypeId, hint: Option<Operand>) -> Operand {
         emit::maps::make(self, ty, hint.clone());
-        let map = self.intrinsic("MapNew", [type_word(ty), hint.unwrap_or(int(0))]).remove(0);
+        let room = emit::stack::slots::room(self, hint.unwrap_or(int(0)));
+        let map = self.intrinsic("MapNew", [type_word(ty), room]).remove(0);
         self.retype(map, ty)
     }
 

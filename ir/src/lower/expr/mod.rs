@@ -38,11 +38,22 @@ impl<'p> Lowerer<'_, 'p> {
             (_, Some(constant)) => smallvec![constant],
             (ExprKind::Paren(inner), _) => this.values(inner),
             _ if let Some(value) = emit::refs::without_box(this, expr) => smallvec![value],
-            (ExprKind::Call { func, args, spread }, _) => this.call_expr(expr, func, args, *spread),
-            _ => smallvec![this.single(expr)],
+            _ if let Some(shape) = emit::stack::slots::shape_of(this, expr) => {
+                smallvec![emit::stack::slots::expression(this, expr, shape, |this| this
+                    .computed(expr)
+                    .remove(0))]
+            }
+            _ => this.computed(expr),
         });
         self.trace_values(expr, &values);
         values
+    }
+
+    fn computed(&mut self, expr: &'p Expr) -> Values {
+        match &expr.kind {
+            ExprKind::Call { func, args, spread } => self.call_expr(expr, func, args, *spread),
+            _ => smallvec![self.single(expr)],
+        }
     }
 
     /// The value of `nil` or of a constant.
@@ -139,7 +150,9 @@ impl<'p> Lowerer<'_, 'p> {
             return self.eval(Rvalue::Interface { ty: self.type_of(&value), value }, ty);
         }
         self.at(expr.span, |this| {
-            let result = this.coerce(value.clone(), ty);
+            let types = [this.type_of(&value), ty];
+            let result =
+                emit::stack::slots::boxing(this, expr.span, types, |this| this.coerce(value.clone(), ty));
             emit::identity::keep_nil(this, this.written(expr), &value, result)
         })
     }

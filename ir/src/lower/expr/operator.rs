@@ -94,6 +94,11 @@ impl<'p> Lowerer<'_, 'p> {
         emit::numbers::constants_beside_parameter(self, op, [left, right]);
         let result = match op {
             _ if let Some(result) = emit::promotion::of_unwrapped(self, expr) => result,
+            ast::BinaryOp::Eq | ast::BinaryOp::Ne
+                if let Some(result) = emit::stack::elements::compare(self, op.into(), [left, right]) =>
+            {
+                result
+            }
             ast::BinaryOp::Eq | ast::BinaryOp::Ne => {
                 let (first, second) = if self.is_nil(left) { (right, left) } else { (left, right) };
                 let first = emit::equality::side(self, first);

@@ -30,7 +30,10 @@ pub(crate) fn function<'p>(
     symbols.lowered(func).unwrap_or_else(|origin| {
         let function = match origin {
             Origin::Declared(declared, type_args) => {
-                lower_declared(symbols, emission, func, declared, type_args)
+                lower_declared(symbols, emission, func, declared, type_args, None)
+            }
+            Origin::Twin(twin, type_args) => {
+                lower_declared(symbols, emission, func, twin.func, type_args, Some(twin))
             }
             Origin::Initializer(init) => init::lower_initializer(symbols, emission, func, init),
             Origin::Preset(var) => glue(symbols, emission, func, |this| this.preset(var)),
@@ -68,6 +71,7 @@ fn lower_declared<'p>(
     func: Func,
     declared: FuncId,
     type_args: Box<[TypeId]>,
+    twin: Option<Arc<plan::Twin>>,
 ) -> Function {
     let program = symbols.program;
     let source = program.replacement_of(declared).unwrap_or(declared);
@@ -81,7 +85,8 @@ fn lower_declared<'p>(
         }
         return function;
     }
-    let emitted = emission.frame(symbols.info(func), Some(plan::Unit::Func(source))).of_declaration(decl);
+    let emitted =
+        emission.frame(symbols.info(func), Some(plan::Unit::Func(source))).of_declaration(decl).lent(twin);
     let roots = body.block.stmts.iter().map(Node::Stmt);
     let uses = Uses::of(program, &body.info, &type_args, &emitted, &body.vars.results, roots);
     let mut lowerer =
@@ -103,6 +108,7 @@ impl<'p> Lowerer<'_, 'p> {
         if self.frame.code.function.results.is_empty() {
             self.end(Terminator::Return(Vec::new()));
         }
+        emit::stack::close(self);
         emit::limits::refuse_if_passed(self);
     }
 

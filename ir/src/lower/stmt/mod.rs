@@ -42,6 +42,7 @@ impl<'p> Lowerer<'_, 'p> {
         self.at(stmt.span, |this| {
             this.trace_statement();
             emit::funcs::before_statement(this, stmt.id);
+            emit::stack::appends::before_statement(this, stmt.id);
             this.stmt_kind(stmt, label);
         });
     }
