@@ -10,8 +10,9 @@ type hostFile struct {
 	handle handle
 	kind   uint32 // the type's bits of its mode
 	// isRandom is set for /dev/urandom and /dev/random, which follow the seed.
-	isRandom bool
-	ahead    readAhead
+	isRandom   bool
+	isWritable bool
+	ahead      readAhead
 	// A directory's records, once it has been listed, and how many bytes of them have been read.
 	entries  string
 	listed   bool
@@ -25,12 +26,31 @@ func (f *hostFile) read(buffer []byte) (int, Errno) {
 		fillRandom(buffer)
 		return len(buffer), 0
 	}
-	return f.ahead.read(buffer, f.fetch)
+	n, err := f.ahead.read(buffer, f.fetch)
+	if n > 0 {
+		f.noteAccess(IN_ACCESS)
+	}
+	return n, err
 }
 
-func (f *hostFile) write(data []byte) (int, Errno) { return hostWrite(f.handle, data, ownPosition) }
-func (f *hostFile) stat(stat *Stat_t) Errno        { return hostStat(f.handle, "", true, stat) }
-func (f *hostFile) release()                       { hostClose(f.handle) }
+func (f *hostFile) write(data []byte) (int, Errno) {
+	n, err := hostWrite(f.handle, data, ownPosition)
+	if n > 0 {
+		f.noteAccess(IN_MODIFY)
+	}
+	return n, err
+}
+
+func (f *hostFile) stat(stat *Stat_t) Errno { return hostStat(f.handle, "", true, stat) }
+
+func (f *hostFile) release() {
+	if f.isWritable {
+		f.noteAccess(IN_CLOSE_WRITE)
+	} else {
+		f.noteAccess(IN_CLOSE_NOWRITE)
+	}
+	hostClose(f.handle)
+}
 
 func (f *hostFile) room() int {
 	if f.kind == S_IFREG {
@@ -60,7 +80,7 @@ func openHostFile(p place, flags int, mode uint32) (int, Errno) {
 	if err != 0 {
 		return 0, err
 	}
-	file := &hostFile{handle: opened}
+	file := &hostFile{handle: opened, isWritable: flags&O_ACCMODE != O_RDONLY}
 	file.stat(stat)
 	file.kind = stat.Mode & S_IFMT
 	// The devices of major number 1 are in memory, and never wait.
@@ -88,6 +108,14 @@ func fileCall(trap, fd, a2, a3, a4 uintptr) (int, Errno) {
 	if !ok {
 		return 0, refusal(trap)
 	}
+	result, err := f.call(trap, a2, a3, a4)
+	if event := eventOfFileCall(trap); event != 0 && err == 0 {
+		f.noteAccess(event)
+	}
+	return result, err
+}
+
+func (f *hostFile) call(trap, a2, a3, a4 uintptr) (int, Errno) {
 	switch trap {
 	case SYS_PREAD64, SYS_PWRITE64:
 		if int(a4) < 0 {

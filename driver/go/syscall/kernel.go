@@ -82,6 +82,10 @@ func kernel(trap, a1, a2, a3, a4, a5, a6 uintptr) (int, Errno) {
 		return selectFiles(int(a1), at[FdSet](a2), at[FdSet](a3), at[FdSet](a4), timeoutAt(a5, 1e3))
 	case SYS_PSELECT6:
 		return selectFiles(int(a1), at[FdSet](a2), at[FdSet](a3), at[FdSet](a4), timeoutAt(a5, 1))
+	case SYS_INOTIFY_INIT:
+		return inotifyCall(SYS_INOTIFY_INIT1, 0, 0, 0)
+	case SYS_INOTIFY_INIT1, SYS_INOTIFY_ADD_WATCH, SYS_INOTIFY_RM_WATCH:
+		return inotifyCall(trap, a1, a2, a3)
 	case SYS_SOCKET:
 		return openSocket(int(a1), int(a2), int(a3))
 	case SYS_SOCKETPAIR:

@@ -129,6 +129,9 @@ func pathCall(trap, dirfd, address, a3, a4, a5 uintptr) (int, Errno) {
 	if err != 0 {
 		return 0, err
 	}
+	if len(watches) > 0 {
+		return p.watchedCall(trap, a3, a4, a5)
+	}
 	return p.call(trap, a3, a4, a5)
 }
 
@@ -238,6 +241,7 @@ func setTimesOf(fd, address uintptr) Errno {
 		return EBADF
 	}
 	if file, ok := f.object.(*hostFile); ok {
+		defer file.noteAccess(IN_ATTRIB)
 		return place{file.handle, ""}.setTimes(address, true)
 	}
 	return 0

@@ -77,7 +77,9 @@ func relay(trap, source uintptr, sourceOffset *int, target uintptr, targetOffset
 	buffer := make([]byte, min(limit, relayPiece, to.object.room()))
 	for n := len(buffer); n == len(buffer) && n > 0 && err == 0; read = from.object.read {
 		if n, err = from.move(buffer, read, hostRead); n > 0 {
-			n, err = to.move(buffer[:n], to.write, hostWrite)
+			if n, err = to.move(buffer[:n], to.write, hostWrite); to.offset != nil && n > 0 {
+				to.object.(*hostFile).noteAccess(IN_MODIFY)
+			}
 		}
 		if moved += n; n == len(buffer) {
 			n = min(n, limit-moved, to.object.room())
