@@ -15,6 +15,8 @@ impl Machine<'_> {
         };
         let creator = self.running;
         self.swap_stack(number)?;
+        // What an earlier goroutine left would pass for the variables that this one has yet to set.
+        self.memory.clear(self.memory.address_of(self.stack.fp), FIRST_SEGMENT)?;
         let zeros = self.memory.zeros();
         let started = self.tail_call(entry, zeros, zeros);
         self.swap_stack(creator)?;
