@@ -17,8 +17,7 @@ pub(crate) fn suspects(rules: &RuleSet) -> Vec<Rule> {
     suspects.sort_by_key(|&rule| match rule.family() {
         Family::KnownBad => 0,
         Family::Fix if rule.declaration().is_unspecified => 1,
-        // It also cures what a narrower fix names better.
-        Family::Fix if rule == Rule::FixArrayAssign => 3,
+        Family::Fix if rule.declaration().is_broad => 3,
         Family::Fix => 2,
         Family::Emission | Family::Meter => 4,
     });
@@ -65,15 +64,21 @@ pub(super) fn smallest<C: Copy + Ord>(
 }
 
 /// The same for items that are dear to run together, as tests that each end their process are. It searches for
-/// one item at a time, and tries what that needs on all the rest.
+/// one item at a time, first among the `likely` candidates, and tries what that needs on all the rest.
 pub(super) fn one_by_one<C: Copy + Ord>(
     items: &[usize],
+    likely: &[C],
     candidates: &[C],
     cures: &mut Cures<C>,
 ) -> Result<HashMap<usize, Vec<C>>, Error> {
     let (mut found, mut left) = (HashMap::new(), items.to_vec());
     while let Some((&first, rest)) = left.split_first() {
-        let Some(changes) = smallest(&[first], candidates, cures)?.remove(&first) else {
+        let only = if cures(candidates, &[first])?[0] { single(first, likely, cures)? } else { None };
+        let changes = match only {
+            Some(only) => Some(vec![only]),
+            None => smallest(&[first], candidates, cures)?.remove(&first),
+        };
+        let Some(changes) = changes else {
             // Others may be incurable too, which one run shows.
             left = split(rest, candidates, cures)?.0;
             continue;
@@ -87,6 +92,24 @@ pub(super) fn one_by_one<C: Copy + Ord>(
         left.retain(|item| !found.contains_key(item));
     }
     Ok(found)
+}
+
+/// The earliest candidate that an item needs and that cures it alone, as most divergences have. Where the first
+/// half does not cure, the second is taken to, so each halving costs one run.
+pub(super) fn single<C: Copy>(
+    item: usize,
+    candidates: &[C],
+    cures: &mut Cures<C>,
+) -> Result<Option<C>, Error> {
+    let mut is_cured_by = |changes: &[C]| Ok::<_, Error>(cures(changes, &[item])?[0]);
+    let (mut left, mut is_proven) = (candidates, false);
+    while left.len() > 1 {
+        let (first, second) = left.split_at(left.len() / 2);
+        is_proven = is_cured_by(first)?;
+        left = if is_proven { first } else { second };
+    }
+    let &[only] = left else { return Ok(None) };
+    Ok(((is_proven || is_cured_by(left)?) && !is_cured_by(&[])?).then_some(only))
 }
 
 /// The items that the changes cure, and the others.
@@ -161,6 +184,20 @@ mod tests {
                 .iter()
                 .all(|(item, changes)| changes.iter().map(|change| 1 << change).sum::<usize>() == *item)
         );
+    }
+
+    #[test]
+    fn a_single_cause_takes_one_run_for_each_halving() {
+        let candidates: Vec<u32> = (0..64).collect();
+        for cause in 0..64 {
+            let mut runs = 0;
+            let mut cures = |changes: &[u32], _: &[usize]| {
+                runs += 1;
+                Ok(vec![changes.contains(&cause)])
+            };
+            assert_eq!(single(0, &candidates, &mut cures).unwrap(), Some(cause));
+            assert!(runs <= candidates.len().ilog2() + 2);
+        }
     }
 
     #[test]

@@ -57,9 +57,11 @@ impl<'a> Judge<'a> {
         let mut divergent = doubtful.clone();
         divergent
             .retain(|&item| !self.samples[item].is_fault() && !self.samples[item].admits(&emitted[item]));
-        let mut causes = self.causes(rules, &divergent)?;
+        let mut causes = self.causes(&planner, &divergent)?;
         // Chance can cure what it caused, so a cause counts for little where Go itself varies.
         doubtful.retain(|item| match divergent.contains(item) {
+            // It is doubted whatever else Go may do.
+            true if !causes.contains_key(item) && !emitted[*item].doubts.is_empty() => false,
             true => !causes.contains_key(item) || self.samples[*item].varies(),
             false => self.samples[*item].is_fault(),
         });
@@ -134,7 +136,9 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    fn causes(&self, rules: &RuleSet, items: &[usize]) -> Result<HashMap<usize, Vec<Rule>>, Error> {
+    /// `planner` is that of the run in which the items diverged.
+    fn causes(&self, planner: &Planner, items: &[usize]) -> Result<HashMap<usize, Vec<Rule>>, Error> {
+        let (rules, consulted) = (planner.rules(), planner.consulted());
         let mut seen: HashMap<(RuleSet, Vec<usize>), Vec<Behaviour>> = HashMap::new();
         let mut cures = |changes: &[Rule], items: &[usize]| {
             let key = (causes::toggled(rules, changes), self.subject.with_company(items));
@@ -144,9 +148,13 @@ impl<'a> Judge<'a> {
             let behaviour = |item| &seen[&key][key.1.binary_search(item).expect("the company holds it")];
             Ok(items.iter().map(|item| self.samples[*item].admits(behaviour(item))).collect())
         };
-        let search =
-            if matches!(self.subject.kind, Kind::Tests) { causes::one_by_one } else { causes::smallest };
-        search(items, &causes::suspects(rules), &mut cures)
+        let suspects = causes::suspects(rules);
+        if !matches!(self.subject.kind, Kind::Tests) {
+            return causes::smallest(items, &suspects, &mut cures);
+        }
+        // A rule that the run never asked about can matter only together with one that it did.
+        let likely = Vec::from_iter(suspects.iter().copied().filter(|&rule| consulted.contains(rule)));
+        causes::one_by_one(items, &likely, &suspects, &mut cures)
     }
 
     fn judge(

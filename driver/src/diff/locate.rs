@@ -144,13 +144,30 @@ pub(super) fn locate(
 
     let flipper = |chosen| Flipper { program, causes, chosen, asked: RefCell::default() };
     let everywhere = flipper(None);
-    observe(planner, &everywhere)?;
+    let is_curable = is_right(&observe(planner, &everywhere)?);
     let mut sites: Vec<Site> = everywhere.asked.take().into_iter().collect();
     sites.sort_by_key(|site| !is_users(program, site.0));
+    let mut known = HashMap::from([(sites.clone(), is_curable)]);
     let mut cures = |sites: &[Site], _: &[usize]| {
-        Ok(vec![is_right(&observe(planner, &flipper(Some(sites.iter().copied().collect())))?)])
+        if !known.contains_key(sites) {
+            let behaviour = observe(planner, &flipper(Some(sites.iter().copied().collect())))?;
+            known.insert(sites.to_vec(), is_right(&behaviour));
+        }
+        Ok(vec![known[sites]])
     };
-    let mut sites = causes::minimal(&[item], &sites, &mut cures)?.remove(&item).unwrap_or_default();
+    // Most divergences have one origin, and many show in the statement that holds it.
+    let parting = parting(&right.trace, &wrong.trace);
+    let is_at_parting = |site: &Site| parting.as_ref().is_some_and(|(span, _)| span.contains(site.0));
+    let mut single = None;
+    for candidates in [sites.iter().copied().filter(is_at_parting).collect(), sites.clone()] {
+        if single.is_none() && is_curable && causes.len() == 1 {
+            single = causes::single(item, &candidates, &mut cures)?;
+        }
+    }
+    let mut sites = match single {
+        Some(site) => vec![site],
+        None => causes::minimal(&[item], &sites, &mut cures)?.remove(&item).unwrap_or_default(),
+    };
     let at_origins = observe_all(planner, &flipper(Some(sites.iter().copied().collect())), others)?;
     let alike =
         others.iter().zip(at_origins).filter(|(other, it)| admits(**other, it)).map(|it| *it.0).collect();
@@ -162,8 +179,7 @@ pub(super) fn locate(
 
     let mut places = Places::new(program);
     let origins = sites.into_iter().map(|(span, cause)| Origin { cause, place: places.of(span) }).collect();
-    let parting =
-        parting(&right.trace, &wrong.trace).map(|(span, values)| Parting { place: places.of(span), values });
+    let parting = parting.map(|(span, values)| Parting { place: places.of(span), values });
     Ok(Location { origins, parting, alike })
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::Ordering;
@@ -23,7 +23,10 @@ use crate::{Error, Options, Source};
 /// The test file that calls a package's functions. Only the overlay has it.
 const CALLER_FILE: &str = "zhbox_calls_test.go";
 /// Starts each line on which the real `AllocsPerRun` gives away its answer.
-const ANSWER_MARK: &str = "\u{1}zhbox answer";
+const ANSWER_MARK: &str = "\u{16}=== ANSWER";
+/// Under [`VERBOSE`] it starts each line that package `testing` prints about a test.
+const FRAMING_MARK: u8 = 0x16;
+const LONGEST_FRAMING: u64 = 64 << 10;
 /// Unlike plain `-test.v`, it names the test that goes on after a subtest.
 const VERBOSE: &str = "-test.v=test2json";
 const LONGEST_NAP: Duration = Duration::from_millis(20);
@@ -69,7 +72,7 @@ impl Real {
         command.args(flags).args(packages);
         let go = PathBuf::from(command.get_program());
         let config = Config { timeout: None, ..subject.runnable.config.clone() };
-        match real.finish(command, &config, None)? {
+        match real.finish(command, &config, None, |path| fs::read(path))? {
             (_, Ok(0)) => Ok(real),
             (output, _) => {
                 let (path, output) = (&target.import_path, String::from_utf8_lossy(&output));
@@ -125,7 +128,8 @@ impl Real {
                 .env_clear()
                 .envs(variables)
                 .current_dir(&config.directory);
-            self.finish(command, &config, input)
+            let are_tests = matches!(subject.kind, Kind::Tests);
+            self.finish(command, &config, input, if are_tests { framing } else { |path| fs::read(path) })
         })
     }
 
@@ -135,6 +139,7 @@ impl Real {
         mut command: Command,
         config: &Config,
         input: Option<File>,
+        read: fn(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<(Vec<u8>, Ending), Error> {
         command.stdin(input.map_or_else(Stdio::null, Stdio::from));
         let path = self.folder.path().join("output");
@@ -155,7 +160,7 @@ impl Real {
                 }
                 std::thread::sleep((start.elapsed() / 8).min(LONGEST_NAP));
             };
-            Ok((fs::read(&path)?, ending))
+            Ok((read(&path)?, ending))
         };
         match attempt() {
             _ if config.interrupt.load(Ordering::Relaxed) => Err(Error::Interrupted),
@@ -214,6 +219,21 @@ pub(crate) fn write(path: &Path, text: &str) -> Result<(), Error> {
     fs::write(path, text).map_err(|error| Error::RealGo(format!("cannot write {}: {error}", path.display())))
 }
 
+/// The lines about tests in a file of their output. What the tests themselves print, which has no bound, is not kept.
+fn framing(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut output, mut kept, mut line) = (BufReader::new(File::open(path)?), Vec::new(), Vec::new());
+    while output.skip_until(FRAMING_MARK)? > 0 {
+        line.clear();
+        output.by_ref().take(LONGEST_FRAMING).read_until(b'\n', &mut line)?;
+        let text = line.rsplit(|&byte| byte == FRAMING_MARK).next().unwrap_or_default();
+        if text.starts_with(b"=== ") || text.starts_with(b"--- ") {
+            kept.push(FRAMING_MARK);
+            kept.extend(text);
+        }
+    }
+    Ok(kept)
+}
+
 /// Marks part each function's output from its result, and that from the next one's output.
 fn read_functions(mut output: &[u8], ending: Ending) -> Vec<Behaviour> {
     let mut parts = Vec::new();
@@ -255,4 +275,17 @@ fn read_tests(output: &[u8], ending: &Ending) -> (Vec<String>, BTreeMap<String, 
         }
     }
     (order, tests)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_lines_about_tests_are_kept() {
+        let (file, noise) = (tempfile::NamedTempFile::new().unwrap(), "x".repeat(1 << 20));
+        let [start, end] = ["\x16=== RUN   TestLoud\n", "\x16--- PASS: TestLoud (0.00s)\n"];
+        fs::write(&file, format!("{start}{noise}\x16{noise}\n--- FAIL: TestLoud (0s)\n\x16x{end}")).unwrap();
+        assert_eq!(framing(file.path()).unwrap(), [start, end].concat().as_bytes());
+    }
 }

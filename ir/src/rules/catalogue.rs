@@ -598,6 +598,7 @@ catalogue! {
         summary: "Assigning an array writes into the backing that it has.",
         since: Some(November2026),
         defect: "this gives the array a new backing, and its slices and pointers keep the old one",
+        is_broad: true,
     }
     FixRangeCopy "fix-range-copy" fix() {
         summary: "`range` over an array reads a copy.",

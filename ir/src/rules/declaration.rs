@@ -55,6 +55,8 @@ pub struct Declaration {
     pub defect: &'static str,
     /// Whether a fix only makes a choice as gc does, where Go's specification leaves it open.
     pub is_unspecified: bool,
+    /// Whether a fix also cures what narrower ones name better, so that `diff` blames it last.
+    pub is_broad: bool,
     /// The construct.
     pub go: &'static str,
     /// The C# without the rule.
@@ -138,6 +140,7 @@ impl Declaration {
             aims_at: &[],
             defect: "",
             is_unspecified: false,
+            is_broad: false,
             go: "",
             before: "",
             after: "",
