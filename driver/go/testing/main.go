@@ -30,9 +30,9 @@ var options struct {
 	shuffle                             shuffling
 
 	// These are the host's, and not Go's.
-	answers, iterations dictation
-	billTests           bool
-	omit                string
+	answers, iterations, resume dictation
+	billTests                   bool
+	omit                        string
 }
 
 // verbosity is the value of -test.v.
@@ -83,6 +83,7 @@ func Init() {
 	flag.Var(&options.iterations, "test.iterations", "the last b.N of benchmarks, as a `list` of names and numbers")
 	flag.BoolVar(&options.billTests, "test.billtests", false, "bill each test and example whole")
 	flag.StringVar(&options.omit, "test.omit", "", "leave out the functions in the `list`, which has spaces between")
+	flag.Var(&options.resume, "test.resume", "how tests fared in an earlier program, as a `list` of names and numbers")
 	flag.String("test.timeout", "0s", "no effect: the host keeps real time")
 }
 
@@ -169,7 +170,7 @@ func (m *M) run() int {
 		emit("", "FAIL\n")
 		return 1
 	}
-	if options.omit == "" {
+	if options.omit == "" && options.resume == nil {
 		emit("", "PASS\n")
 	}
 	return 0

@@ -68,6 +68,14 @@ func (t *T) Run(name string, f func(t *T)) bool {
 	return t.runChild(&child.common, name, child, f)
 }
 
+// What -test.resume says of a test. The host has the same numbers.
+const (
+	passedEarlier = iota
+	failedEarlier
+	// diedEarlier is said of the tests around the subtest in which a program ended. They run again, for the rest.
+	diedEarlier
+)
+
 // runChild returns when the child is done or has turned parallel. It reports that it has not failed.
 func (c *common) runChild(child *common, name string, t *T, f func(*T)) bool {
 	defer workFor(workFor(harness))
@@ -76,7 +84,15 @@ func (c *common) runChild(child *common, name string, t *T, f func(*T)) bool {
 		return true
 	}
 	c.ranChild = true
+	fate, isKnown := options.resume.first(name)
+	if isKnown && fate != diedEarlier {
+		return fate == passedEarlier
+	}
 	child.name, child.parent, child.suite, child.account = name, c, c.suite, c.account
+	if isKnown {
+		child.Fail()
+		child.cutShort()
+	}
 	child.creator = callers(0, stackLimit)
 	child.signal = make(chan struct{}, 2)
 	child.announce("run", "=== RUN   ")
@@ -147,7 +163,7 @@ func (c *common) crash(failure any) {
 		if action := test.report(); test.parent.parent != nil {
 			test.end(action)
 		} else if !test.isNested() {
-			zhbox.Event("crash", test.name, "", 0)
+			zhbox.Event("crash", test.name, c.name, 0)
 		}
 	}
 	panic(failure)

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use zhbox_vm::{Event, Host, Measurement, Stop, Stream};
 
+use super::resumption::Resumption;
 use super::{TestEvent, Verdict, top_level};
 use crate::doubts::doubt_of;
 use crate::{Measured, Origin};
@@ -33,6 +34,9 @@ pub(crate) struct Listener<'a> {
     paused: HashSet<String>,
     /// Whether the program has given up, since an abandoned test may have spoiled it for the one that was running.
     wants_retry: bool,
+    /// The test or subtest that has panicked. It ends before the program does.
+    crashed: Option<String>,
+    resumption: Resumption,
 }
 
 impl<'a> Listener<'a> {
@@ -50,6 +54,8 @@ impl<'a> Listener<'a> {
             ended,
             paused,
             wants_retry: false,
+            crashed: None,
+            resumption: Resumption::default(),
         }
     }
 
@@ -92,6 +98,7 @@ impl<'a> Listener<'a> {
         if test == top_level(&test) {
             self.ended.insert(test.clone());
         }
+        self.resumption.note_end(&test, verdict == Verdict::Fail);
         let elapsed = Duration::from_nanos(nanoseconds.max(0) as u64);
         (self.report)(TestEvent::Ended { test, verdict, elapsed });
     }
@@ -103,6 +110,20 @@ impl<'a> Listener<'a> {
     /// The top-level functions that have ended.
     pub fn ended(&self) -> &HashSet<String> {
         &self.ended
+    }
+
+    /// The test or subtest in which the program has ended.
+    pub fn take_dead(&mut self) -> Option<String> {
+        self.crashed.take().or_else(|| self.running.last().cloned())
+    }
+
+    /// Whether the next program is to run the tests around one that has died again, for their other subtests.
+    pub fn resume(&mut self, dead: &str) -> bool {
+        self.resumption.resume(dead) && self.ended.remove(top_level(dead))
+    }
+
+    pub fn resumption_flag(&self) -> Option<String> {
+        self.resumption.flag()
     }
 
     /// How many top-level functions the program left undone, if it ended before its tests did.
@@ -185,6 +206,7 @@ impl Host for Listener<'_> {
             "crash" => {
                 self.forget(&test);
                 self.running.push(test);
+                self.crashed = Some(text);
             }
             "package" => self.print("", format!("pkg: {}\n", self.package).as_bytes()),
             "retry" => self.wants_retry = true,
@@ -207,6 +229,9 @@ impl Host for Listener<'_> {
             }
             _ => 0,
         };
+        if origin == Origin::AllocsPerRun && self.resumption.has_reported(&name, call) {
+            return;
+        }
         let package = self.package.to_owned();
         let measured = Measured { package, name, call, origin, runs, bill, ..Measured::default() };
         (self.report)(match runs {

@@ -4,6 +4,7 @@ mod excerpt;
 mod listener;
 mod package;
 mod queue;
+mod resumption;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -45,6 +46,10 @@ pub struct Death {
     pub undone: usize,
     /// Whether those now run in a fresh program.
     pub goes_on: bool,
+    /// Whether it was in a subtest, so that the test may have had more of those to run.
+    pub is_in_subtest: bool,
+    /// Whether the test runs again for them.
+    pub resumes: bool,
 }
 
 /// How the failed tests that call `AllocsPerRun` fare when it answers as they expect.

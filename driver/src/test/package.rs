@@ -102,7 +102,8 @@ impl Program<'_, '_> {
             let names: BTreeSet<&str> = omitted.iter().chain(listener.ended()).map(String::as_str).collect();
             let omission =
                 (!names.is_empty()).then(|| format!("-test.omit={}", Vec::from_iter(names).join(" ")));
-            let flags: Vec<String> = omission.into_iter().chain(flag.clone()).collect();
+            let flags: Vec<String> =
+                omission.into_iter().chain(listener.resumption_flag()).chain(flag.clone()).collect();
             let outcome = if flags.is_empty() {
                 self.runnable.start(self.planner, &mut listener)?
             } else {
@@ -114,15 +115,20 @@ impl Program<'_, '_> {
             if listener.ended().len() > ended_before && listener.take_retry() {
                 continue;
             }
-            let test = listener.running().last().map(|test| top_level(test).to_owned());
+            let dead = listener.take_dead();
             listener.end_the_rest(&outcome.stop);
             if outcome.stop == Stop::Interrupted {
                 return Ok(outcome);
             }
             let Some(undone) = listener.take_undone() else { return Ok(first.unwrap_or(outcome)) };
             let has_advanced = listener.ended().len() > ended_before;
-            let goes_on = goes_on && undone > 0 && has_advanced && outcome.stop != Stop::Timeout;
-            listener.report(TestEvent::Died(Death { test, outcome: outcome.clone(), undone, goes_on }));
+            let may_go_on = goes_on && has_advanced && outcome.stop != Stop::Timeout;
+            let resumes = may_go_on && dead.as_ref().is_some_and(|dead| listener.resume(dead));
+            let goes_on = may_go_on && (undone > 0 || resumes);
+            let test = dead.as_deref().map(|dead| top_level(dead).to_owned());
+            let is_in_subtest = dead != test;
+            let death = Death { test, outcome: outcome.clone(), undone, goes_on, is_in_subtest, resumes };
+            listener.report(TestEvent::Died(death));
             let first = first.get_or_insert(outcome);
             if !goes_on {
                 return Ok(first.clone());

@@ -8,7 +8,22 @@ use crate::args::TestArgs;
 use crate::report::words::{counted, shell_word};
 use crate::report::{self, guest};
 
-pub fn note(death: &Death, session: &Session, target: &Target, args: &TestArgs) {
+/// Each death comes with the number of subtests that ran after it. Those in one test are told of together.
+pub fn note_all(deaths: &[(Death, usize)], session: &Session, target: &Target, args: &TestArgs) {
+    for alike in deaths.chunk_by(|(one, _), (next, _)| one.resumes && one.test == next.test) {
+        let (last, subtests) = (&alike[alike.len() - 1].0, alike.iter().map(|it| it.1).sum::<usize>());
+        let test = last.test.as_deref().unwrap_or_default();
+        let of_subtests = [
+            (subtests > 0).then(|| format!("{} of {test} went on too", counted(subtests, "later subtest"))),
+            (alike.len() > 1).then(|| format!("{test} died {} times", alike.len())),
+            (last.is_in_subtest && !last.resumes)
+                .then(|| format!("any further subtests of {test} never ran")),
+        ];
+        note(last, &Vec::from_iter(of_subtests.into_iter().flatten()).join("; "), session, target, args);
+    }
+}
+
+fn note(death: &Death, of_subtests: &str, session: &Session, target: &Target, args: &TestArgs) {
     let is_its_own_doing = matches!(death.outcome.stop, Stop::Exit(_));
     if !is_its_own_doing {
         report::error(guest::explanation(&death.outcome));
@@ -24,6 +39,9 @@ pub fn note(death: &Death, session: &Session, target: &Target, args: &TestArgs) 
             "{what} {place}; the {undone} that never ran went on in a fresh program"
         )),
         (_, false) => report::note(format_args!("{what} {place}, so {undone} never ran")),
+    }
+    if !of_subtests.is_empty() {
+        report::note(of_subtests);
     }
     if is_suspect && !death.test.as_deref().is_some_and(is_benchmark) {
         let command = diff_command(death.test.as_deref(), session, target, args);

@@ -139,7 +139,7 @@ impl Run<'_> {
             TestEvent::Doubted { doubt, .. } => self.package.doubt(doubt),
             TestEvent::CutShort { title } => self.package.cut_short.push(title),
             TestEvent::Ended { test, verdict, .. } => self.package.count(test, verdict),
-            TestEvent::Died(death) => self.package.deaths.push(death),
+            TestEvent::Died(death) => self.package.deaths.push((death, 0)),
             TestEvent::Recounted(recount) => self.package.recount = Some(recount),
             TestEvent::Finished(result) => self.finish_package(target, result)?,
         }
@@ -164,7 +164,7 @@ impl Run<'_> {
             Ok(Some(outcome)) => self.package.judge(&outcome, &self.args.go_test),
             Err(error) => (Failure::from(error).report(), "build failed".to_owned()),
         };
-        self.package.deaths.iter().for_each(|it| death::note(it, self.session, target, self.args));
+        death::note_all(&self.package.deaths, self.session, target, self.args);
         self.package.note_cut_short();
         let (style, word) = match status {
             Status::Fine if has_test_files => (GOOD, "ok  "),

@@ -26,7 +26,8 @@ pub struct Package {
     pub verdicts: HashMap<String, Verdict>,
     /// The doubts about results, each once.
     pub doubts: Vec<Doubt>,
-    pub deaths: Vec<Death>,
+    /// Each with the number of its test's subtests that ran between it and the next.
+    pub deaths: Vec<(Death, usize)>,
     pub recount: Option<Recount>,
     /// Shown while there is no other output.
     pub spinner: Option<ProgressBar>,
@@ -37,6 +38,10 @@ pub struct Package {
 
 impl Package {
     pub fn count(&mut self, test: String, verdict: Verdict) {
+        if let Some((Death { test: Some(dead), .. }, subtests)) = self.deaths.last_mut() {
+            let is_inside = test.split_once('/').is_some_and(|(top_level, _)| top_level == dead);
+            *subtests += usize::from(is_inside && !self.verdicts.contains_key(&test));
+        }
         if self.verdicts.get(&test) != Some(&Verdict::Fail) {
             self.verdicts.insert(test, verdict);
         }
