@@ -240,10 +240,14 @@ func (v Value) Field(i int) Value {
 		panic(message("reflect: Field index out of range"))
 	}
 	f := &v.typ.fieldList()[i]
-	if v.flag&flagAddressable != 0 {
-		v.typ.clr.FieldAliasBox(f.clr)
-	} else {
+	switch {
+	case v.flag&flagAddressable == 0:
 		v.typ.clr.ReadField(f.clr)
+	case zhbox.Rule("reflect-tables"):
+		// A field box has one size, whatever its types, by the time that boxes keep them.
+		zhbox.ChargeField((*struct{})(v.ptr), (*byte)(unsafe.Add(v.ptr, f.offset)))
+	default:
+		v.typ.clr.FieldAliasBox(f.clr)
 	}
 	f.typ.clr.TypedValue(f.typ.sized)
 	return f.typ.at(unsafe.Add(v.ptr, f.offset), v.flag&(flagUnexported|flagAddressable)|f.flag)

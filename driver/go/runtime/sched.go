@@ -98,7 +98,11 @@ func newproc(call func()) {
 	if call == nil {
 		fatal("go of nil func value")
 	}
-	zhbox.ChargeClass("goroutine")
+	if zhbox.Rule("pooled-threads") {
+		zhbox.ChargeOpaque("a goroutine on a pooled thread")
+	} else {
+		zhbox.ChargeClass("goroutine")
+	}
 	gp := spawn(call, false)
 	gp.createdAt = callerPC(1)
 	ready(gp)

@@ -23,7 +23,6 @@ type mutexState struct {
 
 const (
 	heldBit = 1 << iota
-	usedBit
 	oneWaiter
 )
 
@@ -113,10 +112,6 @@ func (m *Mutex) TryLock() bool {
 		return takeGate(gateOf(m))
 	}
 	s := (*mutexState)(unsafe.Pointer(m))
-	if !zhbox.Rule("go") && s.bits&usedBit == 0 {
-		s.bits |= usedBit
-		zhbox.ChargeClass("mutex-gate")
-	}
 	free := s.bits&heldBit == 0
 	s.bits |= heldBit
 	return free
@@ -150,7 +145,7 @@ func (m *Mutex) Unlock() {
 
 // rwState is laid over an RWMutex.
 type rwState struct {
-	used, writing                  bool
+	writing                        bool
 	readers                        int32
 	waitingReaders, waitingWriters int32
 	readerSema, writerSema         uint32
@@ -164,12 +159,9 @@ func rwStateOf(rw *RWMutex) *rwState {
 		}
 		return busyState(busyLocks, number)
 	}
-	s := (*rwState)(unsafe.Pointer(rw))
-	if !zhbox.Rule("go") && !s.used {
-		s.used = true
-		zhbox.ChargeClass("rwmutex-state")
-	}
-	return s
+	// Go's own code is converted then, and each operation starts with this field.
+	zhbox.ChargeField(rw, &rw.readerCount)
+	return (*rwState)(unsafe.Pointer(rw))
 }
 
 func (rw *RWMutex) TryRLock() bool {

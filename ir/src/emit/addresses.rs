@@ -4,6 +4,7 @@ use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::types::{Member, MemberKind};
 use zhbox_frontend::{ObjectId, Type, TypeId, VarKind};
 
+use super::boxes::Reach;
 use super::context::Emit;
 use super::{Lowering, arrays, bounds, boxes, refs};
 use crate::Rule;
@@ -25,6 +26,9 @@ pub fn written<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr) -> Operand {
             let pointer = of(cx, expr);
             cx.push(Op::NilCheck(pointer.clone()));
             pointer
+        }
+        ExprKind::Index { ref base, ref indices } if cx.is_converted() => {
+            of_element(cx, expr.unparen(), base, &indices[0], true)
         }
         _ => of(cx, expr),
     }
@@ -49,7 +53,7 @@ pub fn of<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr) -> Operand {
             let (owner, ty, rest) = last_pointer(cx, base, &path);
             boxes::field(cx, owner, ty, rest)
         }
-        ExprKind::Index { base, indices } => of_element(cx, expr, base, &indices[0]),
+        ExprKind::Index { base, indices } => of_element(cx, expr, base, &indices[0], false),
         _ => copy(cx, expr),
     }
 }
@@ -152,6 +156,12 @@ fn last_pointer<'a, 'p>(
     if hops == 0 && owner == base_ty && starts_in_parentheses(cx, base) && boxes_a_copy(cx, owner) {
         return (copy(cx, base), owner, path);
     }
+    if let ExprKind::Index { base: array, indices } = &base.kind
+        && hops == 0
+        && owner == base_ty
+    {
+        return (of_element(cx, base, array, &indices[0], true), owner, path);
+    }
     if hops == 0 {
         return (if owner == base_ty { of(cx, base) } else { cx.operand(base) }, owner, path);
     }
@@ -175,7 +185,14 @@ fn starts_in_parentheses<'p>(cx: &impl Lowering<'p>, mut value: &Expr) -> bool {
     matches!(value.kind, ExprKind::Paren(_))
 }
 
-fn of_element<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr, base: &'p Expr, index: &'p Expr) -> Operand {
+/// `is_written` is whether an `&` asks for the box, and not a call of a method.
+fn of_element<'p>(
+    cx: &mut impl Lowering<'p>,
+    expr: &'p Expr,
+    base: &'p Expr,
+    index: &'p Expr,
+    is_written: bool,
+) -> Operand {
     let ty = cx.ty(base);
     if cx.is_type_param(cx.written(base)) && cx.lacks(Rule::FixCopyBox) {
         return copy(cx, expr);
@@ -199,7 +216,15 @@ fn of_element<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr, base: &'p Expr, in
     let index = cx.index(index);
     let element = cx.element(array, index);
     let pointer = cx.address(element);
-    boxes::charge_array_element(cx, &pointer, array_ty, is_of_receiver);
+    let (container, reach) = match is_of_receiver {
+        false => (array_ty, Reach::Box),
+        true if array_ty == ty || !cx.is_named(array_ty) || !cx.has(Rule::PublishedBackings) => {
+            (array_ty, Reach::Header)
+        }
+        true if is_written => (cx.program().underlying(array_ty), Reach::Header),
+        true => (array_ty, Reach::Box),
+    };
+    boxes::charge_array_element(cx, &pointer, container, reach);
     pointer
 }
 

@@ -19,6 +19,7 @@ declare! {
     CONSTRUCT "construct-array": "var a [4]T" => "array<T> a = new(4);";
     LAZY "back-named-array": "type A [4]T; var a A; a[0]" => "(m_value ??= new array<T>(4))[0]";
     CLONE "clone-array": "b := a" => "var b = a.Clone();";
+    HOLDER "hold-named-array": "type A [4]T; b := a" => "new StrongBox<array<T>>(…), under named-array-holders";
     LENGTH "measure-named-array": "len(a), of a named array" => "len((IArray)a)";
     FROM_SLICE "slice-to-array": "[4]T(s)" => "new array<T>(s, 4)";
     EMBEDDED "construct-embedded-pointer": "var s struct{ *T }" => "new S(nil), which sets its field to new ж<T>(nil)";
@@ -59,11 +60,20 @@ pub(super) fn header<'p>(cx: &mut impl Lowering<'p>, array: Place) -> Place {
         let is_missing = cx.compare_zero(BinaryOp::Eq, &header);
         cx.when(is_missing, |cx| {
             let data = cx.perform(LAZY, |cx| new_backing(cx, &array, elem, len));
+            hold(cx, array.ty);
             cx.store(copy.clone(), data.clone());
             cx.store(array, data);
         });
     }
     copy
+}
+
+/// Charges for the holder of a header that an array of type `ty` is given, if that is a named one.
+pub(super) fn hold<'p>(cx: &mut impl Lowering<'p>, ty: TypeId) {
+    let is_named_array = cx.is_named(ty) && matches!(cx.layout(ty).class, Class::Backed { .. });
+    if cx.is_metered() && is_named_array && cx.has(Rule::NamedArrayHolders) {
+        cx.bill(HOLDER, |cx| cx.charge_class("array-holder", &[]));
+    }
 }
 
 fn new_backing<'p>(cx: &mut impl Lowering<'p>, array: &Place, elem: TypeId, len: u64) -> Operand {
@@ -184,7 +194,16 @@ pub fn construct_variable<'p>(cx: &mut impl Lowering<'p>, place: Place, var: Obj
     }
 }
 
-/// The same for `new(T)`. The runtime library runs the constructor of whatever struct `T` stands for.
+/// What a variable's box is filled with ahead of the value that it is declared with.
+pub fn construct_ahead<'p>(cx: &mut impl Lowering<'p>, place: Place, var: ObjectId) {
+    let is_boxed_struct =
+        cx.is_metered() && boxes::is_boxed(cx, var) && cx.layout(place.ty).class == Class::Struct;
+    if is_boxed_struct && needs_construction(cx, place.ty) && cx.has(Rule::ZeroedBoxes) {
+        construct(cx, place.clone(), place.ty);
+    }
+}
+
+/// Turns zero bytes into the value of `new(T)`. The runtime library runs the constructor of whatever struct `T` stands for.
 pub fn construct_new<'p>(cx: &mut impl Lowering<'p>, place: Place, ty: &Expr) {
     let written = if cx.layout(place.ty).class == Class::Struct { place.ty } else { cx.written(ty) };
     construct(cx, place, written);
@@ -251,20 +270,32 @@ fn is_cloned<'p>(cx: &impl Lowering<'p>, field: &Field) -> bool {
         && !(field.embedded && cx.lacks(Rule::FixEmbeddedArrays))
 }
 
-/// A clone of an expression's value, if a copy calls for one. go2cs takes anything but a read of storage to be
-/// a copy already.
-pub fn clone_of<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr) -> Option<Operand> {
+/// go2cs takes anything but a read of storage to be a copy already.
+pub(super) fn is_cloned_when_read<'p>(cx: &impl Lowering<'p>, expr: &Expr) -> bool {
     use ExprKind::{Composite, Ident, Index, Selector, Star};
     let kind = &expr.unparen().kind;
     let is_shared = match cx.is_converted() {
         true => matches!(kind, Ident(_) | Selector { .. } | Index { .. } | Star(_)),
         false => !matches!(kind, Composite { .. }),
     };
-    (is_shared && needs_clone(cx, cx.written(expr))).then(|| {
+    is_shared && needs_clone(cx, cx.written(expr))
+}
+
+/// A clone of an expression's value, if a copy calls for one.
+pub fn clone_of<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr) -> Option<Operand> {
+    is_cloned_when_read(cx, expr).then(|| {
         cx.at(expr.span, |cx| {
             let source = cx.place(expr);
             clone(cx, source)
         })
+    })
+}
+
+/// The same where C# makes none, and zhbox needs one so that later writes do not reach the value.
+pub(super) fn unbilled_clone<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr) -> Operand {
+    cx.at(expr.span, |cx| {
+        let source = cx.place(expr);
+        cx.metering(false, |cx| clone(cx, source))
     })
 }
 
@@ -289,18 +320,8 @@ pub fn copy_of<'p>(cx: &mut impl Lowering<'p>, place: Place, written: TypeId) ->
 
 /// A deep copy. It makes the lazy backings of its source.
 pub(super) fn clone<'p>(cx: &mut impl Lowering<'p>, source: Place) -> Operand {
-    if let Class::Backed { elem, len } = cx.layout(source.ty).class {
-        let copy = header(cx, source);
-        let header = cx.read(copy.clone());
-        if len > 0 {
-            cx.unless_zero(&header, |cx| {
-                cx.bill(CLONE, |cx| cx.charge_run(backing(elem), int(len)));
-                let data = cx.duplicate_run(header.clone(), int(len), elem);
-                cx.store(copy.clone(), data);
-                clone_run(cx, copy, int(len), elem);
-            });
-        }
-        return header;
+    if matches!(cx.layout(source.ty).class, Class::Backed { .. }) {
+        return duplicate(cx, source, false);
     }
     let value = cx.load(source.clone());
     let copy = cx.spill(value.clone());
@@ -311,6 +332,25 @@ pub(super) fn clone<'p>(cx: &mut impl Lowering<'p>, source: Place) -> Operand {
         }
     }
     value
+}
+
+/// A deep copy of an array, whose own backing may come from a pool.
+pub(super) fn duplicate<'p>(cx: &mut impl Lowering<'p>, array: Place, is_pooled: bool) -> Operand {
+    let Class::Backed { elem, len } = cx.layout(array.ty).class else { return cx.load(array) };
+    let copy = header(cx, array);
+    let header = cx.read(copy.clone());
+    if len > 0 {
+        cx.unless_zero(&header, |cx| {
+            if !is_pooled {
+                cx.bill(CLONE, |cx| cx.charge_run(backing(elem), int(len)));
+                hold(cx, copy.ty);
+            }
+            let data = cx.duplicate_run(header.clone(), int(len), elem);
+            cx.store(copy.clone(), data);
+            clone_run(cx, copy, int(len), elem);
+        });
+    }
+    header
 }
 
 /// Replaces each element with its clone, which C# hands back in a box.
@@ -325,48 +365,11 @@ pub(super) fn clone_run<'p>(cx: &mut impl Lowering<'p>, first: Place, count: Ope
     }
 }
 
-/// Assigns a value that nothing else will read. go2cs installs its headers, and leaves the old backings behind.
-pub fn assign<'p>(cx: &mut impl Lowering<'p>, place: Place, value: Operand) {
-    if has_backings(cx, place.ty) && !cx.lacks(Rule::FixArrayAssign) {
-        let source = cx.spill(value);
-        overwrite(cx, place, source);
-    } else {
-        cx.store(place, value);
-    }
-}
-
-/// Assigns as Go does, into the backings that the destination has. The source is the caller's to give.
-pub(super) fn overwrite<'p, L: Lowering<'p>>(cx: &mut L, to: Place, from: Place) {
-    match cx.layout(to.ty).class {
-        Class::Backed { elem, len } => {
-            let [old, new] = [to.clone(), from].map(|array| cx.load(array));
-            let is_empty = cx.compare_zero(BinaryOp::Eq, &old);
-            let assign_elements = |cx: &mut L| {
-                let (to, from) = (cx.spill(old), cx.spill(new.clone()));
-                let from = header(cx, from);
-                overwrite_run(cx, [to, from], int(len), elem);
-            };
-            cx.either(is_empty, |cx| cx.store(to, new.clone()), assign_elements);
-        }
-        Class::Struct if has_backings(cx, to.ty) => {
-            for index in 0..cx.program().fields(to.ty).len() {
-                overwrite(cx, cx.field(to.clone(), index), cx.field(from.clone(), index));
-            }
-        }
-        _ => cx.assign(to, Rvalue::Load(from)),
-    }
-}
-
-/// The same for each element of a run, from that of a second.
-pub(super) fn overwrite_run<'p>(cx: &mut impl Lowering<'p>, runs: [Place; 2], count: Operand, elem: TypeId) {
-    cx.repeat(count, |cx, index| {
-        let [to, from] = runs.map(|first| cx.unchecked(first, index.clone(), elem));
-        overwrite(cx, to, from);
-    });
-}
-
 /// `T(x)`, where both hold arrays. go2cs shares them, and a named array hands out the backing that a copy makes.
 pub fn convert<'p>(cx: &mut impl Lowering<'p>, arg: &'p Expr, to: TypeId) -> Operand {
+    if cx.ty(arg) != to {
+        hold(cx, to);
+    }
     if cx.is_converted() && cx.has(Rule::FixArrayConversion) {
         return cx.owned(arg, to);
     }
@@ -395,6 +398,7 @@ pub fn from_elements<'p>(cx: &mut impl Lowering<'p>, data: Operand, ty: TypeId) 
         Class::Backed { .. } if array != ty => header_box(cx, data, ty),
         Class::Backed { elem, len } => {
             cx.bill(FROM_SLICE, |cx| cx.charge_run(backing(elem), int(len)));
+            hold(cx, ty);
             let copy = cx.duplicate_run(data, int(len), elem);
             cx.retype(copy, ty)
         }

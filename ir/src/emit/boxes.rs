@@ -32,6 +32,8 @@ pub(super) enum Tag {
     Pinned,
     /// The table of pins has an entry for it.
     Registered,
+    /// A slice that starts here has been spread into a call.
+    Spread,
     /// It has a box as a field of this type.
     Field(TypeId),
     /// It has a box as an element of this type.
@@ -46,8 +48,9 @@ pub(super) enum Tag {
 
 impl Tag {
     fn operand<'p>(self, cx: &mut impl Lowering<'p>) -> Operand {
-        const VARIANT_BITS: u64 = 3;
+        const VARIANT_BITS: u64 = 4;
         let (variant, subject) = match self {
+            Tag::Spread => (8, int(0)),
             Tag::Pinned => (0, int(0)),
             Tag::Registered => (1, int(0)),
             Tag::Field(ty) => (2, type_word(ty)),
@@ -199,27 +202,39 @@ pub(super) fn charge_element<'p>(cx: &mut impl Lowering<'p>, elem: TypeId, conta
     }
 }
 
-/// Charges for the box of an element of an `array`, unless that has kept one. A receiver's array has no box.
+/// How the box of an array's element is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// From the header, as for a receiver's array, which has no box.
+    Header,
+    /// By `at`, on the array's box.
+    Box,
+}
+
+/// Charges for the box of an element of an `array`, unless that has kept one.
 pub(super) fn charge_array_element<'p, L: Lowering<'p>>(
     cx: &mut L,
     element: &Operand,
     array: TypeId,
-    is_of_receiver: bool,
+    reach: Reach,
 ) {
     let elem = cx.elem(array);
-    let charge = |cx: &mut L| match is_of_receiver {
+    let is_published = reach == Reach::Box && cx.is_metered() && cx.has(Rule::PublishedBackings);
+    let charge = |cx: &mut L| match reach {
         // An inline array has no header to box.
         _ if cx.has(Rule::InlineArrays) => cx.charge(Object::ElementBox(elem)),
-        true => charge_element(cx, elem, array),
-        false => {
+        Reach::Header => charge_element(cx, elem, array),
+        Reach::Box => {
             cx.charge(Object::ElementBox(elem));
             // `at` boxes the header to check it, and again to keep it.
-            super::jit::unescaping(cx, !cx.is_named(array), |cx| cx.charge_boxing(array));
+            if !is_published {
+                super::jit::unescaping(cx, !cx.is_named(array), |cx| cx.charge_boxing(array));
+            }
             cx.charge_boxing(array);
         }
     };
     cx.bill(ARRAY_ELEMENT, |cx| {
-        if !interns(cx, Rule::InternElements, elem) {
+        if is_published || !interns(cx, Rule::InternElements, elem) {
             note_fresh(cx, element);
             return charge(cx);
         }

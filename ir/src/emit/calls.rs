@@ -5,6 +5,7 @@ use zhbox_frontend::ast::Expr;
 use zhbox_frontend::types::Signature;
 use zhbox_frontend::{FuncId, ObjectId, TypeId};
 
+use super::boxes::Tag;
 use super::context::{Emit, backing};
 use super::stack::slots;
 use super::{Lowering, arrays, declare, headers, jit, nil, refs};
@@ -58,6 +59,15 @@ pub fn spread_copy<'p>(cx: &mut impl Lowering<'p>, slice: &Operand) {
         let len = cx.word(slice, Word::Len);
         cx.charge_unless_empty(backing(TypeId::ANY), len);
     });
+}
+
+/// The `slice` of `arg...`. With `fix-spread-alias` the callee keeps it as it is, unless it is a view of a pack.
+pub fn spread<'p>(cx: &mut impl Lowering<'p>, arg: &Expr, slice: &Operand) {
+    let is_view = cx.variable(arg.unparen()).zip(cx.plan()).is_some_and(|(var, plan)| plan.is_pack_view(var));
+    if cx.is_metered() && !is_view && cx.has(Rule::FixSpreadAlias) {
+        let (data, len) = (cx.word(slice, Word::Data), cx.word(slice, Word::Len));
+        cx.unless_zero(&len, |cx| drop(Tag::Spread.put(cx, &data)));
+    }
 }
 
 /// What is done with the evaluated arguments of `func(args)` ahead of the callee's first statement.
@@ -154,12 +164,17 @@ fn copy_pack<'p>(cx: &mut impl Lowering<'p>, var: ObjectId, pack: Local) {
         });
     }
     cx.unless_zero(&len.clone(), |cx| {
-        cx.charge_for(Some(var), backing(element), Amount::Elements(len.clone()));
-        if cx.lacks(Rule::FixSpreadAlias) {
-            let from = cx.word(&pack.into(), Word::Data);
-            let data = cx.duplicate_run(from, len.clone(), element);
-            let copy = cx.sequence(ty, data, len.clone(), Some(len));
-            cx.store(cx.whole(pack), copy);
+        let amount = Amount::Elements(len.clone());
+        if !cx.lacks(Rule::FixSpreadAlias) {
+            let data = cx.word(&pack.into(), Word::Data);
+            let is_spread = Tag::Spread.is_on(cx, &data);
+            let is_listed = cx.not(is_spread);
+            return cx.when(is_listed, |cx| cx.charge_for(Some(var), backing(element), amount));
         }
+        cx.charge_for(Some(var), backing(element), amount);
+        let from = cx.word(&pack.into(), Word::Data);
+        let data = cx.duplicate_run(from, len.clone(), element);
+        let copy = cx.sequence(ty, data, len.clone(), Some(len));
+        cx.store(cx.whole(pack), copy);
     });
 }

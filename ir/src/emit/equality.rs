@@ -51,7 +51,9 @@ pub fn operand<'p>(cx: &mut impl Lowering<'p>, expr: &Expr) {
         let ty = cx.ty(expr);
         cx.bill(GENERIC, |cx| match cx.layout(ty).class {
             Class::Struct | Class::Backed { .. } => cx.charge_boxing(ty),
-            Class::Address => cx.charge_dynamic(Dynamic::Equality, type_word(ty)),
+            Class::Address if !cx.has(Rule::DirectEquality) => {
+                cx.charge_dynamic(Dynamic::Equality, type_word(ty))
+            }
             _ => {}
         });
     }
@@ -85,6 +87,9 @@ pub fn compare<'p>(cx: &mut impl Lowering<'p>, op: BinaryOp, left: Operand, righ
 /// Values of one dynamic type are compared by calling their operator through reflection.
 fn charge_interfaces<'p>(cx: &mut impl Lowering<'p>, left: &Operand, right: &Operand) {
     cx.bill(INTERFACES, |cx| {
+        if cx.has(Rule::DirectEquality) {
+            return;
+        }
         let [dynamic, other] = [left, right].map(|side| cx.word(side, Word::Type));
         let are_alike = cx.compare(BinaryOp::Eq, dynamic.clone(), other);
         cx.when(are_alike, |cx| cx.charge_dynamic(Dynamic::Equality, dynamic));

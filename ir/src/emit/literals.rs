@@ -19,6 +19,7 @@ declare! {
 /// The backing of a literal of type `ty`, which has `len` elements, of which it writes the first `given`.
 pub fn run<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, elements: &[Element], given: u64, len: u64) {
     let elem = cx.elem(ty);
+    arrays::hold(cx, ty);
     cx.bill(RUN, |cx| {
         let mut keys = elements.iter().filter_map(|element| element.key.as_ref()).peekable();
         if keys.clone().any(|key| !matches!(key.kind, ExprKind::Literal(_))) {

@@ -17,8 +17,11 @@ declare! {
     SEARCH "hash-key": "m[k], with a struct, array or named string as key" => "HashCode.Combine(new object[]{…}), k.Equals((object)other)";
 }
 
-/// A key. go2cs does not clone its arrays.
+/// A key. go2cs does not clone its arrays, and with `fix-element-copy` only the map does, if the key is new.
 pub fn key<'p>(cx: &mut impl Lowering<'p>, key: &'p Expr, ty: TypeId) -> Operand {
+    if cx.ty(key) == ty && arrays::is_cloned_when_read(cx, key) && !cx.lacks(Rule::FixElementCopy) {
+        return arrays::unbilled_clone(cx, key);
+    }
     let value = arrays::cloned_under(cx, Rule::FixElementCopy, key, ty);
     // A key that is read from a field is taken for the one that was stored, and any other for a new object.
     if cx.is_metered()
@@ -55,6 +58,11 @@ pub fn insert<'p, L: Lowering<'p>>(cx: &mut L, map: Operand, key: Operand) -> Op
         charge_search(cx, &map, &key);
     }
     let (key_ty, value) = cx.key_and_value(cx.type_of(&map));
+    if cx.is_metered() && arrays::needs_clone(cx, key_ty) && cx.has(Rule::FixElementCopy) {
+        let found = cx.eval(Rvalue::MapLookup { map: map.clone(), key: key.clone() }, TypeId::UNSAFE_POINTER);
+        let (is_new, key) = (cx.compare_zero(BinaryOp::Eq, &found), cx.spill(key.clone()));
+        cx.when(is_new, |cx| drop(arrays::clone(cx, key)));
+    }
     let entry = cx.temp(TypeId::UNSAFE_POINTER);
     let insert = |cx: &mut L, growth| {
         cx.assign(entry.clone(), Rvalue::MapInsert { map: map.clone(), key: key.clone(), growth })
@@ -75,11 +83,16 @@ pub fn search<'p>(cx: &mut impl Lowering<'p>, map: &Operand, key: &Operand) {
     }
 }
 
+/// That of a map that is not nil.
+pub(super) fn length<'p>(cx: &mut impl Lowering<'p>, map: &Operand) -> Operand {
+    let len = cx.deref(map.clone(), TypeId::INT);
+    cx.load(len)
+}
+
 /// Runs `body` if a map has entries.
 pub(super) fn unless_empty<'p, L: Lowering<'p>>(cx: &mut L, map: &Operand, body: impl FnOnce(&mut L)) {
     cx.unless_zero(map, |cx| {
-        let len = cx.deref(map.clone(), TypeId::INT);
-        let len = cx.load(len);
+        let len = length(cx, map);
         cx.unless_zero(&len, body);
     });
 }

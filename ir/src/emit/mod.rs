@@ -32,6 +32,7 @@ pub(crate) mod nil;
 pub(crate) mod numbers;
 pub(crate) mod order;
 pub(crate) mod overloads;
+pub(crate) mod overwriting;
 mod pins;
 pub(crate) mod promotion;
 pub(crate) mod refs;

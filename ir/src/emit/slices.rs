@@ -5,6 +5,7 @@ use zhbox_frontend::{Builtin, Mode, TypeId};
 
 use super::context::{Emit, TEXT, backing, uncounted_backing};
 use super::headers::{Headers, is_wrapped};
+use super::overwriting::{self, Source};
 use super::{Lowering, arrays, declare, jit, work};
 use crate::Rule;
 use crate::build::{Word, int, zero};
@@ -94,7 +95,7 @@ fn assigns_in_place<'p>(cx: &impl Lowering<'p>, elem: TypeId) -> bool {
 
 /// Stores one element that `append` is given.
 pub fn store_element<'p>(cx: &mut impl Lowering<'p>, element: Place, value: Operand) {
-    if cx.is_converted() { arrays::assign(cx, element, value) } else { cx.store(element, value) }
+    if cx.is_converted() { overwriting::assign(cx, element, value) } else { cx.store(element, value) }
 }
 
 /// Moves elements, which may overlap.
@@ -108,8 +109,8 @@ pub fn move_elements<'p>(
     if assigns_in_place(cx, elem) && cx.has(Rule::FixElementCopy) {
         let clones = cx.duplicate_run(from, count.clone(), elem);
         let runs = [to, clones].map(|data| cx.spill(data));
-        arrays::clone_run(cx, runs[1].clone(), count.clone(), elem);
-        return arrays::overwrite_run(cx, runs, count, elem);
+        cx.metering(false, |cx| arrays::clone_run(cx, runs[1].clone(), count.clone(), elem));
+        return overwriting::overwrite_run(cx, runs, count, elem, Source::Shared);
     }
     cx.move_run(to.clone(), from, count.clone(), elem);
     let first = cx.spill(to);
@@ -160,7 +161,7 @@ pub fn clear<'p>(cx: &mut impl Lowering<'p>, slice: Operand) {
             let (element, cleared) = (cx.unchecked(first, index, elem), cx.temp(elem));
             cx.store(cleared.clone(), zero(elem));
             arrays::construct(cx, cleared.clone(), elem);
-            arrays::overwrite(cx, element, cleared);
+            overwriting::overwrite(cx, element, cleared, Source::Given);
         });
     }
     let bytes = cx.binary(BinaryOp::Mul, len.clone(), int(cx.layout(elem).size));

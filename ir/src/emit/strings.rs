@@ -5,6 +5,7 @@ use zhbox_frontend::ast::{Expr, ExprKind, NodeId};
 
 use super::context::{Emit, TEXT, backing};
 use super::{Lowering, declare};
+use crate::Rule;
 use crate::build::{Word, int};
 use crate::layout::Class;
 use crate::mir::{BinaryOp, Object, Operand};
@@ -67,14 +68,15 @@ pub fn panic_literal<'p>(cx: &mut impl Lowering<'p>, arg: &'p Expr) -> Option<Op
     Some(span_of(cx, arg))
 }
 
-fn is_view<'p>(cx: &impl Lowering<'p>, expr: &Expr) -> bool {
+pub(super) fn is_view<'p>(cx: &impl Lowering<'p>, expr: &Expr) -> bool {
     cx.plan().is_some_and(|plan| plan.is_string_view(expr.id) || plan.is_string_view(expr.unparen().id))
 }
 
 /// The `sum` of these operands. The counter does not see one that is made from a view.
 pub fn concatenate<'p>(cx: &mut impl Lowering<'p>, operands: &[&Expr], sum: &Operand) {
     cx.bill(SUM, |cx| {
-        let (len, counted) = (cx.word(sum, Word::Len), !operands.iter().any(|operand| is_view(cx, operand)));
+        let counted = !operands.iter().any(|operand| is_view(cx, operand)) || cx.has(Rule::CountViewSums);
+        let len = cx.word(sum, Word::Len);
         cx.charge_run(Object::Text { counted }, len);
     });
 }
@@ -125,11 +127,16 @@ pub fn to_slice<'p>(cx: &mut impl Lowering<'p>, string: &Operand, slice: &Operan
 /// The `string` that the conversion `call` made of `source`.
 pub fn to_string<'p>(cx: &mut impl Lowering<'p>, call: &Expr, source: &Operand, string: &Operand) {
     cx.bill(TO_STRING, |cx| {
-        if cx.program().elem(cx.type_of(source)).is_some_and(|elem| cx.layout(elem).size > 1) {
+        let element_size = cx.program().elem(cx.type_of(source)).map(|elem| cx.layout(elem).size);
+        if element_size > Some(1) {
             charge_scratch(cx, source, TypeId::BYTE, UTF_MAX);
         }
         if !is_view(cx, call) {
             let len = cx.word(string, Word::Len);
+            if element_size == Some(1) && cx.has(Rule::OneByteStrings) {
+                let is_copied = cx.compare(BinaryOp::Gt, len.clone(), int(1));
+                return cx.when(is_copied, |cx| cx.charge_run(TEXT, len));
+            }
             cx.charge_unless_empty(TEXT, len);
         }
     });

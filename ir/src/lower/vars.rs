@@ -60,6 +60,7 @@ impl Lowerer<'_, '_> {
             self.frame.vars.insert(var, Storage::Frame(local));
         } else {
             let place = self.declare(var);
+            emit::arrays::construct_ahead(self, place.clone(), var);
             self.store(place, value);
         }
     }

@@ -24,6 +24,7 @@ pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
         element_holders: pins::element_holders(tree),
         ..BodyPlan::default()
     };
+    super::string_twins::plan(planner, tree, &mut plan);
     for (var, storage) in tree.variables.iter().zip(&storage) {
         plan.boxed.extend(storage.boxed.map(|reason| (var.object, reason)));
         if planner.forced_storage(tree, var) == Some(None) {
@@ -37,6 +38,7 @@ pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
             plan.preambles.insert(var.object);
         }
         if matches!(var.origin, Origin::Variadic) {
+            plan.pack_parameters.insert(var.object);
             plan.copied_packs
                 .extend(packs::needs_for_copy(planner, tree, var).next().map(|reason| (var.object, reason)));
         }

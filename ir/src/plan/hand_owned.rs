@@ -77,6 +77,15 @@ impl Planner<'_> {
             .is_some_and(|ty| self.is_listed(kind, declared.package, &format!("{ty}.{}", declared.name)))
     }
 
+    /// The same for a function or a method.
+    pub(super) fn is_listed_function(&self, kind: &str, func: FuncId) -> bool {
+        let declared = self.program.func(func);
+        match self.program.func_header(func).receiver {
+            Some(_) => self.program.package(declared.package).is_std && self.is_listed_method(kind, func),
+            None => self.is_listed(kind, declared.package, declared.name.as_str()),
+        }
+    }
+
     pub(super) fn is_listed(&self, kind: &str, package: PackageId, name: &str) -> bool {
         let package = self.program.package(package);
         let systems = package.is_std.then(|| ENTRIES.get(&[kind, package.path.as_str(), name]).copied());

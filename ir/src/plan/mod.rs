@@ -38,6 +38,7 @@ mod ref_params;
 mod reversion;
 mod scopes;
 mod stack;
+mod string_twins;
 mod summary;
 mod texts;
 mod tree;

@@ -12,6 +12,7 @@ use super::hoisting::{is_string_literal, needs_raw_bytes, string_value};
 use super::tree::{ArgumentOf, Tree, position_in};
 use super::typing::is_in_pack;
 use super::{Planner, Text};
+use crate::Rule;
 
 /// The verdict on every constant string in the unit that is not free.
 pub(super) fn plan(planner: &Planner, tree: &Tree, views: &HashSet<NodeId>) -> HashMap<NodeId, Text> {
@@ -19,15 +20,37 @@ pub(super) fn plan(planner: &Planner, tree: &Tree, views: &HashSet<NodeId>) -> H
     let strings = tree.exprs().filter(|expr| string_value(tree, expr).is_some_and(|value| !value.is_empty()));
     let mut texts: HashMap<_, _> = strings.map(|expr| (expr.id, operators.text(expr))).collect();
     texts.extend(planner.hoisted_texts(tree.unit));
+    for literal in tree.exprs().filter(|expr| operators.folded.contains(&expr.id)) {
+        let Some(text) = texts.get_mut(&literal.id).filter(|text| **text != Text::Computed) else { continue };
+        let cached = match is_boxed_argument(tree, literal) {
+            true => Text::PreBoxed,
+            false if *text == Text::Paid => Text::Free,
+            false => *text,
+        };
+        if cached != *text && planner.rules.has(Rule::LiteralCache) {
+            *text = cached;
+        }
+    }
     for stmt in tree.stmts() {
         let StmtKind::Decl(Decl::Const(specs)) = &stmt.kind else { continue };
         for name in specs.iter().flat_map(|spec| &spec.names) {
             let value = tree.info.def(name.id).and_then(|it| tree.program.const_value(it)?.as_bytes());
-            texts.extend(value.filter(|value| !value.is_empty()).map(|_| (name.id, Text::Paid)));
+            let is_kept =
+                || planner.has_at(Rule::HoistedConstants, stmt.span) || planner.rules.has(Rule::LiteralCache);
+            texts
+                .extend(value.filter(|value| !value.is_empty() && !is_kept()).map(|_| (name.id, Text::Paid)));
         }
     }
     texts.retain(|_, text| *text != Text::Free);
     texts
+}
+
+/// Whether a literal is the argument for an `any` of a call that is made at once.
+fn is_boxed_argument(tree: &Tree, literal: &Expr) -> bool {
+    tree.argument_of(literal).is_some_and(|ArgumentOf { call, func, index }| {
+        let is_function = !matches!(tree.info.mode(func.id), Mode::Type | Mode::Builtin(_));
+        is_function && !tree.is_deferred(call) && tree.parameter_type(func, index) == Some(TypeId::ANY)
+    })
 }
 
 /// How the unit's string operators are written.

@@ -205,6 +205,7 @@ pub struct BodyPlan {
     pub(super) denied_boxes: HashSet<ObjectId>,
     pub(super) loop_variables: HashMap<ObjectId, LoopVariable>,
     pub(super) preambles: HashSet<ObjectId>,
+    pub(super) pack_parameters: HashSet<ObjectId>,
     pub(super) copied_packs: HashMap<ObjectId, Reason>,
     pub(super) arguments: HashMap<NodeId, Argument>,
     pub(super) lambdas: HashMap<NodeId, Lambda>,
@@ -265,6 +266,11 @@ impl BodyPlan {
     /// What becomes of a variadic parameter.
     pub fn pack(&self, var: ObjectId) -> Pack {
         if self.copied_packs.contains_key(&var) { Pack::Copy } else { Pack::View }
+    }
+
+    /// Whether a variable is a variadic parameter that stays a view.
+    pub fn is_pack_view(&self, var: ObjectId) -> bool {
+        self.pack_parameters.contains(&var) && self.pack(var) == Pack::View
     }
 
     /// How an argument reaches a `ref` parameter, by the id of the whole argument, parentheses included.

@@ -30,7 +30,7 @@ pub(super) fn string_views(tree: &Tree, storage: &[Storage]) -> HashSet<NodeId> 
 }
 
 /// The `b` of `string(b)`, if it is an unnamed slice of bytes.
-fn converted_bytes<'p>(tree: &Tree, expr: &'p Expr) -> Option<&'p Expr> {
+pub(super) fn converted_bytes<'p>(tree: &Tree, expr: &'p Expr) -> Option<&'p Expr> {
     let (_, [bytes]) = call_parts(expr)? else { return None };
     let &Type::Slice(elem) = tree.program.ty(tree.type_of(bytes)) else { return None };
     let is_to_string = tree.is_conversion(expr) && tree.type_of(expr) == TypeId::STRING;

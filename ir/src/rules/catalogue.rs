@@ -340,6 +340,135 @@ catalogue! {
         applies: "To `bytealg.MakeNoZero`. Derived from go2cs's published counts for `strings`.",
         cost: "Adds one counted object each, and no bytes.",
     }
+    NamedArrayHolders "named-array-holders" emission(Shared, &[]) {
+        summary: "A named array keeps its header in a holder of its own.",
+        since: Some(October2026),
+        edits: &[Edit::of("named-array").removing(&["m_value"]).adding(&["m_holder: ref"])],
+        go: "type element [4]uint64",
+        before: "array<uint64>? m_value;",
+        after: "StrongBox<array<uint64>>? m_value;",
+        applies: "Wherever a named array gets a backing: on first use, as a clone, from a literal, and by a \
+            conversion.",
+        cost: "Adds an uncounted object of 32 bytes each. The array itself shrinks to a reference.",
+    }
+    PublishedBackings "published-backings" emission(Shared, &[Kind::Boxing]) {
+        summary: "`at` makes an array's backing in the box itself, and boxes its header once.",
+        since: Some(October2026),
+        go: "p := &table[i]; table[i].Set(q)",
+        before: "Ꮡ(table, i); Ꮡ(table, i).Set(q);",
+        after: "Ꮡ(table.Value, i); Ꮡtable.at<Point>(i).Set(q);",
+        applies: "To an element of an array behind a box, and to a method call on an element of a receiver that \
+            is a named array. Such an element box is always new, even under `intern-elements`. A written \
+            `&r[i]` of that receiver boxes no header.",
+        cost: "Saves a boxed header each.",
+    }
+    ZeroedBoxes "zeroed-boxes" emission(Local, &[]) {
+        summary: "A boxed local is given a whole zero value before the value that it is declared with.",
+        since: Some(October2026),
+        until: Some(November2026),
+        go: "d0 := *d; d0.checkSum()",
+        before: "ref var d0 = ref heap<digest>(out var Ꮡd0); d0 = d.Clone();  // over default(digest)",
+        after: "ref var d0 = ref heap<digest>(out var Ꮡd0); d0 = d.Clone();  // over new digest()",
+        applies: "To a struct. By November the value goes to `heap` itself.",
+        cost: "Adds a counted backing for each array in the struct.",
+    }
+    HoistedConstants "hoisted-constants" emission(Local, &[Kind::String]) {
+        summary: "A function's own string constant is a static field.",
+        since: Some(October2026),
+        go: "const fnAtoi = \"Atoi\"",
+        before: "@string fnAtoi = \"Atoi\"u8;",
+        after: "@string fnAtoi = fnAtoiᶜ;",
+        applies: "To every such constant.",
+        cost: "Saves a counted copy each time that the declaration is reached.",
+    }
+    StringTwins "string-twins" emission(Shared, &[Kind::String, Kind::Enumerator]) {
+        summary: "Some functions of `fmt` and `unicode/utf8` take a view of a string.",
+        since: Some(October2026),
+        go: "fmt.Sprintf(\"%d\", n)",
+        before: "@string Sprintf(@string format, params Span<any> a)",
+        after: "@string Sprintf(sstring format, params Span<any> a)  // beside it",
+        applies: "To the parameters that go2cs lists, but not in `defer` or `go`. `string(b)` is a view only for \
+            `utf8`. zhbox does not bill the copy that a callee makes to keep a view.",
+        cost: "Saves the copy of a literal or of `b`, and the enumerator of a `range` over the parameter.",
+    }
+    CountViewSums "count-view-sums" emission(Shared, &[]) {
+        summary: "The counter sees a sum of strings of which one is a view.",
+        since: Some(October2026),
+        go: "string(b) + s",
+        before: "new byte[n]",
+        after: "AllocationCounter.NewArray<byte>(n)",
+        applies: "To every such sum.",
+        cost: "Adds one counted object each, and no bytes.",
+    }
+    LiteralCache "literal-cache" emission(Shared, &[Kind::String, Kind::Boxing]) {
+        summary: "A string literal is converted once, and kept in a cache.",
+        since: Some(November2026),
+        go: "names := []string{\"a\"}; log(\"b\")",
+        before: "new @string[]{\"a\"u8}.slice(); log((@string)\"b\"u8);",
+        after: "the same, with conversions that look in a cache, and an interceptor that boxes once",
+        applies: "To every literal but one with bytes that are not UTF-8. An argument for `any` is also boxed \
+            once, unless `defer` or `go` takes it. As for a hoisted literal, the first use is not billed.",
+        cost: "Saves a counted copy each time, and the argument's box.",
+    }
+    OneByteStrings "one-byte-strings" emission(Shared, &[Kind::String]) {
+        summary: "`string(b)` of one byte comes from a table.",
+        since: Some(November2026),
+        go: "string(b[:1])",
+        before: "m_value = AllocationCounter.CopyOf(b);",
+        after: "m_value = s_oneByteStrings[b[0]];",
+        applies: "To a slice of bytes, and not to a rune or a slice of runes.",
+        cost: "Saves a counted copy.",
+    }
+    IntegerEnumerator "integer-enumerator" emission(Local, &[Kind::Enumerator]) {
+        summary: "`range` over an integer uses a struct enumerator.",
+        since: Some(October2026),
+        go: "for i := range n",
+        before: "IEnumerable<T> range<T>(T n)",
+        after: "IntRange<T> range<T>(T n)  // a struct",
+        applies: "To every integer type. Derived from go2cs's published bytes for `strings`.",
+        cost: "Saves one uncounted object a loop.",
+    }
+    DirectEquality "direct-equality" emission(Shared, &[Kind::Boxing]) {
+        summary: "`==` on interfaces reaches the operator of their type without reflection.",
+        since: Some(October2026),
+        go: "err == io.EOF",
+        before: "GetEqualityOperator(type).Invoke(null, [a, b])",
+        after: "s_comparers[type](a, b)",
+        applies: "To interfaces, and to pointers in generic code. Derived from go2cs's published bytes for \
+            `net/http/internal`.",
+        cost: "Saves up to four uncounted objects a comparison.",
+    }
+    SynctestFields "synctest-fields" emission(Shared, &[]) {
+        summary: "A channel knows its `synctest` bubble, and a waiter its goroutine.",
+        since: Some(October2026),
+        edits: &[Edit::of("channel").adding(&["Bubble: ref"]), Edit::of("waiter").adding(&["Parker: ref"])],
+        go: "make(chan T)",
+        before: "class ChanCore<T> { … }",
+        after: "class ChanCore<T> { … SyncTestBubble? Bubble; }",
+        applies: "To every channel and waiter.",
+        cost: "Adds 8 bytes to each.",
+    }
+    ReflectTables "reflect-tables" emission(Shared, &[Kind::FieldRef, Kind::Closure, Kind::Delegate]) {
+        summary: "`reflect` finds descriptors and field boxes in tables, with no lambda.",
+        needs: &[InternFields, SplitBoxes],
+        since: Some(October2026),
+        go: "reflect.ValueOf(p).Elem().Field(i)",
+        before: "new FieldRefBox<T>(p, s_accessors.GetOrAdd(path, _ => …))",
+        after: "s_fields[i](p)  // which is p.of(T.Ꮡf)",
+        applies: "To a field of an addressable struct, which is the box that `&p.f` makes. That a descriptor \
+            takes no lambda is derived from go2cs's published bytes for `database/sql`.",
+        cost: "Saves every field box but the first, and a closure and a delegate for each look-up.",
+    }
+    CoroutineIterators "coroutine-iterators" emission(Shared, &[]) {
+        summary: "`range` over a function runs it as a coroutine, and throws its panic again in the loop.",
+        since: Some(November2026),
+        go: "for v := range seq",
+        before: "seq(v => { … });  // as `fix-iterator-panic` alone has it",
+        after: "foreach (var v in range(seq))  // on a Coro",
+        applies: "Under `fix-iterator-panic`. What the function allocates is on another goroutine, and in no \
+            bill of this one.",
+        cost: "Adds an enumerator and a goroutine, whose bytes are not known.",
+    }
     NativeSlices "native-slices" emission(Shared, &[]) {
         summary: "A slice header has a fifth field, for native memory.",
         since: Some(September2026),
@@ -685,6 +814,7 @@ catalogue! {
     FixMapRangeInsert "fix-map-range-insert" fix() {
         summary: "A map may gain keys during `range`.",
         since: Some(November2026),
+        edits: &[Edit::of("map").adding(&["KeyEpoch: i32"])],
         defect: ".NET throws when the map gains a key",
     }
     FixLateReceiver "fix-late-receiver" fix() {
@@ -735,6 +865,16 @@ catalogue! {
     FixMutexCopy "fix-mutex-copy" fix() {
         summary: "A copy of a `sync.Mutex`, `RWMutex` or `WaitGroup` has a state of its own.",
         since: Some(November2026),
+        edits: &[
+            Edit::of("sync.Mutex").removing(&["gate"]).adding(&["state: i32", "sema: i32"]),
+            Edit::of("sync.RWMutex").removing(&["st"]).adding(&[
+                "w: sync.Mutex",
+                "writerSem: i32",
+                "readerSem: i32",
+                "readerCount: i32",
+                "readerWait: i32",
+            ]),
+        ],
         defect: "the copy shares the original's lock",
     }
     FixDeadlock "fix-deadlock" fix() {

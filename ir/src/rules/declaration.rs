@@ -44,6 +44,8 @@ pub struct Declaration {
     pub(super) excludes: &'static [Rule],
     /// The first state of go2cs that has the rule.
     pub(super) since: Option<Preset>,
+    /// The first that has it no more.
+    pub(super) until: Option<Preset>,
     pub(super) scope: Scope,
     pub(super) grants: &'static [Grant],
     pub(super) edits: &'static [Edit],
@@ -133,6 +135,7 @@ impl Declaration {
             needs: &[],
             excludes: &[],
             since: None,
+            until: None,
             scope,
             grants: &[],
             edits: &[],

@@ -51,7 +51,10 @@ impl Preset {
     pub(super) fn has(self, rule: Rule) -> bool {
         match self {
             Preset::Go => rule.family() == Family::Fix || rule == Rule::InlineArrays,
-            _ => rule.declaration().since.is_some_and(|since| since <= self),
+            _ => {
+                let has_come = |date: Option<Preset>| date.is_some_and(|date| date <= self);
+                has_come(rule.declaration().since) && !has_come(rule.declaration().until)
+            }
         }
     }
 }

@@ -228,7 +228,9 @@ func (t *Type) SynthType(sized bool) {
 	if !isModelled {
 		zhbox.ChargeOpaque("reflection, as a later go2cs does it")
 	}
-	zhbox.ChargeClass("descriptor-lookup")
+	if !zhbox.Rule("reflect-tables") {
+		zhbox.ChargeClass("descriptor-lookup")
+	}
 	t.descriptorKey(sized)
 }
 

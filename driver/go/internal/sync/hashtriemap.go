@@ -27,6 +27,7 @@ func (ht *HashTrieMap[K, V]) initSlow() {
 // go2cs keeps the entries in a ConcurrentDictionary, which its counter does not see.
 
 func newEntryNode[K comparable, V any](key K, value V) *entry[K, V] {
+	zhbox.ChargeClassOf[V]("sync-map-cell")
 	zhbox.ChargeOpaque("an entry of a ConcurrentDictionary")
 	e := new(entry[K, V])
 	e.isEntry, e.key, e.value = true, key, value
@@ -41,6 +42,6 @@ func newIndirectNode[K comparable, V any](parent *indirect[K, V]) *indirect[K, V
 }
 
 func (ht *HashTrieMap[K, V]) Range(yield func(K, V) bool) {
-	zhbox.ChargeOpaque("the enumerator of a ConcurrentDictionary")
+	zhbox.ChargeClass("sync-map-enumerator")
 	ht.All()(yield)
 }

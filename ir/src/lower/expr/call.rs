@@ -134,6 +134,8 @@ impl<'p> Lowerer<'_, 'p> {
         if let Some(pack) = pack {
             let elements = operands.split_off(fixed);
             operands.push(self.pack(pack, elements));
+        } else if let Some((arg, slice)) = args.last().zip(operands.last()).filter(|_| spread) {
+            emit::calls::spread(self, arg, slice);
         }
         operands
     }

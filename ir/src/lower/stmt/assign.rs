@@ -43,6 +43,12 @@ impl<'p> Lowerer<'_, 'p> {
             .iter()
             .zip(exprs)
             .for_each(|(target, expr)| emit::headers::widen(self, expr, self.written(target)));
+        if let ([Destination::Place(place)], [expr]) = (&destinations[..], exprs)
+            && emit::overwriting::needs_no_clone(self, expr, place.ty)
+        {
+            self.order(exprs);
+            return emit::overwriting::assign_from(self, place.clone(), expr);
+        }
         let mut values = self.right_side(exprs, &types);
         if targets.len() > 1 {
             values = values.into_iter().map(|value| self.snapshot(value)).collect();
@@ -154,7 +160,7 @@ impl<'p> Lowerer<'_, 'p> {
         match destination {
             Destination::Blank => {}
             Destination::New(var) => self.define(var, value),
-            Destination::Place(place) => emit::arrays::assign(self, place, value),
+            Destination::Place(place) => emit::overwriting::assign(self, place, value),
             Destination::Entry { map, key } => {
                 let entry = self.map_insert(map, key);
                 self.store(entry, value);
