@@ -9,6 +9,7 @@ pub mod budget;
 mod causes;
 pub mod census;
 mod chain;
+pub mod compare;
 mod cost;
 pub mod diff;
 mod doubts;

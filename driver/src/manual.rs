@@ -123,9 +123,10 @@ fn write_page(page: &mut String) -> std::fmt::Result {
         page,
         "`zhbox rules NAME` prints one entry of this page. The C# is a sketch of the emission.\n"
     )?;
-    writeln!(page, "## Presets\n\n| Preset | Go | Is |\n| --- | --- | --- |")?;
+    writeln!(page, "## Presets\n\n| Preset | Release | Go | Is |\n| --- | --- | --- | --- |")?;
     for &preset in Preset::ALL {
-        writeln!(page, "| `{}` | {} | {} |", preset.name(), go_of(preset), preset.summary())?;
+        let release = preset.release().map_or(String::new(), |number| format!("`{number}`"));
+        writeln!(page, "| `{}` | {release} | {} | {} |", preset.name(), go_of(preset), preset.summary())?;
     }
     for (family, heading) in FAMILIES {
         writeln!(page, "\n## {heading}")?;

@@ -63,10 +63,32 @@ impl Options {
         project: Option<&Project>,
         progress: &dyn Fn(Progress),
     ) -> Result<Toolchain, Error> {
+        let given = self.given_toolchain()?;
+        let release = self.release(project, given.as_ref())?;
+        Ok(given.map_or_else(|| Toolchain::find(release, progress), Ok)?)
+    }
+
+    /// These options with the preset of the Go release that they lead to, since a go2cs converts only one.
+    /// What is wrong with them is left for [`Options::toolchain`] to report.
+    pub fn with_preset_of_release(self, patterns: &[String]) -> Options {
+        let (project, given) = (self.project(patterns).ok(), self.given_toolchain().ok().flatten());
+        let Ok(release) = self.release(project.as_ref(), given.as_ref()) else { return self };
+        let go = self.go.or(Some(release).filter(|&it| it != Release::of_preset(it.preset)));
+        Options { rules: RuleSet::new(release.preset), go, ..self }
+    }
+
+    fn given_toolchain(&self) -> Result<Option<Toolchain>, ToolchainError> {
+        self.goroot.as_deref().map(Toolchain::at).transpose()
+    }
+
+    fn release(
+        &self,
+        project: Option<&Project>,
+        given: Option<&Toolchain>,
+    ) -> Result<&'static Release, Error> {
         let needs = project.and_then(Project::most_demanding);
         let too_old = |release: &Release| needs.filter(|(_, go)| go.minor > release.version.minor);
-        let given = self.goroot.as_deref().map(Toolchain::at).transpose()?;
-        let release = match (self.go, &given, too_old(self.default_release())) {
+        let release = match (self.go, given, too_old(self.default_release())) {
             (Some(release), Some(given), _) if release != given.release => {
                 let (goroot, found, wanted) = (given.goroot.clone(), given.version, release.version);
                 return Err(ToolchainError::WrongVersion { goroot, found, wanted }.into());
@@ -85,6 +107,6 @@ impl Options {
                 manifest.values("module").last().map_or("go.work".into(), |path| format!("module {path}"));
             return Err(Error::Usage(format!("{name} needs Go {go}, not {}", release.version)));
         }
-        Ok(given.map_or_else(|| Toolchain::find(release, progress), Ok)?)
+        Ok(release)
     }
 }

@@ -10,6 +10,11 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/go");
 /// A folder that holds a file of this name replaces its package whole.
 const WHOLE_MARKER: &str = "whole";
 
+/// Whether none of a standard package's own code is read, so that its own tests cannot run.
+pub(crate) fn is_whole(path: &str) -> bool {
+    FILES.get_file(format!("{path}/{WHOLE_MARKER}")).is_some()
+}
+
 /// The replacements, by import path.
 pub(crate) fn all() -> HashMap<String, Replacement> {
     let mut replacements = HashMap::new();

@@ -1,11 +1,10 @@
 //! The flags of `compare`.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::{ArgAction, Args};
 
-use super::shared::{BuildFlags, MachineFlags};
+use super::shared::BatchFlags;
 
 #[derive(Debug, Args)]
 #[command(mut_arg("rules", |arg| arg.action(ArgAction::Append)))]
@@ -19,13 +18,8 @@ pub struct CompareArgs {
     /// Arguments for the tests or the program
     #[arg(last = true, value_name = "ARGS")]
     pub args: Vec<String>,
-    /// How many packages run at once [default: the number of cores]
-    #[arg(short = 'p', long, value_name = "N")]
-    pub jobs: Option<NonZero<usize>>,
     #[command(flatten)]
-    pub build: BuildFlags,
-    #[command(flatten)]
-    pub machine: MachineFlags,
+    pub batch: BatchFlags,
     /// How many measurements, and sites of each, are shown in detail
     #[arg(long, value_name = "N", default_value_t = 8, help_heading = "Output")]
     pub top: usize,

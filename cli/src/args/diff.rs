@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, Args};
 use zhbox_driver::diff::suite::Shard;
 
-use super::shared::{BuildFlags, MachineFlags, WorkloadFlags, output_file};
+use super::shared::{BatchFlags, BuildFlags, MachineFlags, WorkloadFlags, output_file};
 
 /// Real Go runs only programs that are built for this host.
 fn for_this_host(goos: Arg) -> Arg {
@@ -42,13 +42,8 @@ pub struct SuiteArgs {
     /// Run only the Ith of N equal parts
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
-    /// How many cases run at once [default: the number of cores]
-    #[arg(short = 'p', long, value_name = "N")]
-    pub jobs: Option<NonZero<usize>>,
     #[command(flatten)]
-    pub build: BuildFlags,
-    #[command(flatten)]
-    pub machine: MachineFlags,
+    pub batch: BatchFlags,
     /// Write a JUnit report
     #[arg(long, value_name = "FILE", value_parser = output_file(), help_heading = "Output")]
     pub junit: Option<PathBuf>,
@@ -66,13 +61,8 @@ pub struct FuzzArgs {
     /// Run every program with real Go too, to check zhbox's own `go` preset
     #[arg(long)]
     pub check_go: bool,
-    /// How many batches run at once [default: the number of cores]
-    #[arg(short = 'p', long, value_name = "N")]
-    pub jobs: Option<NonZero<usize>>,
     #[command(flatten)]
-    pub build: BuildFlags,
-    #[command(flatten)]
-    pub machine: MachineFlags,
+    pub batch: BatchFlags,
     /// Write each finding's program into this folder
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub out: Option<PathBuf>,

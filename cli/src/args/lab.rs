@@ -1,6 +1,5 @@
 //! The flags of `whatif` and `rank`.
 
-use std::num::NonZero;
 use std::ops::Deref;
 use std::path::PathBuf;
 
@@ -9,7 +8,7 @@ use zhbox_driver::lab::{Target, Workload};
 use zhbox_driver::{Error, Session};
 
 use super::bill::BilledFlags;
-use super::shared::{BuildFlags, MachineFlags, WorkloadFlags, output_file};
+use super::shared::{BatchFlags, WorkloadFlags, output_file};
 
 #[derive(Debug, Args)]
 #[command(mut_arg("rules", |arg| arg.action(ArgAction::Append).required(true)))]
@@ -41,13 +40,8 @@ pub struct RankArgs {
 pub struct LabFlags {
     #[command(flatten)]
     pub workload: BilledWorkload,
-    /// How many rule sets run at once [default: the number of cores]
-    #[arg(short = 'p', long, value_name = "N")]
-    pub jobs: Option<NonZero<usize>>,
     #[command(flatten)]
-    pub build: BuildFlags,
-    #[command(flatten)]
-    pub machine: MachineFlags,
+    pub batch: BatchFlags,
     /// How many sites, causes and measurements are shown in detail
     #[arg(long, value_name = "N", default_value_t = 8, help_heading = "Output")]
     pub top: usize,

@@ -1,5 +1,6 @@
 //! The flags that several groups of commands take.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use zhbox_driver::{Error, Session};
 #[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Build")]
 pub struct BuildFlags {
-    /// A preset and changes to it, as in 2026-08,-ref-params; or a .toml file
+    /// A preset and changes to it, as in 2026-08,-ref-params; or a .toml file [default: by the Go release]
     #[arg(long, value_name = "RULES", action = clap::ArgAction::Set, num_args = 1, allow_hyphen_values = true)]
     pub rules: Vec<String>,
     /// The Go release: 1.23, 1.24 or 1.26 [default: the preset's, or newer if go.mod needs it]
@@ -57,6 +58,18 @@ pub struct MachineFlags {
     /// Run without the optimiser, which changes nothing but speed
     #[arg(long)]
     pub no_optimize: bool,
+}
+
+/// What every command takes that builds and runs many things side by side.
+#[derive(Debug, Args)]
+pub struct BatchFlags {
+    /// How many runs go on at once [default: the number of cores]
+    #[arg(short = 'p', long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+    #[command(flatten)]
+    pub build: BuildFlags,
+    #[command(flatten)]
+    pub machine: MachineFlags,
 }
 
 /// What `whatif`, `rank` and `diff` run.

@@ -5,7 +5,6 @@ use std::path::Path;
 use zhbox_costmodel::bill::Doubt;
 use zhbox_driver::budget::{Budget, Run};
 use zhbox_driver::{Error, Measured, Session};
-use zhbox_ir::Preset;
 
 use crate::args::{BillFlags, BuildFlags};
 use crate::report::bill::Detail;
@@ -39,9 +38,9 @@ pub fn open(
     if let Some(budget) = budget.as_ref().filter(|_| build.rules.is_empty()) {
         let rules =
             budget.rules().ok_or_else(|| refusal("recorded for a rules file; name it with --rules"))?;
-        build.rules.push(rules.to_owned());
+        build = super::flags_for(rules, budget.go(), &build, targets)?;
     }
-    let session = super::open(&build, Preset::August2026, targets)?;
+    let session = super::open(&build, targets)?;
     let outputs = [("--budget", &flags.budget), ("--pprof", &flags.pprof), ("--html", &flags.html)];
     report::check_files(&outputs, &build.rules, arguments, || session.embedded_files())?;
     if outputs.iter().any(|(_, path)| path.is_some()) && session.options().rules.is_go() {
@@ -106,6 +105,7 @@ impl<'a> Billing<'a> {
         } else {
             if !as_json {
                 report::bill::print_ending(all, self.detail(), self.printed > 1)?;
+                report::basis::print([&self.session.options().rules])?;
             }
             self.write_reports(all)?;
         }

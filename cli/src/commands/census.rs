@@ -5,20 +5,20 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 use zhbox_driver::Error;
 use zhbox_driver::census::{self, Report};
-use zhbox_ir::Preset;
 
 use crate::args::{BuildFlags, CensusArgs, CensusTable};
 use crate::report::style::TITLE;
 use crate::report::table::Table;
 use crate::report::words::{grouped, printable};
-use crate::report::{print_json, progress};
+use crate::report::{basis, print_json, progress};
 use crate::status::{Outcome, Status};
 
 pub fn run(args: &CensusArgs) -> Outcome {
     let systems: Vec<&str> = args.build.goos.split(',').map(str::trim).collect();
+    let mut rules = None;
     let take = |&goos: &&str| {
         let flags = BuildFlags { goos: goos.into(), ..args.build.clone() };
-        let session = super::open(&flags, Preset::August2026, &args.targets)?;
+        let session = super::open(&flags, &args.targets)?;
         if matches!(args.table, Some(CensusTable::Sites))
             && !session.options().rules.has(zhbox_ir::Rule::StackSlots)
         {
@@ -26,6 +26,7 @@ pub fn run(args: &CensusArgs) -> Outcome {
                 "the table `sites` needs Go's verdicts; add +stack-slots to --rules".into(),
             ));
         }
+        rules = Some(session.options().rules.clone());
         progress::during(goos, || session.census())
     };
     let reports = systems.iter().map(take).collect::<Result<Vec<_>, Error>>()?;
@@ -40,6 +41,9 @@ pub fn run(args: &CensusArgs) -> Outcome {
         }
         (None, _) if args.build.json => print_summary_json(&systems, &reports)?,
         (None, _) => print_summary(args, &systems, &reports)?,
+    }
+    if !args.build.json && !args.tsv {
+        basis::print(&rules)?;
     }
     Ok(Status::Fine)
 }

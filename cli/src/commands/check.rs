@@ -1,14 +1,13 @@
 //! `zhbox check`: type-checks every function, and under `--rules` lowers and verifies it.
 
 use zhbox_driver::{Error, Source};
-use zhbox_ir::Preset;
 
 use crate::args::CheckArgs;
 use crate::report::{problems, progress};
 use crate::status::{Outcome, Status};
 
 pub fn run(args: &CheckArgs) -> Outcome {
-    let session = super::open(&args.build, Preset::August2026, &args.targets)?;
+    let session = super::open(&args.build, &args.targets)?;
     let lowers = !args.build.rules.is_empty();
     let source = if lowers { Source::Replaced } else { Source::Real };
     let refusals = |program: &_| if lowers { session.verify(program) } else { Vec::new() };

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use zhbox_driver::budget::compare::{Agreement, Faults, Fit, Reading, Readings, Rebiller, changes};
+use zhbox_driver::compare::{Agreement, Faults, Fit, Reading, Readings, Rebiller, Setting, changes};
 use zhbox_driver::{Error, Session};
-use zhbox_ir::Preset;
+use zhbox_ir::{Preset, RuleSet};
 use zhbox_vm::Config;
 
 use crate::args::{BuildFlags, CompareArgs};
@@ -18,7 +18,7 @@ pub fn run(args: &CompareArgs) -> Outcome {
     let first = Readings::read(&args.first)?;
     let saved = match &args.second[..] {
         [path] if is_saved(Path::new(path)) => match Readings::read(path.as_ref())? {
-            Readings::Zhbox(_) if !args.build.rules.is_empty() => {
+            Readings::Zhbox(_) if !args.batch.build.rules.is_empty() => {
                 return Err(usage("two files are compared as they are, so --rules means nothing").into());
             }
             Readings::Zhbox(readings) => Some(readings),
@@ -28,7 +28,7 @@ pub fn run(args: &CompareArgs) -> Outcome {
         },
         _ => None,
     };
-    let config = super::machine(&args.machine, args.args.clone());
+    let config = super::machine(&args.batch.machine, args.args.clone());
     match first {
         Readings::Zhbox(before) => compare_bills(args, before, saved, &config),
         Readings::Go2cs(theirs) => compare_with_go2cs(args, theirs, saved, &config),
@@ -52,28 +52,58 @@ fn compare_bills(
     saved: Option<Vec<Reading>>,
     config: &Config,
 ) -> Outcome {
-    if args.build.rules.len() > 1 {
+    if args.batch.build.rules.len() > 1 {
         return Err(usage("saved bills are compared with one rule set; `zhbox whatif` compares many").into());
     }
-    let (after, status) = match saved {
-        Some(after) => (after, Status::Fine),
+    let recorded = Setting::shared_by(&before);
+    let (after, setting, status) = match saved {
+        Some(after) => {
+            let setting = Setting::shared_by(&after);
+            (after, setting, Status::Fine)
+        }
         None => {
-            let sessions = open(args, &args.build, &before)?;
+            let sessions = open(args, &as_recorded(args, recorded.as_ref())?, &before)?;
             keep_targets(args, &sessions, &mut before)?;
             let (after, faults) = bill(args, &sessions, &before, config)?;
             note_faults(&faults);
-            (after, if faults.is_empty() { Status::Fine } else { Status::Unfinished })
+            let setting = Some(Setting::of(&sessions[0]));
+            (after, setting, if faults.is_empty() { Status::Fine } else { Status::Unfinished })
         }
     };
+    if let Some((old, new)) = recorded.zip(setting.as_ref()).filter(|(old, new)| old != *new) {
+        report::note(printable(&format!("the first bills are under {old}, and the second under {new}")));
+    }
     let changes = changes(&before, &after);
-    match args.build.json {
+    match args.batch.build.json {
         true => layout::print_changes_as_json(&changes)?,
-        false => layout::changes(&changes, args.top).print()?,
+        false => {
+            layout::changes(&changes, args.top).print()?;
+            setting.map_or(Ok(()), |it| print_basis(&it.rules))?;
+        }
     }
     if !changes.iter().any(|it| it.before.is_some() && it.after.is_some()) {
         return Err(usage("the two sides have no measurement in common").into());
     }
     Ok(status)
+}
+
+/// The flags that bill under the `recorded` rules again, unless the user has chosen others.
+fn as_recorded(args: &CompareArgs, recorded: Option<&Setting>) -> Result<BuildFlags, Error> {
+    match recorded.filter(|_| args.batch.build.rules.is_empty()) {
+        None => Ok(args.batch.build.clone()),
+        Some(Setting { rules, go }) if rules.parse::<RuleSet>().is_ok() => {
+            super::flags_for(rules, go, &args.batch.build, &args.second)
+        }
+        Some(Setting { rules, .. }) => Err(usage(&printable(&format!(
+            "{} was billed under `{rules}`; name its rules file, or other rules, with --rules",
+            args.first.display()
+        )))),
+    }
+}
+
+/// Ends the report with what the preset stands on, if `rules` start with one.
+fn print_basis(rules: &str) -> std::io::Result<()> {
+    report::basis::print(&rules.split([',', ';']).next().and_then(|preset| preset.parse().ok()))
 }
 
 fn compare_with_go2cs(
@@ -85,14 +115,18 @@ fn compare_with_go2cs(
     let mut candidates = Vec::from_iter(saved.map(|ours| (args.second[0].clone(), (ours, Vec::new()))));
     if candidates.is_empty() {
         let presets = Preset::ALL.iter().filter(|it| **it != Preset::Go).map(|it| it.name().to_owned());
-        let all = if args.build.rules.is_empty() { presets.collect() } else { args.build.rules.clone() };
+        let all = if args.batch.build.rules.is_empty() {
+            presets.collect()
+        } else {
+            args.batch.build.rules.clone()
+        };
         let mut opened = Vec::new();
         for rules in all {
-            let build = BuildFlags { rules: vec![rules.clone()], ..args.build.clone() };
+            let build = BuildFlags { rules: vec![rules.clone()], ..args.batch.build.clone() };
             opened.push(open(args, &build, &theirs).map(|sessions| (rules, sessions)));
         }
         // The Go of one preset may lack the packages, but a rule set that the user names must do.
-        if args.build.rules.is_empty() && opened.iter().any(Result::is_ok) {
+        if args.batch.build.rules.is_empty() && opened.iter().any(Result::is_ok) {
             opened.retain(Result::is_ok);
         }
         let opened = opened.into_iter().collect::<Result<Vec<_>, _>>()?;
@@ -105,9 +139,13 @@ fn compare_with_go2cs(
         candidates.iter().map(|(label, (ours, _))| Fit::new(label.clone(), &theirs, ours)).collect();
     let best = (0..fits.len()).max_by_key(|&index| fits[index].score()).expect("there is a preset");
     note_faults(&candidates[best].1.1);
-    match args.build.json {
+    match args.batch.build.json {
         true => layout::print_fits_as_json(&fits, best)?,
-        false => layout::fits(&fits, best, args.top).print()?,
+        false => {
+            layout::fits(&fits, best, args.top).print()?;
+            let (label, (ours, _)) = &candidates[best];
+            print_basis(Setting::shared_by(ours).as_ref().map_or(label, |it| &it.rules))?;
+        }
     }
     let status = |agreement| match agreement {
         Agreement::Unbilled => Status::Unfinished,
@@ -119,7 +157,7 @@ fn compare_with_go2cs(
 
 /// The workload that the user named, or else each package of `wanted` that can be found.
 fn open(args: &CompareArgs, build: &BuildFlags, wanted: &[Reading]) -> Result<Vec<Session>, Error> {
-    let open = |patterns: &[String]| match super::open(build, Preset::August2026, patterns)? {
+    let open = |patterns: &[String]| match super::open(build, patterns)? {
         session if session.options().rules.is_go() => Err(usage("the preset `go` makes no bills to compare")),
         session => Ok(session),
     };
@@ -164,7 +202,7 @@ fn bill(
     let spinner =
         progress::spinner(&format!("billing under {}", sessions[0].options().rules.preset().name()));
     let progress = |package: &str| spinner.set_message(printable(package));
-    Rebiller { config, jobs: args.jobs, progress: &progress }.bill(sessions, wanted)
+    Rebiller { config, jobs: args.batch.jobs, progress: &progress }.bill(sessions, wanted)
 }
 
 fn note_faults(faults: &Faults) {

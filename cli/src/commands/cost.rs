@@ -1,6 +1,7 @@
 //! `zhbox cost`: bills a program's `main`, or one call of each matching function.
 
 use zhbox_driver::budget::Run;
+use zhbox_driver::compare::Setting;
 use zhbox_driver::{Call, Session};
 use zhbox_vm::{Stop, Stream};
 
@@ -22,7 +23,7 @@ pub fn run(args: &CostArgs) -> Outcome {
     }
     for call in calls {
         if args.build.json {
-            print_json(&bill_json::call_record(&call))?;
+            print_json(&bill_json::call_record(&call, &Setting::of(&session)))?;
         }
         match call {
             Call::Billed(measured) => all.push(measured),

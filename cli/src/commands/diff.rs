@@ -5,15 +5,15 @@ use std::io::Write;
 
 use zhbox_driver::diff::Verdict;
 use zhbox_driver::{Error, Written};
-use zhbox_ir::{Preset, RuleSet};
+use zhbox_ir::RuleSet;
 
 use crate::args::{BuildFlags, DiffArgs};
-use crate::report::{comparison, print_json, progress};
+use crate::report::{basis, comparison, print_json, progress};
 use crate::status::{Outcome, Status};
 
 pub fn run(args: &DiffArgs) -> Outcome {
-    let (sets, build) = rule_sets(&args.build)?;
-    let session = super::open(&build, Preset::August2026, &args.workload.targets)?;
+    let (sets, build) = rule_sets(&args.build, &args.workload.targets)?;
+    let session = super::open(&build, &args.workload.targets)?;
     let workload = args.workload.workload(&session)?;
     let config = super::machine(&args.machine, args.workload.to_arguments());
     let (mut tally, mut written) = (BTreeMap::<Verdict, u64>::new(), Ok(()));
@@ -39,19 +39,20 @@ pub fn run(args: &DiffArgs) -> Outcome {
     }
     if !build.json && !tally.is_empty() {
         writeln!(anstream::stdout(), "{}", comparison::summary(&tally))?;
+        basis::print(&sets)?;
     }
     result?;
     Ok(tally.keys().map(|&verdict| status_of(verdict)).max().unwrap_or(Status::Fine))
 }
 
 /// The rule sets to compare under, and the flags with the first of them, which decides the Go release.
-pub fn rule_sets(flags: &BuildFlags) -> Result<(Vec<RuleSet>, BuildFlags), Error> {
-    let mut sets: Vec<RuleSet> = Vec::new();
+pub fn rule_sets(flags: &BuildFlags, targets: &[String]) -> Result<(Vec<RuleSet>, BuildFlags), Error> {
+    let (mut sets, default) = (Vec::new(), super::default_options(flags, targets)?.rules);
     for text in &flags.rules {
-        let rules = Written::parse(text, &sets.first().cloned().unwrap_or_default())?.rules;
+        let rules = Written::parse(text, sets.first().unwrap_or(&default))?.rules;
         sets.extend((!sets.contains(&rules)).then_some(rules));
     }
-    sets.extend(sets.is_empty().then(RuleSet::default));
+    sets.extend(sets.is_empty().then_some(default));
     Ok((sets, BuildFlags { rules: flags.rules.iter().take(1).cloned().collect(), ..flags.clone() }))
 }
 

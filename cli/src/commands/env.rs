@@ -4,7 +4,6 @@ use std::io::Write;
 
 use serde_json::{Map, Value};
 use zhbox_driver::toolchain::cache_dir;
-use zhbox_ir::rules::Preset;
 
 use crate::args::EnvArgs;
 use crate::report::{print_json, progress};
@@ -14,7 +13,7 @@ use crate::status::{Outcome, Status};
 pub const NAMES: [&str; 7] = ["GOROOT", "GOVERSION", "GOOS", "GOARCH", "GOMOD", "ZHBOX_RULES", "ZHBOX_CACHE"];
 
 pub fn run(args: &EnvArgs) -> Outcome {
-    let options = super::options(&args.build, Preset::August2026)?;
+    let options = super::options(&args.build, &[])?;
     let project = options.project(&[])?;
     let toolchain = options.toolchain(Some(&project), &progress::fetch_bar())?;
     let values = [

@@ -3,17 +3,16 @@
 use std::io::Write;
 
 use zhbox_driver::{Error, Query, Session, Source};
-use zhbox_ir::Preset;
 
 use crate::args::ExplainArgs;
-use crate::report::{escapes, explanation, operations, print_json};
+use crate::report::{basis, escapes, explanation, operations, print_json};
 use crate::status::{Failure, Outcome, Status};
 
 /// Answers the first reading that has an answer. Of their failures, one in a package that exists says most.
 pub fn run(args: &ExplainArgs) -> Outcome {
     let (mut in_package, mut first) = (None, None);
     for query in Query::readings(&args.query)? {
-        let session = super::open(&args.build, Preset::August2026, std::slice::from_ref(&query.target));
+        let session = super::open(&args.build, std::slice::from_ref(&query.target));
         let kept = if session.is_ok() && query.target != "." { &mut in_package } else { &mut first };
         match session.map_err(Failure::from).and_then(|session| answer(args, &session, &query)) {
             Err(failure @ Failure::Driver(Error::Usage(_) | Error::Invalid(_))) => {
@@ -49,6 +48,9 @@ fn answer(args: &ExplainArgs, session: &Session, query: &Query) -> Outcome {
         writeln!(anstream::stdout(), "Nothing there allocates, and nothing is boxed.")?;
     } else {
         operations::print(&performed)?;
+    }
+    if !args.build.json {
+        basis::print([&session.options().rules])?;
     }
     Ok(Status::Fine)
 }

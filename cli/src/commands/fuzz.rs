@@ -7,16 +7,16 @@ use serde_json::json;
 use zhbox_driver::diff::Verdict;
 use zhbox_driver::fuzz::{Finding, Fuzzer, Kind, Progress, Report};
 use zhbox_driver::parse_rules;
-use zhbox_ir::{Preset, RuleSet};
+use zhbox_ir::RuleSet;
 
 use crate::args::FuzzArgs;
 use crate::report::style::TITLE;
 use crate::report::words::{counted, grouped};
-use crate::report::{comparison, print_json, progress, unwritable, write_file};
+use crate::report::{basis, comparison, print_json, progress, unwritable, write_file};
 use crate::status::{Outcome, Status};
 
 pub fn run(args: &FuzzArgs) -> Outcome {
-    let options = super::options(&args.build, Preset::August2026)?;
+    let options = super::options(&args.batch.build, &[])?;
     options.toolchain(None, &progress::fetch_bar())?;
     let preset = Some(RuleSet::new(options.rules.preset())).filter(|preset| *preset != options.rules);
     let baseline = args.baseline.as_deref().map(parse_rules).transpose()?.or(preset);
@@ -24,11 +24,11 @@ pub fn run(args: &FuzzArgs) -> Outcome {
     let bar = progress::bar(args.count.get(), "programs");
     let fuzzer = Fuzzer {
         options: &options,
-        config: &super::machine(&args.machine, Vec::new()),
+        config: &super::machine(&args.batch.machine, Vec::new()),
         baseline: baseline.as_ref(),
         count: args.count.get(),
         checks_go: args.check_go,
-        jobs: args.jobs,
+        jobs: args.batch.jobs,
         progress: &|progress| match progress {
             Progress::Checked(more) => bar.inc(more),
             Progress::Shrinking(count) => bar.set_message(format!("shrinking {}", counted(count, "finding"))),
@@ -40,7 +40,7 @@ pub fn run(args: &FuzzArgs) -> Outcome {
     for (out, finding) in args.out.iter().flat_map(|out| report.findings.iter().map(move |it| (out, it))) {
         write_file(&out.join(format!("{}.go", finding.name())), &finding.source)?;
     }
-    match args.build.json {
+    match args.batch.build.json {
         true => report.findings.iter().try_for_each(|finding| print_json(&record(finding)))?,
         false => print(&report, &fuzzer)?,
     }
@@ -91,5 +91,5 @@ fn print(report: &Report, fuzzer: &Fuzzer) -> io::Result<()> {
     if fuzzer.checks_go && is_sound {
         writeln!(out, "The `go` preset agrees with real Go on all of them")?;
     }
-    Ok(())
+    basis::print([rules].into_iter().chain(fuzzer.baseline))
 }

@@ -3,7 +3,7 @@
 use zhbox_driver::lab::{Lab, LeftOut, Unpriced, Variant};
 use zhbox_driver::toolchain::Release;
 use zhbox_driver::{Error, Session, Written};
-use zhbox_ir::{Preset, RuleSet};
+use zhbox_ir::RuleSet;
 
 use crate::args::{BuildFlags, LabFlags, RankArgs, WhatifArgs};
 use crate::report::lab::{self, Report, json};
@@ -13,9 +13,19 @@ use crate::status::{Outcome, Status};
 
 pub fn whatif(args: &WhatifArgs) -> Outcome {
     let flags = &args.lab;
-    let sets = rule_sets(&flags.build.rules)?;
-    let build = BuildFlags { rules: vec![sets[0].text.clone()], ..flags.build.clone() };
-    let session = super::open(&build, Preset::August2026, &flags.workload.targets)?;
+    let (texts, default) = (
+        &flags.batch.build.rules,
+        super::default_options(&flags.batch.build, &flags.workload.targets)?.rules,
+    );
+    let sets = rule_sets(texts, default)?;
+    // A preset that the user has named keeps its own Go, even if it is the default.
+    let is_named = |preset| {
+        let own = &sets[sets.len() - texts.len()..];
+        own.iter().any(|set| !Written::is_relative(&set.text) && set.rules.preset() == preset)
+    };
+    let rules = Vec::from_iter(is_named(sets[0].rules.preset()).then(|| sets[0].text.clone()));
+    let build = BuildFlags { rules, ..flags.batch.build.clone() };
+    let session = super::open(&build, &flags.workload.targets)?;
     let has_other_go = |set: &&Written| Release::of_preset(set.rules.preset()) != session.toolchain().release;
     if let Some(set) =
         sets[1..].iter().find(has_other_go).filter(|_| build.go.is_none() && build.goroot.is_none())
@@ -27,10 +37,13 @@ pub fn whatif(args: &WhatifArgs) -> Outcome {
     }
     let whatif =
         in_lab(&session, flags, |lab| if args.ladder { lab.ladder(&sets) } else { lab.side_by_side(&sets) })?;
-    if flags.build.json {
+    if flags.batch.build.json {
         json::print_whatif(&whatif)?;
     }
     show(&lab::whatif::report(&whatif, flags.top, &mut Sources::new(&session)), "What if", &session, flags)?;
+    if !flags.batch.build.json {
+        report::basis::print(sets.iter().map(|set| &set.rules))?;
+    }
     name_left_out(&whatif.left_out, flags)?;
     let mut rows = whatif.comparisons.iter().flat_map(|comparison| &comparison.rows);
     let mut status =
@@ -48,7 +61,7 @@ pub fn whatif(args: &WhatifArgs) -> Outcome {
 
 pub fn rank(args: &RankArgs) -> Outcome {
     let flags = &args.lab;
-    let session = super::open(&flags.build, Preset::August2026, &flags.workload.targets)?;
+    let session = super::open(&flags.batch.build, &flags.workload.targets)?;
     let (base, target) = (&session.options().rules, (!args.no_target).then_some(args.target));
     let rank = |lab: &mut Lab| {
         lab.is_exhaustive = args.exhaustive;
@@ -57,24 +70,27 @@ pub fn rank(args: &RankArgs) -> Outcome {
     let ranking = match in_lab(&session, flags, rank)? {
         Ok(ranking) => ranking,
         Err(unpriced) => {
-            if flags.build.json {
+            if flags.batch.build.json {
                 json::print_unpriced(base, &unpriced)?;
             }
             return explain(&base.to_string(), &unpriced, flags);
         }
     };
-    if flags.build.json {
+    if flags.batch.build.json {
         json::print_ranking(base, &ranking)?;
     }
     let report = lab::rank::report(base, &ranking, flags.top, &Sources::new(&session));
     show(&report, "What each rule saves", &session, flags)?;
+    if !flags.batch.build.json {
+        report::basis::print([base])?;
+    }
     name_left_out(&ranking.left_out, flags)
 }
 
 fn name_left_out(packages: &[LeftOut], flags: &LabFlags) -> Outcome {
     for left_out in packages {
         report::note(format_args!("{} is left out: {}", left_out.package, left_out.reason));
-        if flags.build.json {
+        if flags.batch.build.json {
             json::print_left_out(left_out)?;
         }
     }
@@ -82,15 +98,15 @@ fn name_left_out(packages: &[LeftOut], flags: &LabFlags) -> Outcome {
 }
 
 /// The rule sets to compare, of which there are at least two. The first is the base.
-fn rule_sets(texts: &[String]) -> Result<Vec<Written>, Error> {
-    let is_relative = |text: &String| text.starts_with(['+', '-']);
+fn rule_sets(texts: &[String], default: RuleSet) -> Result<Vec<Written>, Error> {
+    let is_relative = |text: &String| Written::is_relative(text);
     let mut sets =
-        Vec::from_iter(texts.first().is_none_or(is_relative).then(|| Written::of(RuleSet::default())));
+        Vec::from_iter(texts.first().is_none_or(is_relative).then(|| Written::of(default.clone())));
     for text in texts {
-        sets.push(Written::parse(text, &sets.first().map(|base| base.rules.clone()).unwrap_or_default())?);
+        sets.push(Written::parse(text, sets.first().map_or(&default, |base| &base.rules))?);
     }
     if let [only] = &sets[..] {
-        let mut bases = [RuleSet::new(only.rules.preset()), RuleSet::default()].into_iter();
+        let mut bases = [RuleSet::new(only.rules.preset()), default].into_iter();
         let nothing =
             || Error::Usage(format!("there is nothing to compare {} with; give --rules twice", only.text));
         sets.insert(0, Written::of(bases.find(|base| *base != only.rules).ok_or_else(nothing)?));
@@ -104,13 +120,13 @@ fn in_lab<R>(
     work: impl FnOnce(&mut Lab) -> Result<R, Error>,
 ) -> Result<R, Error> {
     let (outputs, arguments) = ([("--html", &flags.html)], flags.workload.to_arguments());
-    report::check_files(&outputs, &flags.build.rules, &arguments, || session.embedded_files())?;
+    report::check_files(&outputs, &flags.batch.build.rules, &arguments, || session.embedded_files())?;
     let workload = flags.workload.workload(session)?;
     let spinner = progress::spinner("billing");
     let progress = |rules: &RuleSet| spinner.set_message(rules.to_string());
-    let config = super::machine(&flags.machine, flags.workload.to_arguments());
+    let config = super::machine(&flags.batch.machine, flags.workload.to_arguments());
     let mut lab = Lab::open(session, &workload, &config)?;
-    (lab.jobs, lab.progress) = (flags.jobs, &progress);
+    (lab.jobs, lab.progress) = (flags.batch.jobs, &progress);
     work(&mut lab)
 }
 
@@ -118,7 +134,7 @@ fn show(report: &Report, title: &str, session: &Session, flags: &LabFlags) -> Ou
     if let Some(path) = &flags.html {
         report::write_file(path, page::document(title, session, report.markup()))?;
     }
-    if !flags.build.json {
+    if !flags.batch.build.json {
         report.print()?;
     }
     Ok(Status::Fine)
@@ -129,7 +145,10 @@ fn explain(label: &str, unpriced: &Unpriced, flags: &LabFlags) -> Outcome {
     Ok(match unpriced {
         Unpriced::Refused(found) => {
             report::error(format_args!("no price for {label}: {}", lab::why_unpriced(unpriced)));
-            problems::print(&found[..found.len().min(if flags.build.json { 0 } else { flags.top })], false)?;
+            problems::print(
+                &found[..found.len().min(if flags.batch.build.json { 0 } else { flags.top })],
+                false,
+            )?;
             Status::Finding
         }
         Unpriced::Stopped(outcome) => {

@@ -22,8 +22,8 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 
 use zhbox_driver::toolchain::Release;
-use zhbox_driver::{Error, Options, Session, parse_rules};
-use zhbox_ir::{Preset, RuleSet};
+use zhbox_driver::{Error, Options, Session, Written};
+use zhbox_ir::RuleSet;
 use zhbox_vm::Config;
 
 use crate::args::{BuildFlags, Command, MachineFlags};
@@ -51,11 +51,11 @@ pub fn run(command: Command) -> Outcome {
     }
 }
 
-fn options(flags: &BuildFlags, default_rules: Preset) -> Result<Options, Error> {
+/// Unless `--rules` names a preset or a file, the Go release that `targets` lead to chooses the preset.
+fn options(flags: &BuildFlags, targets: &[String]) -> Result<Options, Error> {
     let defaults = Options::default();
     let tags = flags.tags.iter().flat_map(|tags| tags.split_whitespace()).map(str::to_owned);
-    Ok(Options {
-        rules: flags.rules.first().map_or(Ok(RuleSet::new(default_rules)), |text| parse_rules(text))?,
+    let mut options = Options {
         go: flags.go.as_deref().map(Release::named).transpose()?,
         goroot: flags.goroot.clone(),
         goos: flags.goos.clone(),
@@ -64,7 +64,29 @@ fn options(flags: &BuildFlags, default_rules: Preset) -> Result<Options, Error> 
         notes: note_once,
         compiled: report::progress::compiled,
         ..defaults
-    })
+    };
+    if flags.rules.first().is_none_or(|text| Written::is_relative(text)) {
+        options = options.with_preset_of_release(targets);
+    }
+    if let Some(text) = flags.rules.first() {
+        options.rules = Written::parse(text, &options.rules)?.rules;
+    }
+    Ok(options)
+}
+
+/// The options that `targets` get without `--rules`. They say nothing to the user.
+fn default_options(flags: &BuildFlags, targets: &[String]) -> Result<Options, Error> {
+    let named = BuildFlags { rules: vec![RuleSet::default().to_string()], ..flags.clone() };
+    Ok(Options { notes: |_| {}, ..options(&named, targets)? }.with_preset_of_release(targets))
+}
+
+/// The flags that lead to recorded `rules` again. They stay unnamed if it was the release `go` that chose them,
+/// since a preset that is named would bring its own.
+fn flags_for(rules: &str, go: &str, flags: &BuildFlags, targets: &[String]) -> Result<BuildFlags, Error> {
+    let default = default_options(flags, targets)?;
+    let is_default = default.rules.to_string() == rules
+        && default.go.is_some_and(|release| go.parse().ok().and_then(Release::of) == Some(release));
+    Ok(BuildFlags { rules: Vec::from_iter((!is_default).then(|| rules.to_owned())), ..flags.clone() })
 }
 
 fn note_once(text: &str) {
@@ -74,8 +96,8 @@ fn note_once(text: &str) {
     }
 }
 
-fn open(flags: &BuildFlags, default_rules: Preset, targets: &[String]) -> Result<Session, Error> {
-    Session::open(options(flags, default_rules)?, targets, &progress::fetch_bar())
+fn open(flags: &BuildFlags, targets: &[String]) -> Result<Session, Error> {
+    Session::open(options(flags, targets)?, targets, &progress::fetch_bar())
 }
 
 /// The machine's settings. From now on Ctrl-C stops the Go program, and a second one stops zhbox.

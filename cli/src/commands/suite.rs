@@ -7,29 +7,31 @@ use serde_json::json;
 use zhbox_driver::Error;
 use zhbox_driver::diff::Comparison;
 use zhbox_driver::diff::suite::{Check, Settings, Standing, Suite};
-use zhbox_ir::Preset;
 
 use crate::args::SuiteArgs;
 use crate::report::style::{BAD, GOOD};
 use crate::report::words::{counted, grouped, printable};
-use crate::report::{check_files, comparison, junit, print_json, progress, write_file};
+use crate::report::{basis, check_files, comparison, junit, print_json, progress, write_file};
 use crate::status::{Outcome, Status};
 
 pub fn run(args: &SuiteArgs) -> Outcome {
-    let (sets, build) = super::diff::rule_sets(&args.build)?;
-    let options = super::options(&build, Preset::August2026)?;
+    let folder = Vec::from_iter(std::path::absolute(&args.folder).map(|it| it.display().to_string()));
+    let (sets, build) = super::diff::rule_sets(&args.batch.build, &folder)?;
+    let options = super::options(&build, &folder)?;
     let suite = Suite::open(&args.folder, args.expected.as_deref())?;
     let list = suite.list().to_owned();
     let outputs = [("--update", &args.update.then(|| list.clone())), ("--junit", &args.junit)];
-    check_files(&outputs, &args.build.rules, &[], || Vec::from_iter((!args.update).then(|| list.clone())))?;
+    check_files(&outputs, &args.batch.build.rules, &[], || {
+        Vec::from_iter((!args.update).then(|| list.clone()))
+    })?;
     let cases = suite.cases(args.shard);
     let bar = progress::bar(cases.len() as u64, "cases");
     let settings = Settings {
         options: &options,
         sets: &sets,
         functions: args.func.as_deref(),
-        config: &super::machine(&args.machine, Vec::new()),
-        jobs: args.jobs,
+        config: &super::machine(&args.batch.machine, Vec::new()),
+        jobs: args.batch.jobs,
         progress: &|case| {
             bar.set_message(printable(case));
             bar.inc(1);
@@ -49,7 +51,7 @@ pub fn run(args: &SuiteArgs) -> Outcome {
     }
     match build.json {
         true => checks.iter().try_for_each(|check| print_json(&record(check)))?,
-        false => print(&checks, cases.len())?,
+        false => print(&checks, cases.len()).and_then(|()| basis::print(&sets))?,
     }
     Ok(checks.iter().map(|check| status_of(&check.standing)).max().unwrap_or(Status::Fine))
 }

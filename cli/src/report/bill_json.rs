@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 use zhbox_costmodel::bill::{Site, Tally};
+use zhbox_driver::compare::Setting;
 use zhbox_driver::{Call, Link, Measured};
 
 use super::bill::costly_functions;
@@ -24,7 +25,7 @@ pub fn site_records(measured: &Measured) -> Vec<SiteRecord<'_>> {
 }
 
 /// What `cost` prints for one call.
-pub fn call_record(call: &Call) -> serde_json::Value {
+pub fn call_record(call: &Call, setting: &Setting) -> serde_json::Value {
     match call {
         Call::Billed(measured @ Measured { package, name, result, bill, .. }) => json!({
             "package": package,
@@ -39,6 +40,8 @@ pub fn call_record(call: &Call) -> serde_json::Value {
             "sites": site_records(measured),
             "causes": measured.by_root_cause(),
             "functions": costly_functions(bill),
+            "rules": setting.rules,
+            "go_version": setting.go,
         }),
         Call::Unfinished { package, name, outcome, doubts } => {
             json!({ "package": package, "func": name, "result": call.result(), "error": outcome.stop.to_string(), "doubts": doubts })

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use zhbox_costmodel::bill::Doubt;
 use zhbox_driver::Place;
 use zhbox_driver::diff::{Behaviour, Comparison, Verdict, defect};
-use zhbox_ir::rules::Family;
+use zhbox_ir::rules::{Family, Outlook, Preset};
 
 use super::short_path;
 use super::style::{BAD, GOOD, HEADING, NOTE, TITLE};
@@ -35,6 +35,9 @@ pub fn record(it: &Comparison) -> Value {
         "emitted": it.emitted.result,
         "verdict": it.verdict.name(),
         "causes": it.causes.iter().map(|cause| cause.name()).collect::<Vec<_>>(),
+        "upstream": Map::from_iter(it.causes.iter().filter_map(|cause| {
+            Some((cause.name().to_owned(), json!(outlook(cause.outlook()?).0)))
+        })),
         "rules": it.rules.to_string(),
         "cure": (!it.causes.is_empty()).then(|| it.cure().to_string()),
         "reason": it.reason,
@@ -44,6 +47,20 @@ pub fn record(it: &Comparison) -> Value {
         "like": it.like,
         "doubts": it.emitted.doubts.iter().map(doubt_record).collect::<Vec<_>>(),
     })
+}
+
+/// Its name in JSON, and a sentence.
+fn outlook(outlook: Outlook) -> (&'static str, String) {
+    let latest = Preset::LATEST.name();
+    match outlook {
+        Outlook::Fixed(preset) => ("fixed", format!("go2cs has this fix from {} on", preset.name())),
+        Outlook::PartlyFixed => (
+            "partly-fixed",
+            format!("go2cs has part of this fix by {latest}; whether it covers this case is unknown"),
+        ),
+        Outlook::Open => ("open", format!("go2cs still lacks this fix at {latest}")),
+        Outlook::Unknown => ("unknown", format!("whether go2cs has this fix by {latest} is unknown")),
+    }
 }
 
 fn doubt_record(doubt: &Doubt) -> Value {
@@ -129,6 +146,7 @@ pub fn describe(it: &Comparison) -> String {
     for cause in &it.causes {
         let sign = if cause.family() == Family::Fix { '+' } else { '-' };
         text += &row("cure", &format!("{TITLE}{sign}{}{TITLE:#}: {}", cause.name(), cause.summary()));
+        text.extend(cause.outlook().map(|it| row("upstream", &outlook(it).1)));
     }
     text.extend(it.origins.iter().map(|origin| marked("arises at", &origin.place, defect(origin.cause))));
     text.extend(it.parting.iter().map(|parting| {

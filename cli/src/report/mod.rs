@@ -1,5 +1,6 @@
 //! All that zhbox shows: terminal reports, JSON, profiles and pages.
 
+pub mod basis;
 pub mod bill;
 pub mod bill_json;
 pub mod budget;

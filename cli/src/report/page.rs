@@ -54,6 +54,7 @@ pub fn document(title: &str, session: &Session, body: Markup) -> String {
             body {
                 h1 { (title) }
                 p { "Rules " (options.rules) ", Go " (session.toolchain().version) ", " (options.goos) "/amd64" }
+                @if let Some(basis) = super::basis::describe([&options.rules]) { p { (basis) } }
                 (body)
             }
         }

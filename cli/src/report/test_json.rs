@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::json;
 use zhbox_costmodel::bill::Doubt;
+use zhbox_driver::compare::Setting;
 use zhbox_driver::{Error, Measured, Origin, Recount, RootCause, Session, TestEvent, Verdict, is_benchmark};
 use zhbox_frontend::loader::Target;
 
@@ -55,10 +56,12 @@ struct Allocs<'a> {
     sites: Vec<SiteRecord<'a>>,
     causes: Vec<RootCause<'a>>,
     functions: Vec<zhbox_costmodel::bill::FunctionCost<'a>>,
+    rules: String,
+    go_version: String,
 }
 
 /// Prints any event but the last, which needs [`print_end`].
-pub fn print(package: &str, event: &TestEvent) -> io::Result<()> {
+pub fn print(package: &str, event: &TestEvent, session: &Session) -> io::Result<()> {
     let record = match event {
         TestEvent::Started => Record { action: "start", ..Record::default() },
         TestEvent::Step { test, action } => Record { action, test, ..Record::default() },
@@ -68,7 +71,7 @@ pub fn print(package: &str, event: &TestEvent) -> io::Result<()> {
         TestEvent::Measured(measured) => Record {
             action: "allocs",
             test: &measured.name,
-            allocs: Some(allocs(measured)),
+            allocs: Some(allocs(measured, session)),
             ..Record::default()
         },
         TestEvent::Doubted { test, doubt } => {
@@ -126,14 +129,16 @@ fn ending(verdict: &Verdict, elapsed: Duration) -> Record<'_> {
     Record { action, unsupported, elapsed: Some(elapsed.as_millis() as f64 / 1000.0), ..Record::default() }
 }
 
-fn allocs(measured @ Measured { call, runs, bill, .. }: &Measured) -> Allocs<'_> {
-    let total = bill.total();
+fn allocs<'a>(measured @ Measured { call, runs, bill, .. }: &'a Measured, session: &Session) -> Allocs<'a> {
+    let (total, Setting { rules, go }) = (bill.total(), Setting::of(session));
     let (of, steady) = match measured.origin {
         Origin::Benchmark { is_steady } => ("benchmark", Some(is_steady)),
         Origin::WholeTest => ("test", None),
         Origin::AllocsPerRun | Origin::Call => ("AllocsPerRun", None),
     };
     Allocs {
+        rules,
+        go_version: go,
         call: *call,
         runs: *runs,
         counted: total.counted,

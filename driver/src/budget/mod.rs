@@ -3,7 +3,6 @@
 //! Format 2 added `tags`, and a ceiling's `panics` and `skipped`. A file of format 1 holds under any tags, and
 //! becomes format 2 when it is next updated.
 
-pub mod compare;
 mod judge;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -77,6 +76,11 @@ impl Budget {
     /// The value of `--rules` that it was recorded for. There is none if that was a file with more than changes.
     pub fn rules(&self) -> Option<&str> {
         Some(self.rules.as_str()).filter(|rules| !rules.contains(';'))
+    }
+
+    /// The version of Go that it was recorded for.
+    pub fn go(&self) -> &str {
+        &self.go
     }
 
     /// The flags that it was recorded for and those of `session`, if they differ.

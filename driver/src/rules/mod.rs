@@ -9,6 +9,8 @@ use zhbox_ir::rules::{Change, Preset, Rule, RuleError, RuleSet};
 use crate::{Error, did_you_mean};
 
 const FILE_EXTENSION: &str = ".toml";
+/// go2cs numbers a release as the Go that it converts, and one part more.
+const RELEASE_PARTS: usize = 4;
 
 /// A rule set, with the way that the user put it.
 #[derive(Clone, Debug)]
@@ -33,7 +35,7 @@ impl Written {
             Some((path, rest)) if rest.is_empty() || rest.starts_with(',') => {
                 (file::read(path.as_ref())?, rest.strip_prefix(','))
             }
-            _ if text.starts_with(['+', '-']) => (Written::of(base.clone()), Some(text)),
+            _ if Written::is_relative(text) => (Written::of(base.clone()), Some(text)),
             _ => {
                 let (preset, rest) = text.split_once(',').map_or((text, None), |(a, b)| (a, Some(b)));
                 let preset = preset.trim().parse().map_err(|error| Error::Usage(explained(&error)))?;
@@ -42,6 +44,11 @@ impl Written {
         };
         let changes = rest.into_iter().flat_map(|rest| rest.split(',')).map(|change| change.trim().parse());
         Ok(Written { text: text.to_owned(), ..start.changed(changes).map_err(Error::Usage)? })
+    }
+
+    /// Whether a text has only changes, and nothing to start from.
+    pub fn is_relative(text: &str) -> bool {
+        text.starts_with(['+', '-'])
     }
 
     /// A rule set as zhbox itself would write it.
@@ -72,6 +79,10 @@ fn explained(error: &RuleError) -> String {
         RuleError::UnknownRule(name) => did_you_mean(name, Rule::ALL.iter().map(|rule| rule.name())),
         RuleError::UnknownPreset(name) if Rule::named(name).is_some() => {
             format!("; to turn that rule on, write `+{name}`")
+        }
+        RuleError::UnknownPreset(name) if name.split('.').count() == RELEASE_PARTS => {
+            let releases: Vec<_> = Preset::ALL.iter().filter_map(|preset| preset.release()).collect();
+            format!("; the releases with one are {}, and --go alone chooses the nearest", releases.join(", "))
         }
         RuleError::UnknownPreset(_) => {
             let presets: Vec<_> = Preset::ALL.iter().map(|preset| preset.name()).collect();

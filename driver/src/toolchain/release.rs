@@ -10,6 +10,8 @@ pub struct Release {
     pub version: Version,
     /// The `GOEXPERIMENT`s that are on by default on amd64; they select files as build tags do.
     pub experiments: &'static [&'static str],
+    /// The preset that is nearest to the last go2cs to convert it.
+    pub preset: Preset,
     pub(super) archive: Archive,
 }
 
@@ -25,6 +27,7 @@ static RELEASES: [Release; 3] = [
     Release {
         version: Version::new(23, 12),
         experiments: &["regabiwrappers", "regabiargs", "coverageredesign"],
+        preset: Preset::August2026,
         archive: Archive {
             build: "h1a1113d_0",
             sha256: "bdfc004e7eafcc53286638f683a1a1cb0321c45b5322783e995b65ddc795de69",
@@ -42,6 +45,7 @@ static RELEASES: [Release; 3] = [
             "spinbitmutex",
             "synchashtriemap",
         ],
+        preset: Preset::October2026,
         archive: Archive {
             build: "h1a1113d_0",
             sha256: "96004ccf1a4c33ccaa30980fea7e8c0b484a721124b13fc7c5f97ec54b6341f3",
@@ -51,6 +55,7 @@ static RELEASES: [Release; 3] = [
     Release {
         version: Version::new(26, 3),
         experiments: &["regabiwrappers", "regabiargs", "dwarf5", "greenteagc", "randomizedheapbase64"],
+        preset: Preset::November2026,
         archive: Archive {
             build: "h1a1113d_0",
             sha256: "79ca91d63d14f0eb151a6e3e199b880e277e8485083f7001321b6c3178f877da",

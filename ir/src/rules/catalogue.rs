@@ -3,7 +3,7 @@
 use super::Preset::{August2026, November2026, October2026, September2026};
 use super::Rule::*;
 use super::declaration::Scope::{Local, Shared};
-use super::declaration::{Declaration, Edit, Grant, catalogue};
+use super::declaration::{Declaration, Edit, Grant, Outlook, catalogue};
 use crate::Kind;
 
 catalogue! {
@@ -469,6 +469,24 @@ catalogue! {
             bill of this one.",
         cost: "Adds an enumerator and a goroutine, whose bytes are not known.",
     }
+    PooledThreads "pooled-threads" emission(Shared, &[]) {
+        summary: "A goroutine takes its thread from a pool.",
+        since: Some(November2026),
+        go: "go f()",
+        before: "new Thread(() => f()).Start();",
+        after: "// an idle thread runs f, or else a new one",
+        applies: "To every `go` statement.",
+        cost: "Saves a thread if one is idle. That depends on timing, so the bill's bytes become a lower bound.",
+    }
+    RecoveringCalls "recovering-calls" emission(Shared, &[]) {
+        summary: "A deferred call that may recover is wrapped in an object.",
+        since: Some(November2026),
+        go: "defer func() { recover() }()",
+        before: "defer(() => recover(), ref ᒐ);",
+        after: "// the same, inside a RecoveringCall",
+        applies: "Wherever `recover` is called.",
+        cost: "Adds an object whose fields are not known, so the bill's bytes become a lower bound.",
+    }
     NativeSlices "native-slices" emission(Shared, &[]) {
         summary: "A slice header has a fifth field, for native memory.",
         since: Some(September2026),
@@ -755,18 +773,22 @@ catalogue! {
     FixGenericCopy "fix-generic-copy" fix() {
         summary: "Copying a value of a type parameter copies its arrays.",
         defect: "the copy made here shares its arrays with the original",
+        outlook: Outlook::Open,
     }
     FixDefaultArrays "fix-default-arrays" fix() {
         summary: "Every zero array has its length, wherever it comes from.",
         defect: "this zero array has no backing, so its length is 0",
+        outlook: Outlook::PartlyFixed,
     }
     FixLazyBacking "fix-lazy-backing" fix() {
         summary: "A named array's backing is made in the array itself, never in a copy.",
         defect: "the array's backing is made in a copy here, so writes to the slice are lost",
+        outlook: Outlook::PartlyFixed,
     }
     FixConversionWrite "fix-conversion-write" fix() {
         summary: "A converted array pointer names the array, and not a copy of its header.",
         defect: "writes to the whole array go to a copy of its header, made here",
+        outlook: Outlook::PartlyFixed,
     }
     FixSpreadAlias "fix-spread-alias" fix() {
         summary: "`f(s...)` hands over the caller's own slice.",
@@ -805,6 +827,7 @@ catalogue! {
     FixRecoverDepth "fix-recover-depth" fix() {
         summary: "`recover` works only in the deferred function itself.",
         defect: "`recover` works here, although this is not the deferred function",
+        outlook: Outlook::PartlyFixed,
     }
     FixNilDefer "fix-nil-defer" fix() {
         summary: "A deferred nil function panics.",
@@ -835,6 +858,7 @@ catalogue! {
     FixMakeCheck "fix-make-check" fix() {
         summary: "`make` panics if the length exceeds the capacity.",
         defect: "the length is not checked against the capacity",
+        outlook: Outlook::PartlyFixed,
     }
     FixNanMin "fix-nan-min" fix() {
         summary: "`min` and `max` propagate NaN.",
@@ -880,6 +904,7 @@ catalogue! {
     FixDeadlock "fix-deadlock" fix() {
         summary: "A program whose goroutines are all blocked says so, and exits.",
         defect: "the program hangs",
+        outlook: Outlook::PartlyFixed,
     }
     FixNegativeShift "fix-negative-shift" fix() {
         summary: "A shift by a negative count panics.",
@@ -934,6 +959,7 @@ catalogue! {
     FixIntCase "fix-int-case" fix() {
         summary: "`case int` of a type switch does not take an `int32`, nor `case uint` a `uint32`.",
         defect: "this case also takes the 32-bit type",
+        outlook: Outlook::Open,
     }
     FixSliceBounds "fix-slice-bounds" fix() {
         summary: "An index or a bound keeps all its bits, and a negative one panics.",
@@ -964,6 +990,7 @@ catalogue! {
         summary: "A statement makes its calls before it reads its variables, as gc does.",
         defect: "this is evaluated from left to right, where gc makes the calls first",
         is_unspecified: true,
+        outlook: Outlook::PartlyFixed,
     }
     CopyBoxDefer "copy-box-defer" known_bad(Local) {
         summary: "`defer f(&x)` boxes a copy of `x`, so the deferred write is lost.",

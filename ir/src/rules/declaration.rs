@@ -59,6 +59,8 @@ pub struct Declaration {
     pub is_unspecified: bool,
     /// Whether a fix also cures what narrower ones name better, so that `diff` blames it last.
     pub is_broad: bool,
+    /// How the latest go2cs stands, if it lacks a fix.
+    pub(super) outlook: Outlook,
     /// The construct.
     pub go: &'static str,
     /// The C# without the rule.
@@ -82,6 +84,18 @@ pub enum Family {
     Fix,
     /// Is wrong on purpose, to prove that a check can fail.
     KnownBad,
+}
+
+/// What is known of a defect in the latest go2cs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    /// It is gone from this preset on.
+    Fixed(Preset),
+    /// Some of its cases are gone. The latest preset still has them all.
+    PartlyFixed,
+    Open,
+    /// Its source does not tell. The latest preset has it, as the last one that was measured does.
+    Unknown,
 }
 
 /// How much code must agree on a rule.
@@ -144,6 +158,7 @@ impl Declaration {
             defect: "",
             is_unspecified: false,
             is_broad: false,
+            outlook: Outlook::Unknown,
             go: "",
             before: "",
             after: "",
@@ -182,6 +197,12 @@ impl Rule {
     /// The rules that answer the same question in another way.
     pub fn excludes(self) -> &'static [Rule] {
         self.declaration().excludes
+    }
+
+    /// What has become of the defect that the rule removes, if it is a fix.
+    pub fn outlook(self) -> Option<Outlook> {
+        let &Declaration { family, since, outlook, .. } = self.declaration();
+        (family == Family::Fix).then_some(since.map_or(outlook, Outlook::Fixed))
     }
 
     /// Whether a rules file may confine the rule to some functions.

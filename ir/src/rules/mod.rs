@@ -16,7 +16,7 @@ pub use assumption::{AssumedCost, Assumption};
 pub use catalogue::Rule;
 pub use change::Change;
 pub(crate) use declaration::Grant;
-pub use declaration::{Declaration, Family};
+pub use declaration::{Declaration, Family, Outlook};
 pub use members::Members;
 pub use preset::Preset;
 pub(crate) use reader::Reader;

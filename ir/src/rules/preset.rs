@@ -24,6 +24,9 @@ impl Preset {
     pub const ALL: &[Preset] =
         &[Preset::Go, Preset::August2026, Preset::September2026, Preset::October2026, Preset::November2026];
 
+    /// The newest state of go2cs that is modelled.
+    pub const LATEST: Preset = Preset::ALL[Preset::ALL.len() - 1];
+
     /// The name that `--rules` takes.
     pub fn name(self) -> &'static str {
         match self {
@@ -35,16 +38,36 @@ impl Preset {
         }
     }
 
+    /// The number of the release of go2cs that it stands for, which `--rules` takes too.
+    pub fn release(self) -> Option<&'static str> {
+        match self {
+            Preset::Go | Preset::September2026 => None,
+            Preset::August2026 => Some("1.23.1.6"),
+            Preset::October2026 => Some("1.26.10.1"),
+            Preset::November2026 => Some("1.26.11.1"),
+        }
+    }
+
+    /// Whether its costs were measured on .NET, and not read from go2cs's source.
+    pub fn is_measured(self) -> bool {
+        self == Preset::August2026
+    }
+
     /// What it stands for, in a sentence.
     pub fn summary(self) -> &'static str {
         match self {
             Preset::Go => "Go's own behaviour: every fix, with gc's layouts. Nothing is billed.",
-            Preset::August2026 => "go2cs at 402b780ef on .NET 10, as measured. It is the default.",
+            Preset::August2026 => {
+                "go2cs at 402b780ef on .NET 10, as measured. It is the default for Go 1.23."
+            }
             Preset::September2026 => "go2cs on 3 September 2026, from its design documents.",
             Preset::October2026 => {
-                "go2cs on 25 October 2026, from its design documents, less its stack buffer for `append`."
+                "go2cs on 25 October 2026, read from its source, less its stack buffer for `append`. It is the default \
+                 for Go 1.24."
             }
-            Preset::November2026 => "go2cs's release 1.26.11.1 of 19 November 2026, read from its source.",
+            Preset::November2026 => {
+                "go2cs on 19 November 2026, read from its source. It is the default for Go 1.26."
+            }
         }
     }
 
@@ -63,7 +86,10 @@ impl FromStr for Preset {
     type Err = RuleError;
 
     fn from_str(name: &str) -> Result<Self, RuleError> {
-        let preset = Preset::ALL.iter().copied().find(|preset| preset.name() == name);
+        let preset = Preset::ALL
+            .iter()
+            .copied()
+            .find(|preset| preset.name() == name || preset.release() == Some(name));
         preset.ok_or_else(|| RuleError::UnknownPreset(name.into()))
     }
 }

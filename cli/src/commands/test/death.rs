@@ -2,6 +2,7 @@
 
 use zhbox_driver::{Death, Session, is_benchmark};
 use zhbox_frontend::loader::Target;
+use zhbox_ir::RuleSet;
 use zhbox_vm::Stop;
 
 use crate::args::TestArgs;
@@ -51,7 +52,7 @@ fn note(death: &Death, of_subtests: &str, session: &Session, target: &Target, ar
 
 fn diff_command(test: Option<&str>, session: &Session, target: &Target, args: &TestArgs) -> String {
     let (build, options) = (&args.build, session.options());
-    let is_default = options.rules == Default::default();
+    let is_default = options.rules == RuleSet::new(session.toolchain().release.preset);
     let flags = [
         ("-run", test.map(|test| format!("^{test}$"))),
         ("--rules", build.rules.first().cloned().or((!is_default).then(|| options.rules.to_string()))),

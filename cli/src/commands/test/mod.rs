@@ -117,9 +117,9 @@ impl Run<'_> {
             }
             // A build's events come before the start.
             if !std::mem::replace(&mut self.package.has_started, true) {
-                test_json::print(&target.import_path, &TestEvent::Started)?;
+                test_json::print(&target.import_path, &TestEvent::Started, self.session)?;
             }
-            test_json::print(&target.import_path, &event)?;
+            test_json::print(&target.import_path, &event, self.session)?;
         }
         match event {
             TestEvent::Started => {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::json;
 use zhbox_costmodel::Cost;
-use zhbox_driver::budget::compare::{Agreement, Change, Fit, Reading, Row};
+use zhbox_driver::compare::{Agreement, Change, Fit, Reading, Row};
 
 use super::{Block, Report, movement_in_words};
 use crate::report::bill::{add_remainder, per_run, short_function};

@@ -10,8 +10,8 @@ mod go2cs;
 mod rebill;
 mod saved;
 
-use std::fs;
 use std::path::Path;
+use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
 use zhbox_costmodel::Cost;
@@ -20,7 +20,7 @@ use zhbox_costmodel::bill::Doubt;
 pub use self::changes::{Change, Move, changes};
 pub use self::fit::{Agreement, Fit, Row};
 pub use self::rebill::{Faults, Rebiller};
-use crate::{Error, Measured, Origin};
+use crate::{Error, Measured, Origin, Session};
 
 /// What a file holds.
 #[derive(Debug)]
@@ -37,6 +37,8 @@ pub struct Reading {
     pub package: String,
     pub name: String,
     pub call: u32,
+    /// What it was billed under, unless it is from a file that does not say.
+    pub setting: Option<Setting>,
     pub origin: Origin,
     pub runs: u64,
     pub total: Cost,
@@ -44,6 +46,31 @@ pub struct Reading {
     pub doubts: Vec<Doubt>,
     /// The dearest first.
     pub sites: Vec<SiteCost>,
+}
+
+/// The rules and the version of Go that made a bill.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setting {
+    pub rules: String,
+    pub go: String,
+}
+
+impl Setting {
+    pub fn of(session: &Session) -> Setting {
+        Setting { rules: session.options().rules.to_string(), go: session.toolchain().version.to_string() }
+    }
+
+    /// That of all these bills, if they record one and the same.
+    pub fn shared_by(bills: &[Reading]) -> Option<Setting> {
+        let setting = &bills.first()?.setting;
+        setting.clone().filter(|_| bills.iter().all(|it| it.setting == *setting))
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} on Go {}", self.rules, self.go)
+    }
 }
 
 /// One site of a [`Reading`].
@@ -110,6 +137,7 @@ impl From<&Measured> for Reading {
             package: package.clone(),
             name: name.clone(),
             call: *call,
+            setting: None,
             origin: *origin,
             runs: *runs,
             total: bill.total(),

@@ -9,7 +9,7 @@ use zhbox_vm::{Config, Stop};
 
 use super::Reading;
 use crate::test::top_level;
-use crate::{Call, Error, Origin, Session, TestEvent, Testing, in_parallel};
+use crate::{Call, Error, Origin, Session, TestEvent, Testing, in_parallel, replacements};
 
 /// Runs tests, benchmarks and functions by the names that readings give.
 pub struct Rebiller<'a> {
@@ -55,6 +55,12 @@ impl Rebiller<'_> {
     fn test(&self, session: &Session, target: &Target, wanted: &[&Reading]) -> Bills {
         if wanted.is_empty() || self.config.interrupt.load(Ordering::Relaxed) {
             return Bills::default();
+        }
+        if replacements::is_whole(&target.import_path) {
+            return (
+                Vec::new(),
+                Some(Error::Usage("zhbox replaces the package whole, so its tests cannot run".into())),
+            );
         }
         let (benchmarks, tests): (Vec<&Reading>, Vec<&Reading>) =
             wanted.iter().partition(|it| matches!(it.origin, Origin::Benchmark { .. }));

@@ -5,7 +5,7 @@ use serde_json::Value;
 use zhbox_costmodel::Cost;
 use zhbox_costmodel::bill::Doubt;
 
-use super::{Reading, SiteCost};
+use super::{Reading, Setting, SiteCost};
 use crate::Origin;
 
 /// An `allocs` event or a `cost` record.
@@ -18,6 +18,11 @@ struct Record {
     func: String,
     #[serde(rename = "Call")]
     call: Option<u32>,
+    /// Earlier releases recorded neither this nor the next.
+    #[serde(alias = "Rules")]
+    rules: Option<String>,
+    #[serde(alias = "GoVersion")]
+    go_version: Option<String>,
     #[serde(rename = "Runs")]
     runs: Option<u64>,
     #[serde(rename = "Of")]
@@ -61,6 +66,7 @@ impl From<Record> for Reading {
             package: record.package,
             name: record.func,
             call: record.call.unwrap_or(1),
+            setting: record.rules.zip(record.go_version).map(|(rules, go)| Setting { rules, go }),
             origin,
             runs: record.runs.unwrap_or(1).max(1),
             total: Cost { counted: record.counted, bytes: record.bytes },
