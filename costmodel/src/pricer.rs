@@ -68,6 +68,7 @@ impl<'p> Pricer<'p> {
                     _ => Cost::ZERO,
                 })
             }
+            Object::References(len) => Price::Fixed(uncounted(clr::array_size(Shape::REFERENCE.size, len))),
             Object::Elided(_) => Price::Fixed(Cost { counted: 1, bytes: 0 }),
             Object::OnStack { ref object, len } => {
                 Price::Fixed(Cost { bytes: 0, ..self.price(object, None)?.cost(len) })

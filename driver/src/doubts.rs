@@ -26,11 +26,16 @@ impl Host for Doubter<'_> {
 
     /// The host gets a doubt with its file and line, in place of a span that only the program can read.
     fn event(&mut self, event: Event) {
-        let Some(span) = (event.kind == DISTRUST).then(|| decode(&event.name)).flatten() else {
+        if event.kind != DISTRUST {
             return self.host.event(event);
+        }
+        // A replacement has named the file and the line itself.
+        let event = match decode(&event.name).map(|span| Location::of(self.program, span)) {
+            Some(Location { file, line, .. }) => {
+                Event { name: file.to_string(), number: line.into(), ..event }
+            }
+            None => event,
         };
-        let Location { file, line, .. } = Location::of(self.program, span);
-        let event = Event { name: file.to_string(), number: line.into(), ..event };
         if let Some(doubt) = doubt_of(&event).filter(|doubt| !self.doubts.contains(doubt)) {
             self.doubts.push(doubt);
             self.host.event(event);

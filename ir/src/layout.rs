@@ -66,6 +66,8 @@ pub struct Layouts<'p> {
     inline_arrays: bool,
     /// Whether a data word holds only pointers, as in gc. That is slower, and only `unsafe` can tell.
     gc_interfaces: bool,
+    /// Whether, on top of that, no two conversions to an interface share a copy.
+    keeps_identities: bool,
     layouts: RefCell<HashMap<TypeId, Layout>>,
     offsets: RefCell<HashMap<TypeId, Arc<[u64]>>>,
 }
@@ -77,7 +79,17 @@ impl<'p> Layouts<'p> {
         let gc_interfaces =
             packages.any(|it| !it.is_std && it.imports.keys().any(|path| &**path == "unsafe"));
         let (layouts, offsets) = Default::default();
-        Layouts { program, inline_arrays, gc_interfaces, layouts, offsets }
+        Layouts { program, inline_arrays, gc_interfaces, keeps_identities: false, layouts, offsets }
+    }
+
+    /// The same layouts, in which an interface's data word may tell which object it holds.
+    pub fn with_identities(self, keeps_identities: bool) -> Self {
+        Layouts { gc_interfaces: self.gc_interfaces || keeps_identities, keeps_identities, ..self }
+    }
+
+    /// Whether it does.
+    pub fn keeps_identities(&self) -> bool {
+        self.keeps_identities
     }
 
     /// Whether an interface holds a value of this type in its data word, and not the address of a copy.

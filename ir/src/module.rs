@@ -3,12 +3,12 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use zhbox_frontend::{PackageId, TypeId};
+use zhbox_frontend::TypeId;
 
 use crate::emit::{Emission, Library, Semantics};
 use crate::instruments::Instruments;
 use crate::layout::Layouts;
-use crate::lower;
+use crate::lower::{self, lower_whole};
 use crate::mir::{Func, Function, Object, Site};
 use crate::plan::Planner;
 use crate::symbols::Symbols;
@@ -26,7 +26,8 @@ impl<'p> Module<'p> {
     pub fn new(planner: &'p Planner<'_>) -> Self {
         let (program, emission) = (planner.program(), Emission::new(planner));
         let library = Library::from(planner.rules());
-        let layouts = Layouts::new(program, library.has_inline_arrays);
+        let layouts = Layouts::new(program, library.has_inline_arrays)
+            .with_identities(emission.keeps_identities(program));
         let symbols = Symbols::new(program, layouts, emission.hand_owned());
         Module { semantics: emission.semantics(), library, symbols, emission }
     }
@@ -60,12 +61,6 @@ impl<'p> Module<'p> {
     /// Whether a function follows go2cs's emission, as opposed to Go itself or hand-written C#.
     pub(crate) fn is_converted(&self, func: Func) -> bool {
         self.emission.converts(self.info(func))
-    }
-}
-
-fn lower_whole<'p>(symbols: &mut Symbols<'p>, emission: &mut Emission<'p>, package: PackageId) {
-    for func in symbols.members(package) {
-        lower::function(symbols, emission, func);
     }
 }
 

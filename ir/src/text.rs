@@ -175,6 +175,7 @@ impl Text<'_, '_> {
             Object::Boxed { ty, counted } => {
                 format!("{}boxed {}", mark(*counted), ty.map_or("value".into(), |ty| self.ty(ty)))
             }
+            Object::References(len) => format!("object[{len}]"),
             Object::Delegate => "delegate".into(),
             Object::DisplayClass(members) => {
                 let show = |member: &Member| match member {
@@ -194,6 +195,9 @@ impl Text<'_, '_> {
             }
             Object::Dynamic(Dynamic::Unwrapping { interface }) => {
                 format!("copy out of {}", self.ty(*interface))
+            }
+            Object::Dynamic(Dynamic::Call { interface, .. }) => {
+                format!("call through {}", self.ty(*interface))
             }
             Object::Work(work) => format!("work {:?}", work.name()),
             Object::OnStack { object, .. } => format!("{} on the stack", self.made(object)),

@@ -48,6 +48,7 @@ struct Allocs<'a> {
     counted: u64,
     bytes: u64,
     lower_bound: bool,
+    jit_saved: u64,
     of: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     steady: Option<bool>,
@@ -143,6 +144,7 @@ fn allocs<'a>(measured @ Measured { call, runs, bill, .. }: &'a Measured, sessio
         runs: *runs,
         counted: total.counted,
         bytes: total.bytes,
+        jit_saved: bill.jit_saved,
         of,
         steady,
         lower_bound: bill.is_lower_bound(),

@@ -65,7 +65,7 @@ func (v Value) object() *bridge.Type {
 func (v Value) marshalTo(t *rtype, context string) Value {
 	assigned := v.assignTo(t, context)
 	if !zhbox.Rule("go") && !bridge.Marshal(v.object(), t.clr) && !bridge.FixesGaps() {
-		zhbox.ChargeDoubt("go2cs's reflection may not know that these types are assignable")
+		zhbox.Distrust("go2cs's reflection may not know that these types are assignable")
 	}
 	return assigned
 }
@@ -79,7 +79,7 @@ func message(text string) any {
 // misuse comes before a panic over a wrong use. go2cs lets some pass, and words others in its own way.
 func misuse() {
 	if !bridge.FixesChecks() {
-		zhbox.ChargeDoubt("go2cs's reflection does not check its operands as Go's does")
+		zhbox.Distrust("go2cs's reflection does not check its operands as Go's does")
 	}
 }
 

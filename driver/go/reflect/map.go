@@ -103,7 +103,7 @@ func (it *MapIter) Reset(v Value) {
 		v.mustBe(Map, "Reset")
 	}
 	if !bridge.FixesGaps() {
-		zhbox.ChargeDoubt("go2cs's MapIter.Reset leaves the iterator where it was")
+		zhbox.Distrust("go2cs's MapIter.Reset leaves the iterator where it was")
 	}
 	*it = MapIter{m: v}
 }

@@ -201,7 +201,7 @@ func TypeFor[T any]() Type {
 		TypeOf(nil)
 		return TypeOf((*T)(nil)).Elem()
 	case t.kind == Array && !bridge.FixesTypes():
-		zhbox.ChargeDoubt("go2cs's TypeFor reads the length of an array that it has not constructed")
+		zhbox.Distrust("go2cs's TypeFor reads the length of an array that it has not constructed")
 	}
 	t.clr.Box()
 	return t.carrying(t.clr.TypeOf(nil)).canonical()

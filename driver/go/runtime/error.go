@@ -21,11 +21,18 @@ func (plainError) RuntimeError()  {}
 func (boundsError) RuntimeError() {}
 func (memoryError) RuntimeError() {}
 
-func (e errorString) Error() string { return "runtime error: " + string(e) }
+func (e errorString) text() string  { return "runtime error: " + string(e) }
 func (e plainError) Error() string  { return string(e) }
 func (e boundsError) Error() string { return "runtime error: " + e.text }
 func (memoryError) Error() string {
 	return "runtime error: invalid memory address or nil pointer dereference"
+}
+
+// Error is converted from Go's, so it makes its text anew.
+func (e errorString) Error() string {
+	text := e.text()
+	zhbox.ChargeText(len(text))
+	return text
 }
 
 // PanicNilError is what panic(nil) carries.

@@ -16,7 +16,12 @@ var lastMessage unsafe.Pointer
 //
 //zhbox:part-of panic
 func asMessage(err Error) any {
-	text := err.Error()
+	var text string
+	if constant, ok := err.(errorString); ok {
+		text = constant.text()
+	} else {
+		text = err.Error()
+	}
 	switch err.(type) {
 	case boundsError, *TypeAssertionError:
 		// A string is two bytes shorter than an array of as many units.

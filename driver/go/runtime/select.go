@@ -114,9 +114,6 @@ func chargeSelect(cases []selectCase) {
 		if c == nil {
 			continue
 		}
-		if cases[i].send {
-			zhbox.ChargeBoxed(c.elem)
-		}
 		live++
 		earlier := 0
 		for cases[earlier].c != cases[i].c {

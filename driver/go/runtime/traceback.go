@@ -184,6 +184,9 @@ func (f *Frames) Next() (frame Frame, more bool) {
 		}
 		if f.rest = f.rest[1:]; at != nil {
 			frame = Frame{pc, at.function, at.function.name, at.file, at.line, at.function.entry}
+			if hasPrefix(frame.Function, "runtime.") && !hasPrefix(frame.Function, "runtime.Caller") {
+				zhbox.ChargeDoubt("the stack on .NET has none of the frames of Go's runtime")
+			}
 			zhbox.ChargeText(len(frame.Function))
 			zhbox.ChargeText(len(frame.File))
 			if pc > frame.Entry {

@@ -8,10 +8,11 @@ use std::sync::OnceLock;
 
 use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::ExprKind;
-use zhbox_frontend::types::BasicKind;
+use zhbox_frontend::types::{BasicKind, Member};
 use zhbox_frontend::{PackageId, Program, Span, Type, TypeId};
 
 use super::Emission;
+use super::dynamic::{Holder, comparison};
 use crate::Rule;
 use crate::layout::Layouts;
 use crate::mir::{Dynamic, Object, Site};
@@ -73,14 +74,26 @@ impl<'p> Emission<'p> {
         Some(Records { program: symbols.program, emission: self, lower_whole }.objects(dynamic, span, ty))
     }
 
+    /// The interfaces that the package which declares `ty`, or its pointee, generates code for.
+    pub(super) fn recorded_at_home(
+        &mut self,
+        program: &'p Program,
+        ty: TypeId,
+        lower_whole: LowerWhole<'p>,
+    ) -> Vec<TypeId> {
+        let Some(package) = home(program, program.strip_pointer(ty).0) else { return Vec::new() };
+        Records { program, emission: self, lower_whole }.complete(package);
+        let pairs = self.pairs.found.get(&ty).into_iter().flatten();
+        pairs.filter(|pair| pair.0 == package).map(|pair| pair.1).collect()
+    }
+
     /// The Go interfaces that the C# type for `ty` implements by name, or derives from.
     pub fn bases(&mut self, program: &'p Program, ty: TypeId, lower_whole: LowerWhole<'p>) -> Vec<TypeId> {
         let mut pending = embedded(program, ty);
-        let has_methods = !program.is_interface(ty) && !program.method_set(ty).is_empty();
-        if let Some(package) = home(program, ty).filter(|_| has_methods) {
-            Records { program, emission: self, lower_whole }.complete(package);
-            let pairs = self.pairs.found.get(&ty).into_iter().flatten();
-            pending.extend(pairs.filter(|pair| pair.0 == package).map(|pair| pair.1));
+        let has_methods =
+            !program.is_interface(ty) && !program.strip_pointer(ty).1 && !program.method_set(ty).is_empty();
+        if has_methods {
+            pending.extend(self.recorded_at_home(program, ty, lower_whole));
         }
         let mut bases = Vec::new();
         while let Some(base) = pending.pop() {
@@ -103,43 +116,46 @@ struct Records<'a, 'p> {
 impl Records<'_, '_> {
     fn objects(&mut self, dynamic: Dynamic, span: Span, ty: TypeId) -> Vec<Object> {
         let program = self.program;
-        let base = program.behind_pointer(ty);
-        let class = |name, arguments: &[TypeId]| vec![Object::class(name, arguments)];
         match dynamic {
-            Dynamic::Equality => {
-                let has_operator = ty.as_basic().is_none_or(|kind| !is_compared_directly(kind));
-                let names = ["equality-lookup"].into_iter().chain(has_operator.then_some("equality-call"));
-                names.map(|name| Object::class(name, &[])).collect()
-            }
+            Dynamic::Equality => comparison(ty.as_basic().is_none_or(|kind| !is_compared_directly(kind))),
             Dynamic::Conversion { from } => {
                 let package = program.file_package(span.file);
                 self.complete(package);
                 let is_known =
                     self.emission.pairs.first.get(&(package, from)).is_some_and(|&first| first < span);
-                if is_known { Vec::new() } else { class("interface-adapter", &[]) }
+                if is_known { Vec::new() } else { vec![Holder::InterfaceAdapter.object()] }
             }
             Dynamic::Assertion { interface } => {
-                let mut packages = vec![
-                    home(program, base),
-                    home(program, interface),
-                    Some(program.file_package(span.file)),
-                ];
-                packages.extend(
-                    program.packages().iter().filter(|&&id| !program.package(id).is_std).map(|&id| Some(id)),
-                );
-                match (base != ty, self.is_recorded(ty, interface, &packages)) {
-                    (true, true) => class("pointer-adapter", &[]),
-                    (true, false) => class("generic-shell", &[base]),
-                    (false, _) if self.implements_by_name(ty, interface) => Vec::new(),
-                    (false, true) => class("value-adapter", &[ty]),
-                    (false, false) => class("object-shell", &[]),
-                }
+                self.holder(ty, interface, span).map(Holder::object).into_iter().collect()
             }
-            Dynamic::Unwrapping { interface } if base == ty && !self.implements_by_name(ty, interface) => {
+            Dynamic::Call { interface, method } => match self.holder(ty, interface, span) {
+                Some(Holder::ObjectShell) => reflective_call(program, method),
+                _ => Vec::new(),
+            },
+            Dynamic::Unwrapping { interface }
+                if program.pointee(ty).is_none() && !self.implements_by_name(ty, interface) =>
+            {
                 vec![Object::boxed(ty)]
             }
             Dynamic::Unwrapping { .. } => Vec::new(),
         }
+    }
+
+    /// What an assertion at `span` wraps around a `ty`, unless that implements the interface by name.
+    fn holder(&mut self, ty: TypeId, interface: TypeId, span: Span) -> Option<Holder> {
+        let program = self.program;
+        let base = program.behind_pointer(ty);
+        let own = program.packages().iter().filter(|&&id| !program.package(id).is_std).map(|&id| Some(id));
+        let near = [home(program, base), home(program, interface), Some(program.file_package(span.file))];
+        let packages: Vec<_> = near.into_iter().chain(own).collect();
+        Some(match (base != ty, self.is_recorded(ty, interface, &packages)) {
+            (true, true) => Holder::PointerAdapter,
+            (true, false) => Holder::GenericShell(base),
+            (false, _) if self.implements_by_name(ty, interface) => return None,
+            (false, true) => Holder::ValueAdapter(ty),
+            (false, false) if has_object_shell(program, interface) => Holder::ObjectShell,
+            (false, false) => Holder::GenericShell(ty),
+        })
     }
 
     /// Whether a type's own package makes it implement the interface, so that it needs no adapter.
@@ -211,6 +227,28 @@ fn own_pairs(program: &Program, package: PackageId) -> Vec<(TypeId, TypeId)> {
     pairs
 }
 
+/// The shell of `error` is written by hand, and a variadic method's span cannot be boxed.
+fn has_object_shell(program: &Program, interface: TypeId) -> bool {
+    let is_variadic = |method: &Member| program.signature(method.ty).is_some_and(|it| it.variadic);
+    interface != TypeId::ERROR && !program.method_set(interface).iter().any(is_variadic)
+}
+
+/// What an object shell boxes to call a method of this type.
+fn reflective_call(program: &Program, method: TypeId) -> Vec<Object> {
+    /// The most arguments that reflection takes beside the receiver, without a second array for all of them.
+    const FEW_ARGUMENTS: u64 = 3;
+    let signature = program.signature(method).expect("a method has one");
+    let count = signature.params.len() as u64;
+    let arrays = [(count > 0).then_some(count), (count > FEW_ARGUMENTS).then_some(count + 1)];
+    let result = match signature.results[..] {
+        [] => None,
+        [only] => Some(only),
+        _ => Some(program.tuple(&signature.results)),
+    };
+    let boxes = signature.params.iter().copied().chain(result).map(Object::boxed);
+    arrays.into_iter().flatten().map(Object::References).chain(boxes).collect()
+}
+
 /// `bool` and the sized integers have no `==` operator for reflection to find.
 fn is_compared_directly(kind: BasicKind) -> bool {
     kind.is_boolean()
@@ -218,7 +256,7 @@ fn is_compared_directly(kind: BasicKind) -> bool {
 }
 
 /// The package that declares a named type.
-fn home(program: &Program, ty: TypeId) -> Option<PackageId> {
+pub(super) fn home(program: &Program, ty: TypeId) -> Option<PackageId> {
     match program.ty(ty) {
         Type::Named(named) => program.object(named.object).package,
         _ => None,

@@ -73,8 +73,13 @@ pub fn is_taken_for_call<'p>(cx: &impl Lowering<'p>, selector: &Expr, base: &Exp
             && (cx.planner().receiver(func) != Receiver::Ref || is_taken_for_any_method(cx, base, member))
 }
 
-/// Whether go2cs takes a field's box for a pointer method even if the method would take a `ref`.
+/// Whether go2cs takes the box of a field or an element for a pointer method even if the method would take a `ref`.
 fn is_taken_for_any_method<'p>(cx: &impl Lowering<'p>, base: &Expr, member: &Member) -> bool {
+    if let ExprKind::Index { base: array, .. } = &base.kind
+        && cx.program().pointee(cx.ty(array)).is_some_and(|pointee| cx.is_named(pointee))
+    {
+        return true;
+    }
     let mut root = base;
     while !cx.is_pointer(cx.ty(root)) && cx.selected_field(root).is_some() {
         let ExprKind::Selector { base, .. } = &root.kind else { break };
@@ -86,7 +91,10 @@ fn is_taken_for_any_method<'p>(cx: &impl Lowering<'p>, base: &Expr, member: &Mem
         let path: Vec<_> = field_path(member).collect();
         let has_box =
             if is_pointer { !refs::is_ref(cx, root) } else { var.is_some_and(|var| has_box(cx, var)) };
-        return has_box && cx.hops_to_last_pointer(owner, &path) == 0;
+        // Another package cannot name an unexported field, and calls a forwarding method.
+        let here = cx.program().file_package(base.span.file);
+        let is_hidden = cx.program().fields(owner)[path[0]].package.is_some_and(|package| package != here);
+        return has_box && !is_hidden && cx.hops_to_last_pointer(owner, &path) == 0;
     }
     match root.id != base.id {
         true if is_pointer => !is_aliased_pointer(cx, root),

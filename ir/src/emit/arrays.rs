@@ -3,13 +3,13 @@
 //! All of this does nothing when the rules store arrays inline. A `written` type is the one in the source:
 //! go2cs cannot see the arrays behind a type parameter.
 
-use zhbox_frontend::ast::{Expr, ExprKind};
+use zhbox_frontend::ast::{self, Expr, ExprKind};
 use zhbox_frontend::types::Field;
 use zhbox_frontend::{Builtin, Mode, ObjectId, Type, TypeId};
 
 use super::context::{Emit, backing};
 use super::limits::can_take_apart;
-use super::{Lowering, addresses, boxes, declare, jit};
+use super::{Lowering, addresses, boxes, declare, equality, jit};
 use crate::Rule;
 use crate::build::{int, zero};
 use crate::layout::Class;
@@ -129,18 +129,21 @@ pub fn unfolded_length<'p>(cx: &mut impl Lowering<'p>, constant: &'p Expr) -> Op
     Some(header_length(cx, header, len))
 }
 
-/// Go folds `len` of an array. C# asks the array, which boxes a named one and may make its backing.
-pub fn lengths_in_constant<'p>(cx: &mut impl Lowering<'p>, constant: &'p Expr) {
+/// What C# evaluates of a constant. It asks an array for its `len`, which boxes a named one and may make its backing.
+pub fn parts_of_constant<'p>(cx: &mut impl Lowering<'p>, constant: &'p Expr) {
     match &constant.kind {
         _ if !cx.is_metered() || are_inline(cx) => {}
-        ExprKind::Paren(operand) | ExprKind::Unary { operand, .. } => lengths_in_constant(cx, operand),
-        ExprKind::Binary { left, right, .. } => {
+        ExprKind::Paren(operand) | ExprKind::Unary { operand, .. } => parts_of_constant(cx, operand),
+        ExprKind::Binary { op, left, right } => {
+            if matches!(op, ast::BinaryOp::Eq | ast::BinaryOp::Ne) {
+                equality::constants(cx, [left, right]);
+            }
             for operand in [left, right] {
-                cx.at(operand.span, |cx| lengths_in_constant(cx, operand));
+                cx.at(operand.span, |cx| parts_of_constant(cx, operand));
             }
         }
         ExprKind::Call { func, args, .. } => match (cx.info().mode(func.id), &args[..]) {
-            (Mode::Type, [operand]) => lengths_in_constant(cx, operand),
+            (Mode::Type, [operand]) => parts_of_constant(cx, operand),
             (Mode::Builtin(Builtin::Len | Builtin::Cap), [array])
                 if cx.info().constant(array.id).is_none() =>
             {
@@ -152,6 +155,8 @@ pub fn lengths_in_constant<'p>(cx: &mut impl Lowering<'p>, constant: &'p Expr) {
                         place = cx.spilled_copy(place);
                     }
                     header(cx, place);
+                } else if matches!(array.kind, ExprKind::Composite { .. }) {
+                    cx.operand(array);
                 }
             }
             _ => {}
@@ -182,7 +187,8 @@ pub(super) fn wraps_a_struct<'p>(cx: &impl Lowering<'p>, ty: TypeId) -> bool {
 }
 
 pub(super) fn is_constructed<'p>(cx: &impl Lowering<'p>, field: &Field) -> bool {
-    field.embedded && cx.is_metered() && cx.is_pointer(field.ty) || needs_construction(cx, field.ty)
+    let points_at_named = cx.program().pointee(field.ty).is_some_and(|pointee| cx.is_named(pointee));
+    field.embedded && cx.is_metered() && points_at_named || needs_construction(cx, field.ty)
 }
 
 /// Turns zero bytes into a variable's zero value. A box is always given `new T()`, which sets blank fields too.

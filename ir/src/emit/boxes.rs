@@ -7,7 +7,7 @@ use zhbox_frontend::{ObjectId, Symbol, Type, TypeId};
 
 use super::context::{Emit, backing};
 use super::stack::slots;
-use super::{Lowering, arrays, declare, nil};
+use super::{Lowering, arrays, declare, doubts, nil};
 use crate::Rule;
 use crate::build::{Storage, int, type_word, zero};
 use crate::layout::Class;
@@ -44,6 +44,8 @@ pub(super) enum Tag {
     Managed,
     /// `unsafe` has taken it from a pointer to this type.
     Erased(TypeId),
+    /// On an interface's data word: it has entered `any` inside the adapter for this interface.
+    Adapted(TypeId),
 }
 
 impl Tag {
@@ -58,6 +60,7 @@ impl Tag {
             Tag::Viewed(ty) => (4, type_word(ty)),
             Tag::Managed => (5, int(0)),
             Tag::Erased(ty) => (6, type_word(ty)),
+            Tag::Adapted(ty) => (7, type_word(ty)),
         };
         let shifted = cx.binary(BinaryOp::Shl, subject, int(VARIANT_BITS));
         cx.binary(BinaryOp::Or, shifted, int(variant))
@@ -248,6 +251,9 @@ pub(super) fn charge_array_element<'p, L: Lowering<'p>>(
 /// A pointer of one pointee as a `ty`, which has another. That of an array is a box over a copy of its header.
 pub fn convert<'p>(cx: &mut impl Lowering<'p>, pointer: Operand, from: TypeId, ty: TypeId) -> Operand {
     let to = cx.elem(ty);
+    if doubts::is_unchecked(cx) && matches!(cx.program().ty(from), Type::Struct(_)) {
+        doubts::result(cx, "go2cs converts a pointer to an unnamed struct by copying the struct");
+    }
     if cx.is_converted() && matches!(cx.layout(from).class, Class::Backed { .. }) {
         let array = cx.deref(pointer.clone(), from);
         let seen = arrays::seen_as(cx, array, to);

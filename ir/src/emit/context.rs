@@ -11,9 +11,12 @@ use super::stack::{Stack, slots};
 use super::verdicts::Verdicts;
 use super::{Emission, assumptions, jit};
 use crate::Rule;
-use crate::build::{Storage, Syntax, Values, boolean, int};
-use crate::mir::{Amount, Dynamic, Local, Object, Op, Operand, Operation, Place, Root, Site, SiteData};
+use crate::build::{Storage, Syntax, Values, Word, boolean};
+use crate::mir::{
+    Amount, Callee, Dynamic, Local, Object, Op, Operand, Operation, Place, Root, Site, SiteData,
+};
 use crate::plan::BodyPlan;
+use crate::symbols::{Flag, Hidden};
 
 /// What operations ask of the lowering: the meaning, in Go, of their operands.
 pub(crate) trait Lowering<'p>: Syntax<'p> {
@@ -183,6 +186,17 @@ pub(super) trait Emit<'p>: Lowering<'p> {
         self.not(was_reached)
     }
 
+    fn flag(&mut self, name: Flag) -> Place {
+        Place::new(Root::Global(self.symbols_mut().shared_flag(name)), TypeId::BOOL)
+    }
+
+    /// Calls a hidden method of the dynamic type of an interface, unless that is nil.
+    fn call_hidden(&mut self, interface: &Operand, method: Hidden, args: Vec<Operand>) {
+        let (dynamic, selector) =
+            (self.word(interface, Word::Type), self.symbols_mut().hidden_selector(method));
+        self.unless_zero(&dynamic, |cx| _ = cx.call(Callee::Method(interface.clone(), selector), args, &[]));
+    }
+
     fn site(&mut self, object: Object, subject: Option<ObjectId>) -> Site {
         let (span, func, operation) = (self.code().span, self.code().func, self.emitted().operation);
         self.symbols_mut().add_site(SiteData { object, operation, span, func, subject })
@@ -236,7 +250,7 @@ pub(super) trait Emit<'p>: Lowering<'p> {
 
     /// Charges for an `object[]` of this length.
     fn charge_references(&mut self, len: usize) {
-        self.charge_run(uncounted_backing(TypeId::ANY), int(len as u64));
+        self.charge(Object::References(len as u64));
     }
 }
 

@@ -7,14 +7,16 @@ use super::context::Emit;
 use super::limits::can_take_apart;
 use super::{Lowering, arrays, declare, nil};
 use crate::Rule;
-use crate::build::{Word, boolean, int, type_word};
+use crate::build::{Word, address_operand, boolean, int, type_word};
 use crate::layout::Class;
 use crate::mir::{BinaryOp, Block, Dynamic, Operand, Place, Rvalue};
+use crate::symbols::Hidden;
 
 declare! {
     INTERFACES "compare-interfaces": "err == io.EOF" => "AreEqual(err, io.EOF), which calls the operator by reflection";
     WRAPPERS "compare-named": "a == b, of a named string, bool, map or channel" => "Equals((object)a.m_value, (object)b.m_value)";
     ARRAYS "compare-arrays": "a == b, of arrays" => "a.Equals(b), which boxes each element";
+    ELEMENTS "compare-elements": "&s[i] == &t[j], of named slices" => "Ꮡ(s, i) == Ꮡ(t, j), which slices both";
     GENERIC "compare-generic": "a == b, of a type parameter" => "AreEqual<T>(a, b)";
 }
 
@@ -36,13 +38,41 @@ pub fn with_nil<'p>(cx: &mut impl Lowering<'p>, op: BinaryOp, value: Operand) ->
     nil::compare(cx, op, value)
 }
 
-/// The value of a side. A constant of a named string type is compared as a variable is, but a literal is a span.
+/// The value of a side. A named constant of a named string or boolean type is compared as a variable is.
 pub fn side<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr) -> Operand {
     let value = cx.operand(expr);
-    let is_wrapped = cx.is_metered()
-        && matches!(wrapper(cx, cx.ty(expr)), Some(Wrapper::Reflects))
-        && !matches!(expr.unparen().kind, ExprKind::Literal(_));
-    if is_wrapped { cx.eval(Rvalue::Use(value), cx.ty(expr)) } else { value }
+    if is_wrapped(cx, expr) { cx.eval(Rvalue::Use(value), cx.ty(expr)) } else { value }
+}
+
+/// A literal, `true` and `false` bind to the operator of the underlying type.
+fn is_wrapped<'p>(cx: &impl Lowering<'p>, side: &Expr) -> bool {
+    let is_predeclared = |object| cx.program().object(object).package.is_none();
+    cx.is_metered()
+        && wrapper(cx, cx.ty(side)).is_some()
+        && !matches!(side.unparen().kind, ExprKind::Literal(_))
+        && !cx.info().named_object(side).is_some_and(is_predeclared)
+}
+
+/// Go folds a comparison of two such constants, and C# does not.
+pub(super) fn constants<'p>(cx: &mut impl Lowering<'p>, sides: [&Expr; 2]) {
+    if sides.iter().all(|side| is_wrapped(cx, side)) {
+        charge_wrapper(cx, cx.ty(sides[0]));
+    }
+}
+
+/// Two boxes of elements are compared by their storage, which a named slice gives out as a boxed header. A pointer
+/// does not remember where it came from, so this sees only `&s[i] == &t[j]`.
+pub fn elements<'p>(cx: &mut impl Lowering<'p>, sides: [&Expr; 2]) {
+    let container = |side| match &address_operand(side)?.kind {
+        ExprKind::Index { base, .. } => Some(cx.ty(base)),
+        _ => None,
+    };
+    let [Some(left), Some(right)] = sides.map(container) else { return };
+    for ty in [left, right] {
+        if cx.is_named(ty) && cx.layout(ty).class == Class::Slice {
+            cx.bill(ELEMENTS, |cx| cx.charge_boxing(ty));
+        }
+    }
 }
 
 /// Generic code compares a struct or an array through a box, and a pointer as an interface.
@@ -92,8 +122,22 @@ fn charge_interfaces<'p>(cx: &mut impl Lowering<'p>, left: &Operand, right: &Ope
         }
         let [dynamic, other] = [left, right].map(|side| cx.word(side, Word::Type));
         let are_alike = cx.compare(BinaryOp::Eq, dynamic.clone(), other);
-        cx.when(are_alike, |cx| cx.charge_dynamic(Dynamic::Equality, dynamic));
+        cx.when(are_alike, |cx| {
+            cx.charge_dynamic(Dynamic::Equality, dynamic);
+            let other = cx.retype(right.clone(), TypeId::ANY);
+            cx.call_hidden(left, Hidden::Equals, vec![other]);
+        });
     });
+}
+
+/// The body of that operator, for the value `left`.
+pub fn operator<'p>(cx: &mut impl Lowering<'p>, left: Place) {
+    let (program, ty) = (cx.program(), left.ty);
+    let value = cx.take_signature(program.func_of(&[TypeId::ANY], &[], false)).remove(0);
+    if program.comparable(ty) && boxes_to_compare(cx, ty) {
+        let sides = [cx.load(left), cx.eval(Rvalue::Unwrap { value, ty }, ty)];
+        charge_values(cx, sides);
+    }
 }
 
 /// Charges for what `==` on two values of one type allocates.

@@ -8,6 +8,7 @@ use crate::Rule;
 use crate::build::{Storage, boolean};
 use crate::layout::Class;
 use crate::mir::{Amount, Const, Object, Operand, Place, Root, Step};
+use crate::symbols::Flag;
 
 /// The most bytes of elements in an array on the stack.
 const LARGEST_ARRAY: u64 = 512;
@@ -87,7 +88,7 @@ fn is_called_in_loop<'p>(cx: &mut impl Lowering<'p>) -> Option<Operand> {
 }
 
 fn loop_flag<'p>(cx: &mut impl Lowering<'p>, func: FuncId) -> Place {
-    Place::new(Root::Global(cx.symbols_mut().flag_of(func)), TypeId::BOOL)
+    cx.flag(Flag::InLoop(func))
 }
 
 /// Makes a call, and tells a callee that is inlined whether it lands in a loop.

@@ -19,11 +19,13 @@ pub(crate) mod defers;
 mod doubts;
 mod dynamic;
 pub(crate) mod equality;
+pub(crate) mod forwarding;
 pub(crate) mod funcs;
 pub(crate) mod headers;
 pub(crate) mod identity;
 pub(crate) mod interfaces;
 mod jit;
+pub(crate) mod keys;
 pub(crate) mod limits;
 pub(crate) mod literals;
 pub(crate) mod loops;
@@ -35,6 +37,7 @@ pub(crate) mod overloads;
 pub(crate) mod overwriting;
 mod pins;
 pub(crate) mod promotion;
+pub(crate) mod proxies;
 pub(crate) mod refs;
 mod reinterpret;
 pub(crate) mod replacements;
@@ -47,13 +50,15 @@ pub(crate) mod unsafe_ops;
 mod verdicts;
 pub(crate) mod work;
 
+use zhbox_frontend::Program;
+
 pub(crate) use self::context::{Frame, Lowering};
 pub use self::doubts::DISTRUST;
 pub use self::dynamic::usual_cases;
 pub use self::semantics::{Library, Semantics};
 use crate::instruments::Instruments;
 use crate::mir::{FuncInfo, Operation};
-use crate::plan::{Ownership, Planner, Unit};
+use crate::plan::{Ownership, Planner, Unit, has_interface_keys};
 use crate::symbols::HandOwned;
 
 /// Declares a family's operations, each as `CONSTANT "name": "Go" => "C#";`.
@@ -78,7 +83,9 @@ pub const FAMILIES: &[(&str, &[&Operation])] = &[
     ("Named and generic containers", headers::OPERATIONS),
     ("Strings", strings::OPERATIONS),
     ("Maps", maps::OPERATIONS),
+    ("Keys", keys::OPERATIONS),
     ("Interfaces", interfaces::OPERATIONS),
+    ("Type arguments", proxies::OPERATIONS),
     ("Equality", equality::OPERATIONS),
     ("Calls", calls::OPERATIONS),
     ("Func values", funcs::OPERATIONS),
@@ -112,6 +119,11 @@ impl<'p> Emission<'p> {
     pub fn new(planner: &'p Planner<'_>) -> Self {
         let (is_go, pairs) = (planner.rules().is_go(), adapters::Pairs::default());
         Emission { instruments: None, counts_operations: false, planner, is_go, pairs, slot_sites: 0 }
+    }
+
+    /// Whether a run must tell apart the objects that interfaces hold, as .NET does to find a key.
+    pub fn keeps_identities(&self, program: &Program) -> bool {
+        !self.is_go && has_interface_keys(program)
     }
 
     pub fn hand_owned(&self) -> HandOwned<'p> {

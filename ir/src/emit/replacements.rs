@@ -49,6 +49,11 @@ fn named(decl: &FuncDecl, directive: &str) -> Option<&'static crate::mir::Operat
     all_operations().find(|operation| operation.name == name)
 }
 
+/// A case of a `select` boxes the `ty` that it would send, whether or not it has a channel.
+pub fn offer<'p>(cx: &mut impl Lowering<'p>, ty: TypeId) {
+    cx.bill(SELECT, |cx| cx.charge_boxing(ty));
+}
+
 /// Expands a call if it is one of the model's.
 pub fn expand<'p>(cx: &mut impl Lowering<'p>, func: &'p Expr, args: &'p [Expr]) -> Option<Values> {
     let (program, info) = (cx.program(), cx.info());

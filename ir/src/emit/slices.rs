@@ -6,7 +6,7 @@ use zhbox_frontend::{Builtin, Mode, TypeId};
 use super::context::{Emit, TEXT, backing, uncounted_backing};
 use super::headers::{Headers, is_wrapped};
 use super::overwriting::{self, Source};
-use super::{Lowering, arrays, declare, jit, work};
+use super::{Lowering, arrays, declare, doubts, jit, promotion, work};
 use crate::Rule;
 use crate::build::{Word, int, zero};
 use crate::layout::Class;
@@ -63,10 +63,23 @@ fn appends_runes<'p>(cx: &impl Lowering<'p>, args: &[Expr]) -> bool {
         && args[1..].iter().enumerate().any(is_int)
 }
 
-/// The bytes that the overload makes of its runes.
-pub fn encode_runes<'p>(cx: &mut impl Lowering<'p>, args: &[Expr]) {
+/// The runes that the overload is given, if one may not be ASCII. The standard library appends only digits so.
+pub fn appended_runes<'p>(cx: &mut impl Lowering<'p>, args: &'p [Expr]) -> Option<(Operand, Vec<Operand>)> {
+    (appends_runes(cx, args) && doubts::is_unchecked(cx) && cx.lacks(Rule::FixNarrowArithmetic)).then(|| {
+        let (slice, mut runes) = (cx.operand(&args[0]), Vec::new());
+        for arg in &args[1..] {
+            let is_cast = runes.is_empty() && !matches!(arg.kind, ExprKind::Paren(_));
+            let value = if is_cast { cx.operand(arg) } else { promotion::uncast(cx, arg) };
+            runes.push(cx.convert_number(value, TypeId::INT32));
+        }
+        (slice, runes)
+    })
+}
+
+/// The bytes that the overload makes of its runes, which are `len` unless all are ASCII.
+pub fn encode_runes<'p>(cx: &mut impl Lowering<'p>, args: &[Expr], len: Option<Operand>) {
     if appends_runes(cx, args) {
-        cx.bill(RUNES, |cx| cx.charge_run(backing(TypeId::BYTE), int(args.len() as u64 - 1)));
+        cx.bill(RUNES, |cx| cx.charge_run(backing(TypeId::BYTE), len.unwrap_or(int(args.len() as u64 - 1))));
     }
 }
 

@@ -135,6 +135,7 @@ pub fn convert<'p>(cx: &mut impl Lowering<'p>, call: &'p Expr, arg: &'p Expr) ->
     match (cx.program().pointee(to), typed) {
         _ if points_at_header(cx, call) => return arrays::header_box(cx, address, to),
         (Some(pointee), source) => cx.bill(REINTERPRET, |cx| match source {
+            Some(source) if cx.ty(source) == to => {}
             Some(source) if cx.layout(pointee).size <= cx.layout(cx.elem(cx.ty(source))).size => {
                 cx.charge(Object::FieldBox(pointee));
             }

@@ -21,7 +21,7 @@ use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::{Expr, NodeId};
 use zhbox_frontend::{Info, ObjectId, Program, Span, TypeId};
 
-pub(crate) use func::function;
+pub(crate) use func::{function, lower_whole};
 
 use crate::build::{Build, Code, Storage, Values};
 use crate::emit::{self, Emission};

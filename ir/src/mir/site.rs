@@ -44,6 +44,8 @@ pub enum Object {
     /// A value of this type boxed by the CLR. It costs nothing if the type is a class already. With
     /// `None`, the type is [dynamic](super::Amount::Dynamic).
     Boxed { ty: Option<TypeId>, counted: bool },
+    /// An `object[]` of this length, which C# makes itself.
+    References(u64),
     /// A delegate.
     Delegate,
     /// The class that holds what a lambda captures.
@@ -99,7 +101,7 @@ impl Object {
     /// Where a bill files the object. For an instance of a class, the cost model's table says.
     pub fn kind(&self) -> Option<Kind> {
         Some(match self {
-            Object::Backing { .. } | Object::Elided(_) => Kind::Backing,
+            Object::Backing { .. } | Object::References(_) | Object::Elided(_) => Kind::Backing,
             Object::Dynamic(Dynamic::Assertion { .. } | Dynamic::Conversion { .. }) => Kind::Adapter,
             Object::Text { .. } => Kind::String,
             Object::Boxed { .. } | Object::Dynamic(_) => Kind::Boxing,
@@ -120,9 +122,12 @@ impl Object {
             Object::Box(ty) | Object::FieldBox(ty) | Object::ElementBox(ty) => show(ty),
             Object::Dynamic(Dynamic::Conversion { from }) => show(from),
             Object::Dynamic(Dynamic::Equality) => "== on interfaces".into(),
-            Object::Dynamic(Dynamic::Assertion { interface } | Dynamic::Unwrapping { interface }) => {
-                show(interface)
-            }
+            Object::Dynamic(
+                Dynamic::Assertion { interface }
+                | Dynamic::Unwrapping { interface }
+                | Dynamic::Call { interface, .. },
+            ) => show(interface),
+            Object::References(_) => format!("[]{}", show(&TypeId::ANY)),
             Object::Backing { element, .. } | Object::Elided(element) => format!("[]{}", show(element)),
             Object::Text { .. } => "string".into(),
             Object::Boxed { ty, .. } => ty.as_ref().map_or_else(|| "any".into(), show),
@@ -174,6 +179,8 @@ pub enum Dynamic {
     Assertion { interface: TypeId },
     /// Taking a value out of this interface, which boxes it anew if it is held by an adapter.
     Unwrapping { interface: TypeId },
+    /// A call of a method of this type, on the result of an assertion to this interface.
+    Call { interface: TypeId, method: TypeId },
 }
 
 /// A field of a display class.

@@ -7,7 +7,10 @@ use super::ref_params::whole_place;
 use super::tree::{Origin, Tree, Variable};
 use super::typing::Method;
 use super::{BodyPlan, LoopVariable, Planner, Receiver, Unit};
-use super::{arguments, boxes, captures, display_classes, escapes, forms, packs, pins, texts, views};
+use super::{
+    arguments, assertions, boxes, captures, display_classes, escapes, forms, packs, pins, texts, views,
+};
+use crate::Rule;
 
 pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
     let tree = &Tree::new(planner.program, unit);
@@ -22,6 +25,7 @@ pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
         forms: forms.by_node,
         defers_in_frame: planner.defers_in_frame(tree).clone(),
         element_holders: pins::element_holders(tree),
+        asserted_calls: assertions::calls(tree),
         ..BodyPlan::default()
     };
     super::string_twins::plan(planner, tree, &mut plan);
@@ -44,7 +48,9 @@ pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
         }
     }
     display_classes::plan(tree, &captures::sites(planner, tree, &storage), &mut plan);
-    plan.escapes = escapes::plan(planner, tree, &plan);
+    if planner.rules.has(Rule::JitEscape) {
+        plan.escapes = escapes::plan(planner, tree, &plan);
+    }
     plan
 }
 

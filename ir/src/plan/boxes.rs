@@ -45,9 +45,9 @@ pub(super) fn storage<'p>(
         Origin::Receiver => in_signature,
         Origin::Param(_) if !is_local => in_signature,
         Origin::Param(_) if !is_reference => shared,
+        Origin::Result if is_reference && !is_local => uses.own_address().or(shared),
         // In an initialiser go2cs looks for `&x` in the wrong body, so it boxes a copy at each `&`.
         _ if is_reference && matches!(tree.unit, Unit::Init(_)) => uses.receiver_box().or(shared),
-        Origin::Result if is_reference && !is_local => uses.own_address().or(shared),
         _ if is_reference => uses.own_address().or_else(|| uses.receiver_box()).or(shared),
         _ => escape,
     };

@@ -3,20 +3,22 @@
 //! It sees one method and what is inlined into it. An object escapes if it is stored in another or passed to a
 //! call that remains. Nothing in a loop goes on the stack, since each iteration would need an object of its own.
 
-use hashbrown::HashSet;
+use std::iter::successors;
+
+use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, Stmt, StmtKind};
 use zhbox_frontend::{FuncId, ObjectId, Span, Type};
 
 use super::inlining::{DEPTH, static_callee};
 use super::tree::{Origin, Tree, Variable, base_of, call_parts, position_in};
 use super::typing::Method;
-use super::{BodyPlan, Delegate, Planner, Unit};
+use super::{BodyPlan, Delegate, Param, Planner, Unit};
 
 /// The verdicts on one unit.
 #[derive(Debug, Default)]
 pub struct Escapes {
-    /// Stretches of source, each before those inside it, and whether control can come back to them.
-    regions: Vec<(Span, bool)>,
+    /// Stretches of source, each before those inside it.
+    regions: Vec<Region>,
     only_called: HashSet<Span>,
     /// The local arrays, and structs with arrays, that are only indexed and measured.
     pub only_indexed: Vec<ObjectId>,
@@ -24,10 +26,22 @@ pub struct Escapes {
     pub inlined: Option<FuncId>,
 }
 
+#[derive(Debug)]
+struct Region {
+    span: Span,
+    /// Whether control can come back to it.
+    repeats: bool,
+    /// The latest earlier region that had not ended where this one starts.
+    outer: Option<usize>,
+}
+
 impl Escapes {
     /// Whether a jump backwards spans this code.
     pub fn is_in_loop(&self, span: Span) -> bool {
-        self.regions.iter().rfind(|(region, _)| region.contains(span)).is_some_and(|&(_, repeats)| repeats)
+        let latest = self.regions.partition_point(|region| region.span.start <= span.start).checked_sub(1);
+        let mut outwards =
+            successors(latest, |&index| self.regions[index].outer).map(|index| &self.regions[index]);
+        outwards.find(|region| region.span.contains(span)).is_some_and(|region| region.repeats)
     }
 
     /// Whether the func or interface that is made of this expression is only called, or has only methods called.
@@ -40,9 +54,8 @@ pub(super) fn plan<'p>(planner: &Planner<'p>, tree: &Tree<'p>, plan: &BodyPlan) 
     let is_plain = |var: &&Variable| !plan.is_boxed(var.object) && matches!(var.origin, Origin::Statement(_));
     let arrays = tree.variables.iter().filter(is_plain).filter(|var| tree.program.nesting(var.ty).has_arrays);
     let only_indexed = arrays.filter(|var| every_use(tree, var, |mention| is_only_indexed(tree, mention)));
-    let only_called = tree
-        .exprs()
-        .filter(|expr| makes_object(tree, plan, expr) && is_only_called(planner, tree, expr, DEPTH));
+    let stays = |expr| calls_given(tree, expr).is_some_and(|params| planner.only_call(&params, DEPTH));
+    let only_called = tree.exprs().filter(|expr| makes_object(tree, plan, expr) && stays(expr));
     Escapes {
         regions: regions(tree),
         only_called: only_called.map(|expr| expr.span).collect(),
@@ -55,9 +68,9 @@ pub(super) fn plan<'p>(planner: &Planner<'p>, tree: &Tree<'p>, plan: &BodyPlan) 
     }
 }
 
-fn regions(tree: &Tree) -> Vec<(Span, bool)> {
+fn regions(tree: &Tree) -> Vec<Region> {
     let mut regions = Vec::new();
-    let mut labels = hashbrown::HashMap::new();
+    let mut labels = HashMap::new();
     for stmt in tree.stmts() {
         let from = |start| (Span { start, ..stmt.span }, true);
         match &stmt.kind {
@@ -83,7 +96,13 @@ fn regions(tree: &Tree) -> Vec<(Span, bool)> {
     // The literal itself is made where it stands, and only its inside is another method.
     regions.extend(literals.map(|literal| (Span { start: literal.span.start + 1, ..literal.span }, false)));
     regions.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
-    regions
+    let mut nested: Vec<Region> = Vec::with_capacity(regions.len());
+    for (span, repeats) in regions {
+        let mut outwards = successors(nested.len().checked_sub(1), |&index| nested[index].outer);
+        let outer = outwards.find(|&index| nested[index].span.end > span.start);
+        nested.push(Region { span, repeats, outer });
+    }
+    nested
 }
 
 fn is_recursive(tree: &Tree, results: &[Expr]) -> bool {
@@ -116,7 +135,7 @@ fn last_block(stmts: &[Stmt]) -> Option<(Span, bool)> {
     Some((first.span.to(last.span), false))
 }
 
-fn every_use<'p>(tree: &Tree<'p>, var: &Variable, is_harmless: impl Fn(&'p Expr) -> bool) -> bool {
+fn every_use<'p>(tree: &Tree<'p>, var: &Variable, mut is_harmless: impl FnMut(&'p Expr) -> bool) -> bool {
     tree.mentions(var.object).iter().all(|&mention| !tree.is_captured(var, mention) && is_harmless(mention))
 }
 
@@ -144,37 +163,51 @@ fn makes_object<'p>(tree: &Tree<'p>, plan: &BodyPlan, expr: &'p Expr) -> bool {
         || wanted.is_some_and(|ty| ty != tree.type_of(expr) && has_methods(ty))
 }
 
-fn is_only_called<'p>(planner: &Planner<'p>, tree: &Tree<'p>, value: &'p Expr, depth: usize) -> bool {
-    let value = tree.parenthesized(value);
-    let flows_into = |tree: &Tree<'p>, var: &Variable<'p>| {
-        // The JIT must know the class behind an interface to call its methods directly.
-        let may_change = matches!(tree.program.under(var.ty), Type::Func(_));
-        every_use(tree, var, |mention| match tree.assignment_to(mention) {
-            Some(_) => may_change,
-            None => depth > 0 && is_only_called(planner, tree, mention, depth - 1),
-        })
+/// The parameters that a value is given to, if the unit itself does nothing else with it but call it.
+fn calls_given<'p>(tree: &Tree<'p>, value: &'p Expr) -> Option<Vec<Param>> {
+    let mut params = Vec::new();
+    is_only_called(tree, value, &mut params, DEPTH).then_some(params)
+}
+
+/// The same for each parameter of the unit.
+pub(super) fn calls_given_parameters(tree: &Tree) -> HashMap<usize, Vec<Param>> {
+    let of_parameter = |var: &Variable| {
+        let (Origin::Param(index), None, mut params) = (var.origin, var.owner, Vec::new()) else {
+            return None;
+        };
+        let is_callable = matches!(tree.program.under(var.ty), Type::Func(_) | Type::Interface(_));
+        (is_callable && is_only_called_in(tree, var, &mut params, DEPTH)).then_some((index, params))
     };
+    tree.variables.iter().filter_map(of_parameter).collect()
+}
+
+fn is_only_called_in(tree: &Tree, var: &Variable, params: &mut Vec<Param>, depth: usize) -> bool {
+    // The JIT must know the class behind an interface to call its methods directly.
+    let may_change = matches!(tree.program.under(var.ty), Type::Func(_));
+    every_use(tree, var, |mention| match tree.assignment_to(mention) {
+        Some(_) => may_change,
+        None => depth > 0 && is_only_called(tree, mention, params, depth - 1),
+    })
+}
+
+fn is_only_called<'p>(tree: &Tree<'p>, value: &'p Expr, params: &mut Vec<Param>, depth: usize) -> bool {
+    let value = tree.parenthesized(value);
     let callee = tree.selector_on(value).unwrap_or(value);
     if let Some(call) = tree.call_on(callee) {
         return !tree.is_deferred(call);
     }
     if let Some(argument) = tree.argument_of(value) {
         if tree.is_conversion(argument.call) {
-            return is_only_called(planner, tree, argument.call, depth);
+            return is_only_called(tree, argument.call, params, depth);
         }
-        let Some(inlined) = static_callee(tree, argument.call).and_then(|func| planner.inlined(func)) else {
-            return false;
-        };
-        let param = inlined
-            .variables
-            .iter()
-            .find(|var| matches!(var.origin, Origin::Param(index) if index == argument.index));
-        return param.is_some_and(|param| flows_into(&inlined, param));
+        let param = static_callee(tree, argument.call).map(|func| Param { func, index: argument.index });
+        params.extend(param);
+        return param.is_some();
     }
     let is_compared =
         |parent: &Expr| matches!(parent.kind, ExprKind::Binary { op: BinaryOp::Eq | BinaryOp::Ne, .. });
     tree.parent_expr(value).is_some_and(is_compared) && matches!(tree.under(value), Type::Func(_))
-        || receiving_variable(tree, value).is_some_and(|var| flows_into(tree, var))
+        || receiving_variable(tree, value).is_some_and(|var| is_only_called_in(tree, var, params, depth))
 }
 
 /// The local that an expression is assigned to, or is the initial value of.

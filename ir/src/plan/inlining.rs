@@ -1,12 +1,13 @@
 //! Which functions .NET's JIT inlines. It weighs their IL, for which the size of their syntax stands in here.
 
+use hashbrown::HashMap;
 use zhbox_frontend::ast::visit::{Node, walk_block};
 use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, StmtKind};
-use zhbox_frontend::{Builtin, FuncId, Mode, Type};
+use zhbox_frontend::{Builtin, FuncId, Mode, Program, Type};
 
 use super::tree::{Tree, call_parts};
 use super::typing::Method;
-use super::{Ownership, Planner, Unit};
+use super::{Ownership, Param, Planner, Unit, escapes};
 
 /// The most expressions and statements in a function that is inlined. It is fitted to measurements.
 const MOST_NODES: usize = 40;
@@ -15,58 +16,89 @@ const MOST_BRANCHES: usize = 3;
 /// How many levels of inlining are followed.
 pub(super) const DEPTH: usize = 3;
 
-impl<'p> Planner<'p> {
+/// What a copy of a function brings into its caller.
+#[derive(Default)]
+pub(super) struct Inlinee {
+    /// Whether it boxes a header for `len` or `cap`.
+    measures_header: bool,
+    callees: Vec<FuncId>,
+    /// The parameters that it only calls, each with those that it gives the value to.
+    called: HashMap<usize, Vec<Param>>,
+}
+
+impl Inlinee {
+    pub fn new(tree: &Tree) -> Self {
+        if !matches!(tree.unit, Unit::Func(func) if is_small(tree.program, func)) {
+            return Inlinee::default();
+        }
+        let is_wrapped =
+            |expr| matches!(tree.program.ty(tree.type_of(expr)), Type::Named(_) | Type::Param(_));
+        Inlinee {
+            measures_header: tree.exprs().any(|expr| tree.is_measured(expr) && is_wrapped(expr)),
+            callees: tree.exprs().filter_map(|expr| static_callee(tree, expr)).collect(),
+            called: escapes::calls_given_parameters(tree),
+        }
+    }
+}
+
+impl Planner<'_> {
     /// Whether an inlined call of `func` brings along the header that `len` or `cap` boxes.
     pub fn inlines_header(&self, func: FuncId) -> bool {
         self.inlines_header_within(func, DEPTH)
     }
 
     fn inlines_header_within(&self, func: FuncId, depth: usize) -> bool {
-        let Some(tree) = self.inlined(func).filter(|_| depth > 0) else { return false };
-        let is_wrapped =
-            |expr| matches!(self.program.ty(tree.type_of(expr)), Type::Named(_) | Type::Param(_));
-        tree.exprs().any(|expr| {
-            tree.is_measured(expr) && is_wrapped(expr)
-                || static_callee(&tree, expr)
-                    .is_some_and(|callee| self.inlines_header_within(callee, depth - 1))
+        self.inlinee(func, depth).is_some_and(|it| {
+            it.measures_header
+                || it.callees.iter().any(|&callee| self.inlines_header_within(callee, depth - 1))
         })
     }
 
-    /// The syntax of a function, if its callers get a copy of it.
-    pub(super) fn inlined(&self, func: FuncId) -> Option<Tree<'p>> {
-        self.is_inlined(func).then(|| Tree::new(self.program, Unit::Func(func)))
+    /// Whether each of these parameters belongs to a function that is inlined, and does nothing with it but call it.
+    pub(super) fn only_call(&self, params: &[Param], depth: usize) -> bool {
+        params.iter().all(|param| {
+            let onward = self.inlinee(param.func, depth).and_then(|it| it.called.get(&param.index));
+            onward.is_some_and(|onward| self.only_call(onward, depth - 1))
+        })
+    }
+
+    fn inlinee(&self, func: FuncId, depth: usize) -> Option<&Inlinee> {
+        (depth > 0 && self.is_inlined(func)).then(|| &self.summary(Unit::Func(func)).inlinee)
     }
 
     pub(super) fn is_inlined(&self, func: FuncId) -> bool {
-        if self.program.func_decl(func).body.is_none() || self.ownership(func) != Ownership::Converted {
-            return false;
-        }
-        // Its prologue, which unpacks the span, is too much IL already.
-        if self.program.signature(self.program.func_header(func).ty).is_some_and(|it| it.variadic) {
-            return false;
-        }
-        let body = self.program.body(func);
-        let (mut nodes, mut branches, mut is_plain) = (0, 0, body.diagnostics.is_empty());
-        walk_block(&body.block, &mut |node| {
-            nodes += 1;
-            match node {
-                Node::Stmt(stmt) => match stmt.kind {
-                    StmtKind::If(_) => branches += 1,
-                    StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Goto(_) => is_plain = false,
-                    StmtKind::Switch(_) | StmtKind::TypeSwitch(_) | StmtKind::Select(_) => is_plain = false,
-                    StmtKind::Defer(_) | StmtKind::Go(_) => is_plain = false,
-                    _ => {}
-                },
-                Node::Expr(expr) => match expr.kind {
-                    ExprKind::Binary { op: BinaryOp::LogicalAnd | BinaryOp::LogicalOr, .. } => branches += 1,
-                    ExprKind::FuncLit(_) => is_plain = false,
-                    _ => is_plain = is_plain && body.info.mode(expr.id) != Mode::Builtin(Builtin::Recover),
-                },
-            }
-            is_plain && nodes <= MOST_NODES
-        });
-        is_plain && nodes <= MOST_NODES && branches <= MOST_BRANCHES
+        self.program.func_decl(func).body.is_some()
+            && self.ownership(func) == Ownership::Converted
+            && is_small(self.program, func)
     }
+}
+
+fn is_small(program: &Program, func: FuncId) -> bool {
+    // Its prologue, which unpacks the span, is too much IL already.
+    if program.signature(program.func_header(func).ty).is_some_and(|it| it.variadic) {
+        return false;
+    }
+    let body = program.body(func);
+    let (mut nodes, mut branches, mut is_plain) = (0, 0, body.diagnostics.is_empty());
+    walk_block(&body.block, &mut |node| {
+        nodes += 1;
+        match node {
+            Node::Stmt(stmt) => match stmt.kind {
+                StmtKind::If(_) => branches += 1,
+                StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Goto(_) => is_plain = false,
+                StmtKind::Switch(_) | StmtKind::TypeSwitch(_) | StmtKind::Select(_) => is_plain = false,
+                StmtKind::Defer(_) | StmtKind::Go(_) => is_plain = false,
+                _ => {}
+            },
+            Node::Expr(expr) => match expr.kind {
+                ExprKind::Binary { op: BinaryOp::LogicalAnd | BinaryOp::LogicalOr, .. } => branches += 1,
+                ExprKind::FuncLit(_) => is_plain = false,
+                _ => is_plain = is_plain && body.info.mode(expr.id) != Mode::Builtin(Builtin::Recover),
+            },
+        }
+        is_plain && nodes <= MOST_NODES
+    });
+    is_plain && nodes <= MOST_NODES && branches <= MOST_BRANCHES
 }
 
 /// The function or method that a call is bound to at compile time.

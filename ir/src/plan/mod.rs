@@ -7,6 +7,7 @@
 
 mod addresses;
 mod arguments;
+mod assertions;
 mod bit_casts;
 mod body;
 mod borrowing;
@@ -28,6 +29,7 @@ mod holders;
 mod initializers;
 mod inline_arrays;
 mod inlining;
+mod interface_keys;
 mod overrides;
 mod package;
 mod packs;
@@ -53,6 +55,7 @@ pub use contract::Record;
 pub use escapes::Escapes;
 pub use explain::{Step, Topic};
 pub use holders::Holders;
+pub use interface_keys::has_interface_keys;
 pub use reason::{Cause, Reason, Subject};
 pub use stack::{
     AppendBuffer, Appends, Compiler, Fate, Remarks, SMALL_BUFFER, Shape, Slots, StackCensus, StackSite, Twin,

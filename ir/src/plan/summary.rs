@@ -4,6 +4,7 @@ use zhbox_frontend::FuncId;
 
 use super::globals::AddressedGlobal;
 use super::hoisting::HoistableUse;
+use super::inlining::Inlinee;
 use super::receivers::ReceiverUses;
 use super::ref_params::{CallerVeto, ParamUses};
 use super::tree::Tree;
@@ -15,6 +16,7 @@ pub(super) struct Summary {
     pub caller_vetoes: Vec<CallerVeto>,
     pub addressed_globals: Vec<AddressedGlobal>,
     pub hoistable: Vec<HoistableUse>,
+    pub inlinee: Inlinee,
     /// The functions and methods that a unit of a test file mentions.
     pub mentioned_by_test: Vec<FuncId>,
 }
@@ -29,6 +31,7 @@ impl Summary {
             caller_vetoes: ref_params::caller_vetoes(tree),
             addressed_globals: globals::addressed_globals(tree),
             hoistable: hoisting::hoistable_uses(tree),
+            inlinee: Inlinee::new(tree),
             mentioned_by_test: if is_test { hoisting::mentioned_funcs(tree) } else { Vec::new() },
         }
     }

@@ -131,7 +131,9 @@ impl<'a, 'p> Operators<'a, 'p> {
                 ExprKind::Index { base, .. } => base.id == operand.id,
                 ExprKind::Call { func, .. } => match (tree.info.mode(func.id), tree.under(parent)) {
                     (Mode::Type, Type::Slice(TypeId::BYTE)) => is_string_literal(operand),
-                    (mode, _) => matches!(mode, Mode::Builtin(Builtin::Panic | Builtin::Len)),
+                    // A sum is a C# string there, which `panic` converts.
+                    (Mode::Builtin(Builtin::Panic), _) => is_string_literal(operand.unparen()),
+                    (mode, _) => mode == Mode::Builtin(Builtin::Len),
                 },
                 _ => false,
             },

@@ -217,6 +217,7 @@ pub struct BodyPlan {
     pub(super) defers_in_frame: HashSet<NodeId>,
     pub(super) holders: HashSet<ObjectId>,
     pub(super) element_holders: HashSet<ObjectId>,
+    pub(super) asserted_calls: HashSet<NodeId>,
     /// What the JIT can keep on the stack.
     pub escapes: super::Escapes,
 }
@@ -226,6 +227,11 @@ impl BodyPlan {
     /// `&x` of a variable that does not makes a box over a copy.
     pub fn is_boxed(&self, var: ObjectId) -> bool {
         self.boxed.contains_key(&var)
+    }
+
+    /// Whether a selector picks a method of what an assertion has given.
+    pub fn is_asserted(&self, selector: NodeId) -> bool {
+        self.asserted_calls.contains(&selector)
     }
 
     /// Whether a rules file took the variable's box away, so that `&x` still asks for it.

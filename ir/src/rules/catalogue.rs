@@ -973,6 +973,18 @@ catalogue! {
         summary: "`<<=` and `>>=` can shift all bits out.",
         defect: "the count is taken modulo 32 or 64",
     }
+    FixReflectTypes "fix-reflect-types" fix() {
+        summary: "A type that `reflect` describes keeps its name, and the lengths of its arrays.",
+        defect: "`reflect` has lost a name or an array's length here",
+    }
+    FixReflectGaps "fix-reflect-gaps" fix() {
+        summary: "All functions of `reflect` work, such as `Append`, `MakeFunc` and `SliceOf`.",
+        defect: "go2cs lacks this part of `reflect`",
+    }
+    FixReflectChecks "fix-reflect-checks" fix() {
+        summary: "`reflect` refuses what Go's refuses, such as reading an unexported field.",
+        defect: "`reflect` does not check its operand here as Go's does",
+    }
     FixNanElements "fix-nan-elements" fix() {
         summary: "Arrays that hold a NaN are unequal.",
         defect: "two NaN elements are taken for equal",

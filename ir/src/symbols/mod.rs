@@ -32,7 +32,7 @@ pub struct Symbols<'p> {
     by_origin: HashMap<Origin, Func>,
     globals: PrimaryMap<Global, GlobalData>,
     by_object: HashMap<ObjectId, Global>,
-    flags: HashMap<FuncId, Global>,
+    flags: HashMap<Flag, Global>,
     sites: PrimaryMap<Site, SiteData>,
     selectors: PrimaryMap<Selector, (Symbol, Option<PackageId>)>,
     by_name: HashMap<(Symbol, Option<PackageId>), Selector>,
@@ -61,6 +61,32 @@ pub(crate) enum Origin {
         selector: Selector,
         from_interface: bool,
     },
+}
+
+/// Something that a run notes for itself.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Flag {
+    /// The call of this function that is under way has been inlined into a loop.
+    InLoop(FuncId),
+    /// Some key of this type may have had the hash of another.
+    Collides(TypeId),
+}
+
+/// A method that C# gives every type. It only charges for what that allocates, and no Go source can name it.
+#[derive(Clone, Copy)]
+pub(crate) enum Hidden {
+    /// It takes an `any` that holds the same type.
+    Equals,
+    Hash,
+}
+
+impl Hidden {
+    fn name(self) -> &'static str {
+        match self {
+            Hidden::Equals => "operator ==",
+            Hidden::Hash => "hash code",
+        }
+    }
 }
 
 impl<'p> Symbols<'p> {
@@ -129,9 +155,22 @@ impl<'p> Symbols<'p> {
         *self.by_name.entry((name, package)).or_insert_with(|| self.selectors.push((name, package)))
     }
 
+    pub(crate) fn hidden_selector(&mut self, method: Hidden) -> Selector {
+        self.selector(Symbol::intern(method.name()), None)
+    }
+
+    pub(crate) fn hidden_method(&self, selector: Selector) -> Option<Hidden> {
+        [Hidden::Equals, Hidden::Hash]
+            .into_iter()
+            .find(|it| it.name() == self.selector_name(selector).as_str())
+    }
+
     /// What an interface call runs when the dynamic type is `ty`. It takes the data word, then the arguments.
     pub fn method_entry(&mut self, ty: TypeId, selector: Selector) -> Option<Func> {
-        self.method_func(ty, selector, true)
+        match self.hidden_method(selector) {
+            Some(_) => Some(self.intern(Origin::Method { ty, selector, from_interface: true })),
+            None => self.method_func(ty, selector, true),
+        }
     }
 
     /// The method expression `ty.M`. It takes a value of `ty`, then the arguments.
@@ -225,10 +264,10 @@ impl<'p> Symbols<'p> {
         self.globals.push(GlobalData { name: "flag".into(), ty: TypeId::BOOL })
     }
 
-    /// The one such flag that a function shares with its callers.
-    pub(crate) fn flag_of(&mut self, func: FuncId) -> Global {
-        let flag = self.flags.get(&func).copied().unwrap_or_else(|| self.add_flag());
-        *self.flags.entry(func).or_insert(flag)
+    /// One such flag that all functions share.
+    pub(crate) fn shared_flag(&mut self, name: Flag) -> Global {
+        let flag = self.flags.get(&name).copied().unwrap_or_else(|| self.add_flag());
+        *self.flags.entry(name).or_insert(flag)
     }
 
     /// The variable whose storage a package-level one uses, and that storage.

@@ -14,6 +14,9 @@ type Field struct {
 }
 
 func (t *Type) Fields() []Field {
+	if t.pkg == "sync" {
+		zhbox.ChargeDoubt("go2cs writes the types of package sync by hand, with other fields")
+	}
 	if t.fields == nil {
 		t.fields = make([]Field, t.Number)
 		for i := range t.fields {

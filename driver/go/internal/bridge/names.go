@@ -46,7 +46,7 @@ func (t *Type) Name() string {
 func (t *Type) PkgPath() string {
 	if !t.isNamed && !FixesTypes() {
 		if t.Kind == zhbox.Struct && t.Number > 0 {
-			zhbox.ChargeDoubt("go2cs gives an unnamed struct the package that first spells it")
+			zhbox.Distrust("go2cs gives an unnamed struct the package that first spells it")
 		}
 		return ""
 	}

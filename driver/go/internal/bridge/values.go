@@ -68,7 +68,7 @@ func (t *Type) ZeroValue(sized bool) {
 // LeaveUnconstructed is for a value that C# makes as default(T), so that any array in it has no elements.
 func (t *Type) LeaveUnconstructed() {
 	if t.needsConstructing() && !FixesTypes() {
-		zhbox.ChargeDoubt("go2cs's reflection makes this value without its arrays")
+		zhbox.Distrust("go2cs's reflection makes this value without its arrays")
 	}
 }
 

@@ -11,6 +11,14 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn append(&mut self, call: &'p Expr, args: &'p [Expr], spread: bool) -> Operand {
         let ty = self.ty(call);
         let elem = self.elem(ty);
+        if !spread && let Some((slice, runes)) = emit::slices::appended_runes(self, args) {
+            let runes = self.pack(self.program.slice_of(TypeId::INT32), runes);
+            let text = self.runtime("runesToString", [runes]).remove(0);
+            let len = self.word(&text, Word::Len);
+            emit::slices::encode_runes(self, args, Some(len));
+            emit::slices::append(self, &args[0], Some(args.len() - 1));
+            return self.append_all(slice, text);
+        }
         if !spread {
             let signature = Signature {
                 params: [ty].into_iter().chain((1..self.arity(args)).map(|_| elem)).collect(),
@@ -19,7 +27,7 @@ impl<'p> Lowerer<'_, 'p> {
             let mut values =
                 self.argument_list(args, &signature, false, |this, _, arg, ty| this.owned(arg, ty));
             let slice = values.remove(0);
-            emit::slices::encode_runes(self, args);
+            emit::slices::encode_runes(self, args, None);
             emit::slices::append(self, &args[0], Some(values.len()));
             return self.extend(call, slice, int(values.len() as u64), |this, data, len| {
                 for (offset, value) in (0..).zip(values) {
@@ -44,6 +52,12 @@ impl<'p> Lowerer<'_, 'p> {
             });
         }
         let source = self.operand(&args[1]);
+        self.append_all(slice, source)
+    }
+
+    /// Appends the elements of a slice or a string.
+    fn append_all(&mut self, slice: Operand, source: Operand) -> Operand {
+        let elem = self.elem(self.type_of(&slice));
         let (from, count) = (self.word(&source, Word::Data), self.word(&source, Word::Len));
         self.extend(call, slice, count.clone(), |this, data, len| {
             let to = this.offset(data, len, elem);

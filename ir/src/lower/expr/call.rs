@@ -50,6 +50,8 @@ impl<'p> Lowerer<'_, 'p> {
             emit::calls::spread_copy(self, slice);
         }
         emit::calls::hand_over(self, func, declared, args, &operands);
+        emit::interfaces::call(self, func, &target);
+        emit::proxies::call(self, func, declared, args);
         self.at_bracket(func, |this| {
             emit::stack::twins::invoke(this, call.span, target, operands, &signature.results)
         })
@@ -141,7 +143,7 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// The slice of a call's variadic arguments.
-    fn pack(&mut self, ty: TypeId, elements: Vec<Operand>) -> Operand {
+    pub(super) fn pack(&mut self, ty: TypeId, elements: Vec<Operand>) -> Operand {
         if elements.is_empty() {
             return zero(ty);
         }

@@ -13,7 +13,7 @@ impl<'p> Lowerer<'_, 'p> {
 
     pub(in crate::lower) fn map_and_key(&mut self, map: &'p Expr, key: &'p Expr) -> (Operand, Operand) {
         let ty = self.key_and_value(self.ty(map)).0;
-        (self.operand(map), emit::maps::key(self, key, ty))
+        (self.operand(map), emit::keys::key(self, key, ty))
     }
 
     pub(super) fn make_map(&mut self, ty: TypeId, hint: Option<Operand>) -> Operand {

@@ -70,7 +70,7 @@ impl<'p> Lowerer<'_, 'p> {
         }
         match value.as_bytes() {
             Some(bytes) => emit::strings::literal(self, expr.id, bytes),
-            None => emit::arrays::lengths_in_constant(self, expr),
+            None => emit::arrays::parts_of_constant(self, expr),
         }
         Some(self.constant(value, self.ty(expr)))
     }
@@ -150,6 +150,7 @@ impl<'p> Lowerer<'_, 'p> {
             return self.eval(Rvalue::Interface { ty: self.type_of(&value), value }, ty);
         }
         self.at(expr.span, |this| {
+            emit::interfaces::keep_adapter(this, &value, ty);
             let types = [this.type_of(&value), ty];
             let result =
                 emit::stack::slots::boxing(this, expr.span, types, |this| this.coerce(value.clone(), ty));

@@ -101,6 +101,7 @@ impl<'p> Lowerer<'_, 'p> {
             }
             ast::BinaryOp::Eq | ast::BinaryOp::Ne => {
                 let (first, second) = if self.is_nil(left) { (right, left) } else { (left, right) };
+                emit::equality::elements(self, [left, right]);
                 let first = emit::equality::side(self, first);
                 self.compare_expr(op.into(), first, second)
             }

@@ -79,7 +79,7 @@ impl<'p> Lowerer<'_, 'p> {
     /// An index, a bound or a size, widened to 64 bits.
     pub(in crate::lower) fn index(&mut self, expr: &'p Expr) -> Operand {
         if let Some(value) = self.info().constant(expr.id).and_then(|value| value.as_i128()) {
-            emit::arrays::lengths_in_constant(self, expr);
+            emit::arrays::parts_of_constant(self, expr);
             return int(value as u64);
         }
         let value = emit::promotion::uncast(self, expr);

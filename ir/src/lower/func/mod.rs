@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 
 use zhbox_frontend::ast::visit::Node;
 use zhbox_frontend::ast::{Block, NodeId};
-use zhbox_frontend::{Diagnostic, FuncId, FuncVars, Info, ObjectId, TypeId};
+use zhbox_frontend::{Diagnostic, FuncId, FuncVars, Info, ObjectId, PackageId, TypeId};
 
 pub(super) use closure::Captures;
 
@@ -48,6 +48,13 @@ pub(crate) fn function<'p>(
         };
         symbols.define(func, function)
     })
+}
+
+/// Lowers all that a package declares.
+pub(crate) fn lower_whole<'p>(symbols: &mut Symbols<'p>, emission: &mut Emission<'p>, package: PackageId) {
+    for func in symbols.members(package) {
+        function(symbols, emission, func);
+    }
 }
 
 /// Builds a function that has no syntax. Unless `build` returns values, it returns nothing.

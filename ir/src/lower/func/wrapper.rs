@@ -2,14 +2,15 @@
 
 use zhbox_frontend::TypeId;
 
+use super::lower_whole;
 use crate::layout::WORD;
 use crate::lower::expr::Base;
 use crate::lower::prelude::*;
 use crate::mir::{BinaryOp, Rvalue, Selector, Terminator, Ty};
+use crate::symbols::Hidden;
 
 impl Lowerer<'_, '_> {
     pub(super) fn method_wrapper(&mut self, ty: TypeId, selector: Selector, from_interface: bool) {
-        let member = self.symbols.method(ty, selector).expect("the method is in the set");
         let is_direct = self.symbols.layouts.is_direct(ty);
         let receiver = if !from_interface || is_direct && self.layout(ty).size == WORD {
             let local = self.add_param(Ty::Value(ty));
@@ -26,6 +27,13 @@ impl Lowerer<'_, '_> {
             let value = self.eval(Rvalue::Unwrap { value: interface, ty }, ty);
             self.spill(value)
         };
+        let Some(member) = self.symbols.method(ty, selector) else {
+            return match self.symbols.hidden_method(selector).expect("any other method is in the set") {
+                Hidden::Equals => emit::equality::operator(self, receiver),
+                Hidden::Hash => emit::keys::hash_method(self, receiver),
+            };
+        };
+        let takes_boxes = !from_interface || emit::forwarding::takes_boxes(self, ty, member, lower_whole);
         let is_pointer = self.program.pointee(ty).is_some();
         if is_pointer && member.path.is_empty() {
             let pointer = self.read(receiver.clone());
@@ -39,7 +47,7 @@ impl Lowerer<'_, '_> {
         } else {
             Base::Place(receiver)
         };
-        self.forward(member.ty, |this| this.select_method(base, member, true));
+        self.forward(member.ty, |this| this.select_method(base, member, takes_boxes));
     }
 
     /// Makes the rest of this function take the parameters of `signature`, and pass them on.

@@ -66,7 +66,7 @@ impl<'p> Lowerer<'_, 'p> {
             && emit::order::reads_map_last(self, earlier, has_calls)
         {
             let (map, key) = (self.place(base), self.key_and_value(self.ty(base)).0);
-            let (map, key) = (self.pin(map), emit::maps::key(self, &indices[0], key));
+            let (map, key) = (self.pin(map), emit::keys::key(self, &indices[0], key));
             return Destination::EntryAt { map, key: self.snapshot(key) };
         }
         match self.destination(target) {
@@ -204,7 +204,7 @@ impl<'p> Lowerer<'_, 'p> {
                 let right = right_value(self);
                 // A division that panics leaves no new key behind. A shift does.
                 if matches!(op, ast::BinaryOp::Div | ast::BinaryOp::Rem)
-                    || emit::maps::is_searched_twice(self, &key)
+                    || emit::keys::are_charged(self, &key)
                 {
                     let left = self.map_lookup(map.clone(), key.clone()).0;
                     let result = self.arithmetic(op, left, right, operands);

@@ -83,6 +83,9 @@ impl<'p> Lowerer<'_, 'p> {
             let first = self.spill(records.clone());
             let record = self.unchecked(first, int(index), record_ty);
             let buffer = self.borrow(case.buffer.clone());
+            if case.is_send {
+                emit::replacements::offer(self, case.buffer.ty);
+            }
             for (field, value) in
                 [case.channel.clone(), buffer, boolean(case.is_send)].into_iter().enumerate()
             {

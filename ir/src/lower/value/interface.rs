@@ -16,7 +16,10 @@ impl Lowerer<'_, '_> {
             return self.retype(value, interface);
         }
         emit::interfaces::enter(self, ty, interface);
-        self.eval(Rvalue::Interface { ty: emit::identity::dynamic_type(self, ty), value }, interface)
+        let ty = emit::identity::dynamic_type(self, ty);
+        let result = self.eval(Rvalue::Interface { ty, value: value.clone() }, interface);
+        emit::keys::give_identity(self, &value, &result);
+        result
     }
 
     /// Whether an interface, whose type word is `dynamic`, holds a `ty`.
