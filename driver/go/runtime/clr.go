@@ -32,3 +32,19 @@ func hasDelegateOf(have, want zhbox.Type) bool {
 	_, _, method := zhbox.MethodOf(have, 0)
 	return method == 0 && (name == "" || name[len(name)-1] != ']')
 }
+
+// doubtLookalike comes before an interface that holds a have is asked for want, an unnamed array or struct. C# does not
+// see an array's length, and converts between unnamed structs by the names of their fields.
+func doubtLookalike(have, want zhbox.Type) {
+	if have == 0 || have == want || zhbox.KindOf(have) != zhbox.KindOf(want) || zhbox.Underlying(have) != have {
+		return
+	}
+	haveElem, _, _ := zhbox.Shape(have)
+	if wantElem, _, _ := zhbox.Shape(want); haveElem == wantElem {
+		zhbox.Distrust("go2cs may take an unnamed array or struct for another that looks like it")
+	}
+}
+
+func crashNegativeSize() {
+	crash("ArgumentOutOfRangeException", "the size of a new map is negative")
+}

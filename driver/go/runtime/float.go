@@ -36,7 +36,7 @@ func complexDiv(n, d complex128) complex128 {
 		scale := e + ratio*c
 		x, y = (a*ratio+b)/scale, (b*ratio-a)/scale
 	}
-	if x == x || y == y {
+	if x == x || y == y || !zhbox.Rule("fix-complex-division") {
 		return complex(x, y)
 	}
 	zero := 0.0

@@ -129,7 +129,17 @@ type Func struct {
 	entry uintptr
 }
 
+// hasFuncs reports whether there is a table of functions. What go2cs does for later releases of Go is not known.
+func hasFuncs() bool { return !hasPrefix(Version(), "go1.23") || zhbox.Rule("fix-func-for-pc") }
+
 func FuncForPC(pc uintptr) *Func {
+	if !hasFuncs() {
+		return nil
+	}
+	return funcForPC(pc)
+}
+
+func funcForPC(pc uintptr) *Func {
 	if at := locate(pc); at != nil {
 		return at.function
 	}
@@ -179,11 +189,11 @@ func (f *Frames) Next() (frame Frame, more bool) {
 	for len(f.rest) > 0 {
 		pc := f.rest[0]
 		at := locate(pc)
-		if at != nil && frame.Func != nil {
+		if at != nil && frame.PC != 0 {
 			return frame, true
 		}
 		if f.rest = f.rest[1:]; at != nil {
-			frame = Frame{pc, at.function, at.function.name, at.file, at.line, at.function.entry}
+			frame = Frame{pc, FuncForPC(pc), at.function.name, at.file, at.line, at.function.entry}
 			if hasPrefix(frame.Function, "runtime.") && !hasPrefix(frame.Function, "runtime.Caller") {
 				zhbox.ChargeDoubt("the stack on .NET has none of the frames of Go's runtime")
 			}

@@ -126,7 +126,7 @@ func (c *common) markHelper() {
 		c.helpers = map[string]bool{}
 	}
 	for _, pc := range callers(2, 1) {
-		c.helpers[runtime.FuncForPC(pc).Name()] = true
+		c.helpers[funcForPC(pc).Name()] = true
 	}
 }
 
@@ -140,7 +140,7 @@ func (c *common) site() string {
 search:
 	for test := c; test != nil; test, stack = test.parent, test.creator {
 		for _, pc := range stack {
-			name := runtime.FuncForPC(pc).Name()
+			name := funcForPC(pc).Name()
 			if pkg, _, _ := strings.Cut(name, "."); pkg == "testing" || pkg == "runtime" || pkg == "reflect" {
 				continue
 			}
@@ -152,7 +152,7 @@ search:
 	if found == 0 {
 		return ""
 	}
-	file, line := runtime.FuncForPC(found).FileLine(found)
+	file, line := funcForPC(found).FileLine(found)
 	if !options.fullPath {
 		file = file[strings.LastIndexByte(file, '/')+1:]
 	}
@@ -261,3 +261,6 @@ func (c *common) Setenv(key, value string) {
 		}
 	})
 }
+
+//go:linkname funcForPC runtime.funcForPC
+func funcForPC(pc uintptr) *runtime.Func

@@ -38,19 +38,35 @@ pub fn with_nil<'p>(cx: &mut impl Lowering<'p>, op: BinaryOp, value: Operand) ->
     nil::compare(cx, op, value)
 }
 
-/// The value of a side. A named constant of a named string or boolean type is compared as a variable is.
+/// The value of a side. A constant of a named string or boolean type is compared as a variable is.
 pub fn side<'p>(cx: &mut impl Lowering<'p>, expr: &'p Expr) -> Operand {
     let value = cx.operand(expr);
     if is_wrapped(cx, expr) { cx.eval(Rvalue::Use(value), cx.ty(expr)) } else { value }
 }
 
-/// A literal, `true` and `false` bind to the operator of the underlying type.
+/// A literal binds to the operator of the underlying type.
 fn is_wrapped<'p>(cx: &impl Lowering<'p>, side: &Expr) -> bool {
-    let is_predeclared = |object| cx.program().object(object).package.is_none();
     cx.is_metered()
         && wrapper(cx, cx.ty(side)).is_some()
         && !matches!(side.unparen().kind, ExprKind::Literal(_))
-        && !cx.info().named_object(side).is_some_and(is_predeclared)
+}
+
+/// Whether a type is a named string or boolean, which takes its hash and its `Equals` from .NET's `ValueType`.
+pub(super) fn is_plain_wrapper<'p>(cx: &impl Lowering<'p>, ty: TypeId) -> bool {
+    cx.is_named(ty) && cx.program().basic(ty).is_some_and(|kind| kind.is_string() || kind.is_boolean())
+}
+
+/// Compares two values as `any`, which had these `types`. Against `any`, a pointer is compared as a C# reference.
+pub fn mixed<'p>(
+    cx: &mut impl Lowering<'p>,
+    op: BinaryOp,
+    types: [TypeId; 2],
+    sides: [Operand; 2],
+) -> Operand {
+    let is_any = |ty| cx.program().is_interface(ty) && !cx.has_methods(ty);
+    let is_by_reference = types.into_iter().any(is_any) && types.into_iter().any(|ty| cx.is_pointer(ty));
+    let [left, right] = sides;
+    if is_by_reference { cx.compare(op, left, right) } else { compare(cx, op, left, right) }
 }
 
 /// Go folds a comparison of two such constants, and C# does not.

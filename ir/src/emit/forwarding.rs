@@ -1,7 +1,7 @@
 //! The code that go2cs generates between an interface and a promoted method.
 
-use zhbox_frontend::types::{Member, MemberKind};
-use zhbox_frontend::{Type, TypeId};
+use zhbox_frontend::TypeId;
+use zhbox_frontend::types::{Field, Member, MemberKind};
 
 use super::Lowering;
 use super::adapters::{LowerWhole, home};
@@ -30,19 +30,21 @@ pub fn takes_boxes<'p>(
         && cx.emission_mut().recorded_at_home(program, ty, lower_whole).iter().any(has_method)
 }
 
-/// The generator goes from struct to struct for as long as each embeds exactly one, and it can read their source.
+/// The generator follows embedded values for as long as each struct has exactly one, and it can read their source.
 fn is_followed_by_adapter<'p>(cx: &impl Lowering<'p>, ty: TypeId, member: &Member) -> bool {
     let program = cx.program();
     let Some(mut owner) = program.pointee(ty) else { return false };
-    let is_struct = |ty| matches!(program.under(ty), Type::Struct(_));
+    let is_hop = |field: &&Field| {
+        let is_value = !cx.is_pointer(field.ty) && !program.is_interface(field.ty);
+        field.embedded && is_value && cx.is_named(field.ty) && program.type_args(field.ty).is_empty()
+    };
     let package = home(program, owner);
     for index in field_path(member) {
         let fields = program.fields(owner);
-        let embedded = fields.iter().filter(|field| field.embedded && is_struct(field.ty)).count();
-        owner = fields[index].ty;
-        if embedded != 1 || !is_struct(owner) || !program.type_args(owner).is_empty() {
+        if !is_hop(&&fields[index]) || fields.iter().filter(is_hop).count() > 1 {
             return false;
         }
+        owner = fields[index].ty;
         if home(program, owner) != package {
             return matches!(member.kind, MemberKind::Method { pointer_receiver: true, .. });
         }

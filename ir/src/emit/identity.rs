@@ -4,7 +4,7 @@ use zhbox_frontend::ast::{CaseClause, ChanDir, Expr};
 use zhbox_frontend::{Type, TypeId};
 
 use super::context::Emit;
-use super::{Lowering, funcs};
+use super::{Lowering, doubts, funcs};
 use crate::Rule;
 use crate::build::{type_word, zero};
 use crate::mir::{BinaryOp, Block, Operand, Rvalue};
@@ -29,6 +29,9 @@ pub fn dynamic_type<'p>(cx: &impl Lowering<'p>, ty: TypeId) -> TypeId {
 /// Whether the type word `dynamic` passes for the concrete type `ty`.
 pub fn is<'p>(cx: &mut impl Lowering<'p>, dynamic: &Operand, ty: TypeId) -> Operand {
     let program = cx.program();
+    if matches!(program.ty(ty), Type::Array { .. } | Type::Struct(_)) && cx.lacks(Rule::FixTypeIdentity) {
+        cx.runtime("doubtLookalike", [dynamic.clone(), type_word(ty)]);
+    }
     let alike = match *program.ty(ty) {
         Type::Chan { elem, .. } if cx.lacks(Rule::FixTypeIdentity) => {
             [ChanDir::Both, ChanDir::Send, ChanDir::Recv].map(|dir| program.chan_of(dir, elem)).to_vec()
@@ -41,6 +44,15 @@ pub fn is<'p>(cx: &mut impl Lowering<'p>, dynamic: &Operand, ty: TypeId) -> Oper
     let tests: Vec<_> =
         alike.iter().map(|&ty| cx.compare(BinaryOp::Eq, dynamic.clone(), type_word(ty))).collect();
     tests.into_iter().reduce(|one, other| cx.binary(BinaryOp::Or, one, other)).expect("a type is like itself")
+}
+
+/// C# has a type for each spelling of an unnamed struct. Only an assertion converts between those.
+pub fn doubt_spelling<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, holds: Operand) {
+    let is_unnamed_struct = matches!(cx.program().ty(ty), Type::Struct(fields) if !fields.is_empty());
+    if is_unnamed_struct && cx.lacks(Rule::FixTypeIdentity) {
+        let reason = "go2cs may take two spellings of an unnamed struct for two types";
+        cx.when(holds, |cx| doubts::result(cx, reason));
+    }
 }
 
 /// go2cs follows `case int` with `case int32` unless the switch has one, and `case uint` likewise. This jumps to

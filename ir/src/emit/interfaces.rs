@@ -7,7 +7,7 @@ use super::adapters::{Bridge, bridge, inherits};
 use super::boxes::Tag;
 use super::context::Emit;
 use super::dynamic::Holder;
-use super::{Lowering, arrays, declare, nil};
+use super::{Lowering, arrays, declare, identity, nil};
 use crate::Rule;
 use crate::build::{Target, Word};
 use crate::mir::{BinaryOp, Callee, Dynamic, Object, Operand};
@@ -102,6 +102,7 @@ pub fn assert<'p>(cx: &mut impl Lowering<'p>, value: &Operand, ty: TypeId) {
 
 /// A type switch tries the case `ty`, and takes it if `holds`.
 pub fn try_case<'p>(cx: &mut impl Lowering<'p>, value: &Operand, ty: TypeId, holds: Operand) {
+    identity::doubt_spelling(cx, ty, holds.clone());
     if may_be_message(cx, value, ty) {
         return cx.when(holds, |cx| _ = cx.runtime("takeString", [value.clone()]));
     }

@@ -44,10 +44,8 @@ pub fn are_charged<'p>(cx: &impl Lowering<'p>, key: &Operand) -> bool {
     let ty = cx.type_of(key);
     cx.is_metered()
         && can_take_apart(cx, ty)
-        && match cx.layout(ty).class {
-            Class::Struct | Class::Backed { .. } | Class::Interface => true,
-            class => class == Class::String && ty != TypeId::STRING,
-        }
+        && (matches!(cx.layout(ty).class, Class::Struct | Class::Backed { .. } | Class::Interface)
+            || equality::is_plain_wrapper(cx, ty))
 }
 
 /// Charges for hashing a key, and for each comparison with a key of the map.
@@ -55,6 +53,9 @@ pub(super) fn charge_search<'p>(cx: &mut impl Lowering<'p>, map: &Operand, key: 
     cx.bill(SEARCH, |cx| {
         let entry = cx.eval(Rvalue::MapLookup { map: map.clone(), key: key.clone() }, TypeId::UNSAFE_POINTER);
         let place = cx.spill(key.clone());
+        if equality::is_plain_wrapper(cx, place.ty) {
+            cx.charge_boxing(place.ty);
+        }
         charge_hash(cx, place.clone());
         charge_collisions(cx, map, place.clone(), &entry);
         cx.unless_zero(&entry, |cx| match cx.program().is_interface(place.ty) {
@@ -78,11 +79,9 @@ pub fn hash_method<'p>(cx: &mut impl Lowering<'p>, value: Place) {
 /// Generated code hashes the parts of a value as objects.
 fn charge_hash<'p>(cx: &mut impl Lowering<'p>, value: Place) {
     match *cx.program().under(value.ty) {
-        Type::Struct(ref fields) if !fields.is_empty() => cx.charge_references(fields.len()),
-        Type::Basic(kind) if kind.is_string() && value.ty != TypeId::STRING => {
-            cx.charge_references(1);
-            cx.charge_boxing(TypeId::STRING);
-        }
+        Type::Struct(ref fields) if fields.is_empty() => cx.charge_boxing(value.ty),
+        Type::Struct(ref fields) => cx.charge_references(fields.len()),
+        Type::Basic(kind) if kind.is_string() && cx.is_named(value.ty) => cx.charge_boxing(TypeId::STRING),
         Type::Interface(_) => {
             let interface = cx.load(value.clone());
             cx.call_hidden(&interface, Hidden::Hash, Vec::new());
@@ -191,7 +190,7 @@ fn fingerprint<'p>(cx: &mut impl Lowering<'p>, key: Place) -> Operand {
 
 /// A search compares its key with each other one of the same hash, from the latest back to its own `entry`.
 fn charge_collisions<'p, L: Lowering<'p>>(cx: &mut L, map: &Operand, key: Place, entry: &Operand) {
-    if cx.layout(key.ty).class == Class::String {
+    if equality::is_plain_wrapper(cx, key.ty) {
         return;
     }
     let scan = |cx: &mut L| {

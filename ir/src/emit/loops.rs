@@ -35,6 +35,15 @@ pub fn is_shared<'p>(cx: &impl Lowering<'p>, var: ObjectId) -> bool {
     (!cx.is_converted() || boxes::is_boxed(cx, var)) && !is_renewed(cx, var)
 }
 
+/// The box of a `range` variable is given a constructed value, which the element then replaces.
+pub fn construct_boxed<'p>(cx: &mut impl Lowering<'p>, var: ObjectId) {
+    let written = cx.program().object_type(var);
+    if cx.is_metered() && boxes::is_boxed(cx, var) && arrays::needs_construction(cx, written) {
+        let wasted = cx.temp(cx.var_type(var));
+        arrays::construct(cx, wasted, written);
+    }
+}
+
 /// The enumerator over `value`, that of `subject`, which is neither an array nor a function.
 pub fn enumerate<'p>(cx: &mut impl Lowering<'p>, subject: &Expr, value: &Operand) {
     let ty = cx.ty(subject);

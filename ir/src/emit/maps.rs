@@ -4,6 +4,7 @@ use zhbox_frontend::TypeId;
 
 use super::context::Emit;
 use super::{Lowering, arrays, assumptions, declare, keys};
+use crate::Rule;
 use crate::build::int;
 use crate::mir::{BinaryOp, Object, Operand, Rvalue};
 
@@ -20,6 +21,10 @@ pub fn room_for_literal<'p>(cx: &impl Lowering<'p>, entries: usize) -> Option<Op
 /// A new map, with a table if it is asked for room.
 pub fn make<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, room: Option<Operand>) {
     let (key, value) = cx.key_and_value(ty);
+    if let Some(room) = room.as_ref().filter(|room| room.local().is_some() && cx.lacks(Rule::FixMakeCheck)) {
+        let is_negative = cx.compare_zero(BinaryOp::Lt, room);
+        cx.when(is_negative, |cx| cx.raise("crashNegativeSize", []));
+    }
     cx.bill(MAKE, |cx| {
         cx.charge_class("map", &[key, value]);
         if let Some(room) = room {

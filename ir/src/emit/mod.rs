@@ -19,6 +19,7 @@ pub(crate) mod defers;
 mod doubts;
 mod dynamic;
 pub(crate) mod equality;
+pub(crate) mod floats;
 pub(crate) mod forwarding;
 pub(crate) mod funcs;
 pub(crate) mod headers;
@@ -50,7 +51,7 @@ pub(crate) mod unsafe_ops;
 mod verdicts;
 pub(crate) mod work;
 
-use zhbox_frontend::Program;
+use zhbox_frontend::{PackageId, Program};
 
 pub(crate) use self::context::{Frame, Lowering};
 pub use self::doubts::DISTRUST;
@@ -111,6 +112,8 @@ pub(crate) struct Emission<'p> {
     /// Whether the rules are Go itself, which has no plan and no bill.
     is_go: bool,
     pairs: adapters::Pairs,
+    /// Found on first need.
+    late_packages: Option<Vec<PackageId>>,
     /// How many sites have been given a slot, which numbers them.
     slot_sites: u64,
 }
@@ -118,7 +121,15 @@ pub(crate) struct Emission<'p> {
 impl<'p> Emission<'p> {
     pub fn new(planner: &'p Planner<'_>) -> Self {
         let (is_go, pairs) = (planner.rules().is_go(), adapters::Pairs::default());
-        Emission { instruments: None, counts_operations: false, planner, is_go, pairs, slot_sites: 0 }
+        Emission {
+            instruments: None,
+            counts_operations: false,
+            planner,
+            is_go,
+            pairs,
+            slot_sites: 0,
+            late_packages: None,
+        }
     }
 
     /// Whether a run must tell apart the objects that interfaces hold, as .NET does to find a key.

@@ -1,7 +1,7 @@
 //! The order of evaluation: where Go's specification leaves it open and C#'s does not, and where go2cs changes it.
 
 use zhbox_frontend::ast::visit::{Node, for_each_child, walk};
-use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind};
+use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, Range};
 use zhbox_frontend::limits::with_stack;
 use zhbox_frontend::{FuncId, Mode, ObjectId, Type, TypeId};
 
@@ -65,6 +65,13 @@ pub fn assigns_one_by_one<'p>(cx: &impl Lowering<'p>, targets: &'p [Expr], value
         && targets.iter().all(fits_tuple)
         && earlier.iter().enumerate().any(is_reused);
     !is_tuple && cx.lacks(Rule::FixParallelAssign)
+}
+
+/// Whether `for i, s[i] = range …` assigns its key before it finds the place of its value.
+pub fn binds_one_by_one<'p>(cx: &impl Lowering<'p>, range: &'p Range) -> bool {
+    let key = range.key.as_ref().and_then(|key| cx.variable(key));
+    key.zip(range.value.as_ref()).is_some_and(|(key, value)| mentions(cx, value, key))
+        && cx.lacks(Rule::FixParallelAssign)
 }
 
 fn mentions<'p>(cx: &impl Lowering<'p>, expr: &'p Expr, var: ObjectId) -> bool {

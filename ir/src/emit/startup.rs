@@ -1,10 +1,13 @@
-//! Setting a package's variables, which are the static fields of a class.
+//! Starting a package: its variables are the static fields of a class, and its `init` functions wait for its first use.
 
-use zhbox_frontend::{InitId, PackageId};
+use zhbox_frontend::{InitId, PackageId, Program};
 
 use super::Lowering;
 use super::context::Emit;
-use crate::Rule;
+use crate::build::boolean;
+use crate::mir::Callee;
+use crate::symbols::{Flag, Origin};
+use crate::{Rule, plan};
 
 /// The initialisers of a package that run, in order. go2cs's standard library is known to bear its order, and
 /// keeps Go's, so that its tables can wait until they are needed.
@@ -25,6 +28,43 @@ pub fn initializers<'p>(cx: &mut impl Lowering<'p>, package: PackageId) -> Vec<I
         }
     }
     order
+}
+
+/// The packages that start only when they are used. A blank import is a use by the importer's own start.
+fn late_packages<'p>(cx: &mut impl Lowering<'p>) -> Vec<PackageId> {
+    if cx.emission().late_packages.is_none() {
+        let program = cx.program();
+        let mut late = if cx.is_go() { Vec::new() } else { plan::late_packages(program) };
+        late.retain(|&package| {
+            let first = program.func_decl(program.init_funcs(package)[0]).name.span;
+            cx.at(first, |cx| !cx.has(Rule::FixLazyInit))
+        });
+        cx.emission_mut().late_packages = Some(late);
+    }
+    cx.emission().late_packages.clone().unwrap_or_default()
+}
+
+/// Whether a package is left out of the program's start.
+pub fn is_late<'p>(cx: &mut impl Lowering<'p>, package: PackageId) -> bool {
+    late_packages(cx).contains(&package)
+}
+
+/// Starts those of the packages that the code in hand `uses` which have waited for that.
+pub fn start_used<'p>(cx: &mut impl Lowering<'p>, uses: impl FnOnce(&'p Program) -> Vec<PackageId>) {
+    let late = late_packages(cx);
+    if late.is_empty() {
+        return;
+    }
+    for package in uses(cx.program()).into_iter().filter(|package| late.contains(package)) {
+        let flag = cx.flag(Flag::Started(package));
+        let has_started = cx.load(flag.clone());
+        let is_first = cx.not(has_started);
+        cx.when(is_first, |cx| {
+            cx.store(flag, boolean(true));
+            let start = cx.symbols_mut().intern(Origin::Package(package));
+            cx.call(Callee::Static(start), Vec::new(), &[]);
+        });
+    }
 }
 
 fn lacks_at<'p>(cx: &mut impl Lowering<'p>, fix: Rule, init: InitId) -> bool {

@@ -30,6 +30,7 @@ mod initializers;
 mod inline_arrays;
 mod inlining;
 mod interface_keys;
+mod late_packages;
 mod overrides;
 mod package;
 mod packs;
@@ -56,6 +57,7 @@ pub use escapes::Escapes;
 pub use explain::{Step, Topic};
 pub use holders::Holders;
 pub use interface_keys::has_interface_keys;
+pub use late_packages::{late_packages, used_in_block, used_in_expr};
 pub use reason::{Cause, Reason, Subject};
 pub use stack::{
     AppendBuffer, Appends, Compiler, Fate, Remarks, SMALL_BUFFER, Shape, Slots, StackCensus, StackSite, Twin,

@@ -973,6 +973,22 @@ catalogue! {
         summary: "`<<=` and `>>=` can shift all bits out.",
         defect: "the count is taken modulo 32 or 64",
     }
+    FixFloatConstants "fix-float-constants" fix() {
+        summary: "A floating-point constant is computed exactly, and rounded once.",
+        defect: "C# rounds this constant at each step",
+    }
+    FixComplexDivision "fix-complex-division" fix() {
+        summary: "A complex number divided by zero is infinite.",
+        defect: ".NET's division gives NaN where Go's gives an infinity",
+    }
+    FixLazyInit "fix-lazy-init" fix() {
+        summary: "A package's `init` functions run at the start, and not when code that uses the package is first called.",
+        defect: "this waits until a function that uses the package is called",
+    }
+    FixFuncForPc "fix-func-for-pc" fix() {
+        summary: "`runtime.FuncForPC` and `Frame.Func` give a function.",
+        defect: "go2cs's runtime has no table of functions",
+    }
     FixReflectTypes "fix-reflect-types" fix() {
         summary: "A type that `reflect` describes keeps its name, and the lengths of its arrays.",
         defect: "`reflect` has lost a name or an array's length here",

@@ -70,6 +70,8 @@ pub(crate) enum Flag {
     InLoop(FuncId),
     /// Some key of this type may have had the hash of another.
     Collides(TypeId),
+    /// This package, which waits for its first use, has had that.
+    Started(PackageId),
 }
 
 /// A method that C# gives every type. It only charges for what that allocates, and no Go source can name it.

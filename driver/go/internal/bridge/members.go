@@ -14,9 +14,6 @@ type Field struct {
 }
 
 func (t *Type) Fields() []Field {
-	if t.pkg == "sync" {
-		zhbox.ChargeDoubt("go2cs writes the types of package sync by hand, with other fields")
-	}
 	if t.fields == nil {
 		t.fields = make([]Field, t.Number)
 		for i := range t.fields {
@@ -40,8 +37,15 @@ func (f *Field) Describe() {
 	GoString(f.Tag)
 }
 
+func (t *Type) doubtFields() {
+	if t.pkg == "sync" {
+		zhbox.ChargeDoubt("go2cs writes the types of package sync by hand, with other fields")
+	}
+}
+
 // ReadField is GoFieldInfo.Read, which boxes each struct that it goes through.
 func (t *Type) ReadField(f *Field) {
+	t.doubtFields()
 	for ; t.IsWrapper(); t = t.inner() {
 		t.inner().Box()
 	}
@@ -50,6 +54,7 @@ func (t *Type) ReadField(f *Field) {
 
 // FieldAliasBox finds the field's accessor by the path to it, which it spells out a step at a time.
 func (t *Type) FieldAliasBox(f *Field) {
+	t.doubtFields()
 	zhbox.ChargeClass("accessor-lookup")
 	path := 0
 	for ; t.IsWrapper(); t = t.inner() {

@@ -17,7 +17,7 @@ impl<'p> Lowerer<'_, 'p> {
             let len = self.word(&text, Word::Len);
             emit::slices::encode_runes(self, args, Some(len));
             emit::slices::append(self, &args[0], Some(args.len() - 1));
-            return self.append_all(slice, text);
+            return self.append_all(call, slice, text);
         }
         if !spread {
             let signature = Signature {
@@ -52,11 +52,11 @@ impl<'p> Lowerer<'_, 'p> {
             });
         }
         let source = self.operand(&args[1]);
-        self.append_all(slice, source)
+        self.append_all(call, slice, source)
     }
 
     /// Appends the elements of a slice or a string.
-    fn append_all(&mut self, slice: Operand, source: Operand) -> Operand {
+    fn append_all(&mut self, call: &'p Expr, slice: Operand, source: Operand) -> Operand {
         let elem = self.elem(self.type_of(&slice));
         let (from, count) = (self.word(&source, Word::Data), self.word(&source, Word::Len));
         self.extend(call, slice, count.clone(), |this, data, len| {

@@ -72,7 +72,7 @@ impl<'p> Lowerer<'_, 'p> {
             Some(bytes) => emit::strings::literal(self, expr.id, bytes),
             None => emit::arrays::parts_of_constant(self, expr),
         }
-        Some(self.constant(value, self.ty(expr)))
+        Some(emit::floats::constant(self, expr, value).unwrap_or_else(|| self.constant(value, self.ty(expr))))
     }
 
     fn single(&mut self, expr: &'p Expr) -> Operand {

@@ -129,9 +129,11 @@ impl<'p> Lowerer<'_, 'p> {
         }
         let value = emit::equality::side(self, right);
         emit::equality::operand(self, right);
-        let mut sides = [left, value];
-        if sides.iter().any(|side| self.program.is_interface(self.type_of(side))) {
-            sides = sides.map(|side| self.coerce(side, TypeId::ANY));
+        let sides = [left, value];
+        let types = sides.each_ref().map(|side| self.type_of(side));
+        if types.iter().any(|&ty| self.program.is_interface(ty)) {
+            let sides = sides.map(|side| self.coerce(side, TypeId::ANY));
+            return emit::equality::mixed(self, op, types, sides);
         }
         let [left, right] = sides;
         emit::equality::compare(self, op, left, right)

@@ -28,6 +28,7 @@ pub(super) fn lower_initializer<'p>(
     let uses = Uses::of(program, info, &[], &emitted, &[], [Node::Expr(expr)].into_iter());
     let mut this =
         Lowerer::new(symbols, emission, func, Unit { info, type_args: Box::default(), uses }, emitted);
+    emit::startup::start_used(&mut this, |program| plan::used_in_expr(program, info, expr));
     let vars = &program.initializer(init).vars;
     let types: Vec<_> = vars.iter().map(|&var| program.object_type(var)).collect();
     let values = this.right_side(std::slice::from_ref(expr), &types);
@@ -69,6 +70,12 @@ fn runtime_packages(program: &Program) -> Vec<PackageId> {
     found
 }
 
+fn blank_imports(program: &Program, package: PackageId) -> Vec<PackageId> {
+    let imports = program.package_files(package).iter().flat_map(|&file| &program.file_ast(file).imports);
+    let blank = imports.filter(|import| import.name.as_ref().is_some_and(|name| name.name.is_blank()));
+    blank.filter_map(|import| program.package(package).imports.get(&*import.path).copied()).collect()
+}
+
 impl Lowerer<'_, '_> {
     fn run(&mut self, origin: Origin) {
         let func = self.symbols.intern(origin);
@@ -91,12 +98,15 @@ impl Lowerer<'_, '_> {
     pub(super) fn initialize_packages(&mut self) {
         let started = runtime_packages(self.program);
         for package in init_order(self.program).into_iter().filter(|package| !started.contains(package)) {
-            self.run(Origin::Package(package));
+            if !emit::startup::is_late(self, package) {
+                self.run(Origin::Package(package));
+            }
         }
     }
 
     pub(super) fn initialize_package(&mut self, package: PackageId) {
         let program = self.program;
+        emit::startup::start_used(self, |program| blank_imports(program, package));
         // Ordering checks every initialiser, which a package of tables can be spared.
         if !program.initializers(package).iter().all(|&init| self.symbols.is_lazy(init)) {
             for init in emit::startup::initializers(self, package) {

@@ -178,6 +178,8 @@ impl<'p> Lowerer<'_, 'p> {
         }
         self.frame.code.function.has_receiver = vars.receiver.is_some();
 
+        let info = self.info();
+        emit::startup::start_used(self, |program| plan::used_in_block(program, info, block));
         let defers = self.unit.uses.defers(literal);
         self.frame.results.clone_from(&vars.results);
         for &result in &vars.results {

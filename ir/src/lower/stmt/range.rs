@@ -64,7 +64,9 @@ impl<'p> Lowerer<'_, 'p> {
     pub(super) fn bind(&mut self, range: &'p Range, shared: &[ObjectId], (key, value): Iteration) {
         let pairs = [range.key.as_ref().zip(key), range.value.as_ref().zip(value)].into_iter().flatten();
         let pairs: Vec<_> = pairs.filter(|(target, _)| !target.is_blank()).collect();
-        if !range.define {
+        if !range.define && emit::order::binds_one_by_one(self, range) {
+            return pairs.into_iter().for_each(|pair| self.assign_pair(vec![pair]));
+        } else if !range.define {
             return self.assign_pair(pairs);
         }
         for (target, value) in pairs {
@@ -75,6 +77,7 @@ impl<'p> Lowerer<'_, 'p> {
             } else {
                 self.define(var, value);
                 emit::boxes::begin_iteration(self, &[var]);
+                emit::loops::construct_boxed(self, var);
             }
         }
     }
