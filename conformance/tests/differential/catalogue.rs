@@ -13,8 +13,9 @@ use zhbox_vm::Config;
 const DOCUMENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/divergences.md");
 const EXAMPLES: &str = "^[A-Z]";
 /// The packages that an example imports, and that the page describes in words.
-const IMPORTED: [(&str, &str); 2] = [
-    ("registry", "var Count int\nfunc Add() int { Count++; return Count }"),
+const IMPORTED: [(&str, &str); 3] = [
+    ("driver", "import \"examples/registry\"\nfunc init() { registry.Drivers++ }\nfunc Open() {}"),
+    ("registry", "var Count, Drivers int\nfunc Add() int { Count++; return Count }"),
     ("plugin", "import \"examples/registry\"\nvar _ = registry.Add()"),
 ];
 

@@ -81,7 +81,9 @@ fn hidden_callees(module: &mut Module, inst: &Inst) -> Vec<Func> {
         Op::Call { callee: Callee::Static(func), .. } | Op::Assign(_, Rvalue::Closure { func, .. }) => {
             vec![func]
         }
-        Op::Call { callee: Callee::Method(_, selector), .. } => entries(module, selector),
+        Op::Call { callee: Callee::Method(_, selector), .. } if !module.is_hidden(selector) => {
+            entries(module, selector)
+        }
         _ => Vec::new(),
     };
     callees.retain(|&func| !module.info(func).is_shown() && module.info(func).name != CHECKER);

@@ -161,6 +161,11 @@ impl<'p> Symbols<'p> {
         self.selector(Symbol::intern(method.name()), None)
     }
 
+    /// Whether a selector is that of a method which C# gives every type, and Go source cannot name.
+    pub fn is_hidden(&self, selector: Selector) -> bool {
+        self.hidden_method(selector).is_some()
+    }
+
     pub(crate) fn hidden_method(&self, selector: Selector) -> Option<Hidden> {
         [Hidden::Equals, Hidden::Hash]
             .into_iter()
@@ -169,9 +174,9 @@ impl<'p> Symbols<'p> {
 
     /// What an interface call runs when the dynamic type is `ty`. It takes the data word, then the arguments.
     pub fn method_entry(&mut self, ty: TypeId, selector: Selector) -> Option<Func> {
-        match self.hidden_method(selector) {
-            Some(_) => Some(self.intern(Origin::Method { ty, selector, from_interface: true })),
-            None => self.method_func(ty, selector, true),
+        match self.is_hidden(selector) {
+            true => Some(self.intern(Origin::Method { ty, selector, from_interface: true })),
+            false => self.method_func(ty, selector, true),
         }
     }
 

@@ -1,0 +1,5 @@
+package blank
+
+import "probes/lazy/registry"
+
+func init() { registry.Add("blank") }
