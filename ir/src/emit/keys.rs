@@ -5,7 +5,7 @@ use zhbox_frontend::{Type, TypeId};
 
 use super::context::Emit;
 use super::limits::can_take_apart;
-use super::{Lowering, arrays, boxes, declare, equality};
+use super::{Lowering, arrays, boxes, declare, equality, maps};
 use crate::Rule;
 use crate::build::{Word, bits, boolean, int, type_word, zero};
 use crate::layout::{Class, WORD};
@@ -213,9 +213,8 @@ fn charge_collisions<'p, L: Lowering<'p>>(cx: &mut L, map: &Operand, key: Place,
     };
     let may_collide = may_collide(cx, &key);
     cx.when(may_collide, |cx| {
-        super::maps::unless_empty(cx, map, |cx| {
-            let len = cx.deref(map.clone(), TypeId::INT);
-            let len = cx.load(len);
+        maps::unless_empty(cx, map, |cx| {
+            let len = maps::length(cx, map);
             let is_small = cx.compare(BinaryOp::Le, len, int(MOST_SCANNED));
             let reason = "keys of this type may share a hash on .NET, and each comparison of two allocates";
             cx.either(is_small, scan, |cx| cx.charge(Object::Doubt(Doubted::Bytes, reason.into())));
