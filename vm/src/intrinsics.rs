@@ -65,6 +65,7 @@ shims! {
     "MakeWeak" => make_weak,
     "Strengthen" => strengthen,
     "Tag" => |m: M, address, tag| Ok(m.heap.watchers.tagged.insert((address, tag))),
+    "Untag" => |m: M, address, tag| Ok(m.heap.watchers.tagged.remove(&(address, tag))),
     "HasTag" => |m: M, address, tag| Ok(m.heap.watchers.tagged.contains(&(address, tag))),
 
     "Meters" => |m: M| Ok((m.meters.total.counted, m.meters.total.bytes)),

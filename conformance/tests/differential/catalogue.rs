@@ -6,7 +6,7 @@ use std::fs;
 use zhbox_driver::diff::{Comparison, Verdict};
 use zhbox_driver::lab::Workload;
 use zhbox_driver::{Call, Options, Session};
-use zhbox_ir::rules::Family;
+use zhbox_ir::rules::{Family, Outlook};
 use zhbox_ir::{Rule, RuleSet};
 use zhbox_vm::Config;
 
@@ -19,14 +19,17 @@ const IMPORTED: [(&str, &str); 3] = [
     ("plugin", "import \"examples/registry\"\nvar _ = registry.Add()"),
 ];
 
-/// The examples as one package, and the line that follows each.
-fn examples(document: &str) -> (String, Vec<&str>) {
+/// The examples as one package, and the two lines that follow each.
+fn examples(document: &str) -> (String, Vec<String>) {
     let blocks = document.split("```go").skip(1).map(|rest| rest.split_once("```").unwrap());
     let (code, after): (Vec<_>, Vec<_>) = blocks.unzip();
     let (imports, rest): (Vec<_>, Vec<_>) =
         code.iter().flat_map(|it| it.lines()).partition(|it| it.starts_with("import "));
     let source = format!("package examples\n{}\n{}\n", imports.join("\n"), rest.join("\n"));
-    (source, after.iter().map(|text| text.trim_start().lines().next().unwrap()).collect())
+    (
+        source,
+        after.iter().map(|text| text.trim_start().lines().take(2).collect::<Vec<_>>().join("\n")).collect(),
+    )
 }
 
 fn cost(options: &Options, rules: RuleSet, name: &str) -> String {
@@ -42,7 +45,15 @@ fn statement(options: &Options, it: &Comparison) -> String {
     let allowed = if it.verdict == Verdict::Unspecified { ", which the specification allows" } else { "" };
     let [before, after] = [it.rules.clone(), it.cure()].map(|rules| cost(options, rules, &it.name));
     let (go, emitted, causes) = (&it.go.result, &it.emitted.result, causes.join("` and `"));
-    format!("Go gives `{go}` and go2cs `{emitted}`{allowed}. Cost: {before}; with `{causes}`, {after}.")
+    let presets = match it.causes.iter().filter_map(|cause| cause.outlook()).max() {
+        Some(Outlook::Fixed(preset)) => format!("In the presets before `{}`.", preset.name()),
+        Some(Outlook::PartlyFixed) => "In every preset, though go2cs has fixed part of it.".into(),
+        Some(Outlook::Open) => "In every preset, and still in go2cs.".into(),
+        _ => "In every preset; whether go2cs still has it is unknown.".into(),
+    };
+    format!(
+        "Go gives `{go}` and go2cs `{emitted}`{allowed}. Cost: {before}; with `{causes}`, {after}.\n{presets}"
+    )
 }
 
 #[test]

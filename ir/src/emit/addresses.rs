@@ -210,7 +210,7 @@ fn of_element<'p>(
         let index = bounds::cut(cx, index, position);
         cx.bill(boxes::ELEMENT, |cx| boxes::charge_element(cx, elem, ty));
         let pointer = of_slice_element(cx, slice, index);
-        boxes::note_fresh(cx, &pointer);
+        boxes::note_new_element(cx, &pointer);
         return pointer;
     }
     let array_ty = cx.program().behind_pointer(ty);

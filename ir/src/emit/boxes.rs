@@ -1,11 +1,12 @@
 //! Boxes: the `ж<T>` that stands for a pointer to a variable, a field or an element.
 //!
 //! A box is never built, so what it would hold is a tag on the address that it names. That cannot tell two
-//! element boxes for one element apart. Such a box counts as new where the function itself has made it.
+//! element boxes for one element apart, so making one forgets what the last one held.
 
 use zhbox_frontend::{ObjectId, Symbol, Type, TypeId};
 
 use super::context::{Emit, backing};
+use super::limits::can_take_apart;
 use super::stack::slots;
 use super::{Lowering, arrays, declare, doubts, nil};
 use crate::Rule;
@@ -25,6 +26,9 @@ declare! {
     NAMED "name-pointer": "type P *T; P(p)" => "new P(p)";
     HOLDER "hold-inline-array": "var a [4]T; keep(a[:])" => "new T4[1], under inline-arrays";
 }
+
+/// How many structs deep a new element box forgets field boxes. Each embedded one doubles the code for that.
+const FORGOTTEN_DEPTH: u32 = 4;
 
 /// What is remembered of an address.
 #[derive(Clone, Copy)]
@@ -71,6 +75,12 @@ impl Tag {
         let tag = self.operand(cx);
         let is_new = cx.intrinsic("Tag", [address.clone(), tag.clone()]).remove(0);
         slots::is_untagged(cx, is_new, address, tag)
+    }
+
+    /// Removes the tag, and gives whether it was there.
+    fn take<'p>(self, cx: &mut impl Lowering<'p>, address: &Operand) -> Operand {
+        let tag = self.operand(cx);
+        cx.intrinsic("Untag", [address.clone(), tag]).remove(0)
     }
 
     /// Whether an address has the tag.
@@ -238,13 +248,16 @@ pub(super) fn charge_array_element<'p, L: Lowering<'p>>(
     };
     cx.bill(ARRAY_ELEMENT, |cx| {
         if is_published || !interns(cx, Rule::InternElements, elem) {
-            note_fresh(cx, element);
+            note_new_element(cx, element);
             return charge(cx);
         }
         let (is_viewed, is_new) = (is_viewed(cx, elem), Tag::Element(elem).put(cx, element));
         let is_uncached = cx.not(is_viewed);
         let is_made = cx.binary(BinaryOp::Or, is_uncached, is_new);
-        cx.when(is_made, charge);
+        cx.when(is_made, |cx| {
+            charge(cx);
+            forget_element_views(cx, element);
+        });
     });
 }
 
@@ -280,6 +293,38 @@ pub fn name<'p>(cx: &mut impl Lowering<'p>, ty: TypeId) {
 /// Notes that a box has just been made, and that no cache holds it.
 pub(super) fn note_fresh<'p>(cx: &mut impl Lowering<'p>, pointer: &Operand) {
     cx.emitted_mut().fresh_boxes.extend(pointer.local());
+}
+
+/// The same for the box of an element.
+pub(super) fn note_new_element<'p>(cx: &mut impl Lowering<'p>, pointer: &Operand) {
+    note_fresh(cx, pointer);
+    forget_element_views(cx, pointer);
+}
+
+/// A new box of an element has none of the field boxes that an earlier one kept.
+fn forget_element_views<'p>(cx: &mut impl Lowering<'p>, pointer: &Operand) {
+    let ty = cx.elem(cx.type_of(pointer));
+    if cx.is_metered() && interns(cx, Rule::InternFields, ty) && can_take_apart(cx, ty) {
+        let (is_viewed, address) = (is_viewed(cx, ty), cx.retype(pointer.clone(), TypeId::UNSAFE_POINTER));
+        cx.when(is_viewed, |cx| forget_views(cx, &address, [ty, ty], FORGOTTEN_DEPTH));
+    }
+}
+
+/// Forgets the field boxes that the box of an `owner` has for the `part` at `address`: itself, or a struct that it
+/// embeds. Those of a field's own fields go with that field's.
+fn forget_views<'p>(cx: &mut impl Lowering<'p>, address: &Operand, [owner, part]: [TypeId; 2], depth: u32) {
+    for (index, declared) in cx.program().fields(part).iter().enumerate() {
+        let whole = cx.deref(address.clone(), part);
+        let Some(&Step::Field { offset, .. }) = cx.field(whole, index).steps.last() else { continue };
+        let field = cx.binary(BinaryOp::Add, address.clone(), int(offset));
+        let was_kept = Tag::Field(owner).take(cx, &field);
+        if depth > 1 && cx.layout(declared.ty).class == Class::Struct {
+            cx.when(was_kept, |cx| forget_views(cx, &field, [declared.ty; 2], depth - 1));
+            if declared.embedded {
+                forget_views(cx, &field, [owner, declared.ty], depth - 1);
+            }
+        }
+    }
 }
 
 fn interns<'p>(cx: &impl Lowering<'p>, rule: Rule, ty: TypeId) -> bool {

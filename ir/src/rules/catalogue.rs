@@ -253,7 +253,7 @@ catalogue! {
         before: "new FieldRefBox<T>(p, accessor)",
         after: "p.m_views.Find(accessor) ?? p.m_views.Add(new FieldRefBox<T>(p, accessor))",
         applies: "To each pair of a box and a field. The box of an element is new each time, so its fields \
-            miss; zhbox sees that only within the expression that makes it.",
+            miss. zhbox takes the latest box of an element for the only one.",
         cost: "Saves every field box but the first. A miss adds a 40-byte entry. Field boxes grow by 8 \
             bytes, as do the standard boxes of a type once it has had a field box.",
     }

@@ -86,16 +86,16 @@ pub enum Family {
     KnownBad,
 }
 
-/// What is known of a defect in the latest go2cs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What is known of a defect in the latest go2cs, from the best news to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outlook {
     /// It is gone from this preset on.
     Fixed(Preset),
     /// Some of its cases are gone. The latest preset still has them all.
     PartlyFixed,
-    Open,
     /// Its source does not tell. The latest preset has it, as the last one that was measured does.
     Unknown,
+    Open,
 }
 
 /// How much code must agree on a rule.

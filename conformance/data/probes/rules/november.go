@@ -82,7 +82,11 @@ func ProbeMapRanged() (sum int) {
 	return sum
 }
 
-func idle()              {}
+func (p *pair) keepFirst() { keptInt = &p.a }
+
+func ProbeElementMethod() int { pairs[0].keepFirst(); return 1 }
+
+func idle()             {}
 func ProbeStarted() int { go idle(); return 1 }
 
 func allocating(yield func(int) bool) {

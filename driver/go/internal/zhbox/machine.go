@@ -69,6 +69,9 @@ func Strengthen(handle int) unsafe.Pointer
 func Tag(p unsafe.Pointer, tag uint64) bool
 func HasTag(p unsafe.Pointer, tag uint64) bool
 
+// Untag removes a mark, and reports whether it was there.
+func Untag(p unsafe.Pointer, tag uint64) bool
+
 // Exit ends the run with the program's own status, and Unsupported because zhbox cannot go on.
 func Exit(status int)
 func Unsupported(feature string)
