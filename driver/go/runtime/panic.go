@@ -114,9 +114,6 @@ func unwind(p *panicking) {
 
 // gorecover is recover, as called from the frame at this depth.
 func gorecover(depth int) any {
-	if zhbox.Rule("recovering-calls") {
-		zhbox.ChargeOpaque("the wrapper of a call that may recover")
-	}
 	p := current.panic
 	if p == nil || p.recovered || p.goexit || zhbox.Rule("fix-recover-depth") && depth != p.depth+1 {
 		return nil

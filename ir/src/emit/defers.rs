@@ -23,6 +23,13 @@ pub fn is_in_frame<'p>(cx: &impl Lowering<'p>, stmt: &Stmt) -> bool {
     cx.plan().is_some_and(|plan| plan.is_in_frame(stmt.id))
 }
 
+/// A call of `recover`, for which the deferred call has been wrapped.
+pub fn recover<'p>(cx: &mut impl Lowering<'p>) {
+    if cx.is_metered() && cx.has(Rule::RecoveringCalls) {
+        cx.bill(DEFER, |cx| cx.charge(Object::Opaque("the wrapper of a call that may recover".into())));
+    }
+}
+
 /// An argument for parameter `index` of `callee`. One for a `ref` parameter is kept as a box.
 pub fn argument<'p>(
     cx: &mut impl Lowering<'p>,

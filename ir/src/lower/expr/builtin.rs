@@ -41,6 +41,7 @@ impl<'p> Lowerer<'_, 'p> {
                 values.reduce(|best, next| self.extreme(builtin, best, next, ty))?
             }
             Builtin::Recover => {
+                emit::defers::recover(self);
                 let depth = self.frame_depth();
                 self.runtime("gorecover", [depth]).remove(0)
             }
