@@ -12,14 +12,8 @@ use zhbox_vm::Config;
 const PACKAGES: [&str; 8] =
     ["adapters", "boxes", "captures", "equality", "everyday", "generics", "handowned", "text"];
 
-/// These arise only for some type that an interface holds, or for other type arguments than the simple ones that
-/// `explain` lowers a generic function for.
-const KNOWN_FAILURES: [&str; 4] = [
-    "equality.go:78: compare-arrays",
-    "generics.go:57: compare-generic",
-    "generics.go:59: concatenate",
-    "generics.go:74: to-string",
-];
+/// This arises only for some type that an interface holds, which the line does not name.
+const KNOWN_FAILURES: [&str; 1] = ["equality.go:78: compare-arrays"];
 
 #[test]
 fn each_site_of_the_probes_is_among_the_operations_of_its_line() {

@@ -1,5 +1,6 @@
 //! What `explain` is asked, and what converted code does there.
 
+mod instances;
 mod operations;
 mod query;
 mod reach;

@@ -9,13 +9,14 @@ use serde::Serialize;
 use zhbox_costmodel::bill::{Location, Tally};
 use zhbox_costmodel::{Classes, Cost, Kind, Price, Pricer};
 use zhbox_frontend::{Program, Span};
-use zhbox_ir::mir::{Object, Operation};
+use zhbox_ir::mir::{Func, Object, Operation};
 use zhbox_ir::plan::Planner;
 use zhbox_ir::rules::{Change, Family};
 use zhbox_ir::{Module, Rule, RuleSet};
 
+use super::instances::{self, Instance};
 use super::reach::{self, Reached};
-use crate::Session;
+use crate::{Checked, Session};
 
 /// What one line does under the name of one operation.
 #[derive(Debug)]
@@ -60,15 +61,17 @@ type Listing = BTreeMap<Key, (&'static Operation, Vec<Made>)>;
 
 impl Session {
     /// The operations within `extent` that allocate, in source order. `program` has the replacements.
-    pub fn operations(&self, program: &Program, extent: Span) -> Vec<Performed> {
+    pub fn operations(&self, program: &Checked, extent: Span) -> Vec<Performed> {
         let (rules, planner) = (&self.options().rules, self.planner(program));
-        let now = listing(&planner, extent);
+        let instances = instances::within(&mut Module::new(&self.planner(program)), program, extent);
+        let listing = |planner: &Planner| listing(planner, extent, &instances);
+        let now = listing(&planner);
         let consulted = planner.consulted();
         let under = |other: RuleSet| {
             let mut changed = Rule::ALL.iter().filter(|&&it| other.has(it) != rules.has(it));
             let matters = changed.any(|&it| consulted.contains(it) || it.edits_classes())
                 && Classes::checked(&other).is_ok();
-            if matters { listing(&self.planner_under(program, &other), extent) } else { now.clone() }
+            if matters { listing(&self.planner_under(program, &other)) } else { now.clone() }
         };
         let trial = |&rule: &Rule| match rule.family() {
             Family::Meter | Family::KnownBad => None,
@@ -101,10 +104,24 @@ impl Session {
     }
 }
 
-fn listing(planner: &Planner, extent: Span) -> Listing {
+fn listing(planner: &Planner, extent: Span, instances: &[Instance]) -> Listing {
     let mut module = Module::new(planner);
+    let members = module.members(planner.program().file_package(extent.file));
+    let mut listing = listing_of(&mut module, members, extent);
+    for (generic, type_args) in instances {
+        let instance = module.declared(*generic, type_args);
+        // An object that several instances make is still made in one place.
+        for (key, (operation, objects)) in listing_of(&mut module, vec![instance], extent) {
+            let known = &mut listing.entry(key).or_insert((operation, Vec::new())).1;
+            known.extend(Vec::from_iter(objects.into_iter().filter(|made| !known.contains(made))));
+        }
+    }
+    listing
+}
+
+fn listing_of(module: &mut Module, funcs: Vec<Func>, extent: Span) -> Listing {
     let (mut pricer, mut listing) = (Pricer::new(module.program, &module.library), Listing::new());
-    for Reached { site, span, len, through } in reach::sites(&mut module, extent) {
+    for Reached { site, span, len, through } in reach::sites(module, funcs, extent) {
         let (site, line) = (module.site(site), Location { column: 0, ..Location::of(module.program, span) });
         let through = through.map(|func| module.info(func).name.clone());
         for made in priced(&mut pricer, module.program, &site.object, len) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use zhbox_frontend::{FuncId, Program, Span, Type, TypeId};
+use zhbox_frontend::Span;
 use zhbox_ir::Module;
 use zhbox_ir::mir::{Amount, Callee, Const, Func, Inst, Op, Operand, Rvalue, Selector, Site};
 
@@ -22,19 +22,11 @@ pub(super) struct Reached {
     pub through: Option<Func>,
 }
 
-/// The sites of the source within `extent`.
-pub(super) fn sites(module: &mut Module, extent: Span) -> Vec<Reached> {
-    let (program, package) = (module.program, module.program.file_package(extent.file));
-    let overlaps =
-        |span: Span| span.file == extent.file && span.start < extent.end && extent.start < span.end;
-    let generic =
-        program.package_funcs(package).iter().filter(|&&func| overlaps(program.func_decl(func).span));
-    let instances: Vec<_> =
-        generic.filter_map(|&func| Some(module.declared(func, &stand_ins(program, func)?))).collect();
-    let mut pending = [module.members(package), instances].concat();
+/// The sites of the source within `extent`, in some functions and in the literals inside them.
+pub(super) fn sites(module: &mut Module, mut pending: Vec<Func>, extent: Span) -> Vec<Reached> {
     let (mut seen, mut reached) = (HashSet::new(), Vec::new());
     while let Some(func) = pending.pop() {
-        if !overlaps(module.info(func).span) || !module.info(func).is_shown() || !seen.insert(func) {
+        if !module.info(func).span.overlaps(extent) || !module.info(func).is_shown() || !seen.insert(func) {
             continue;
         }
         let function = module.function(func);
@@ -98,26 +90,4 @@ fn entries(module: &mut Module, selector: Selector) -> Vec<Func> {
         objects.filter(|&&object| program.type_spec(object).is_some_and(|it| it.type_params.is_empty()));
     let named = declared.map(|&object| program.object_type(object)).filter(|&ty| !program.is_interface(ty));
     named.filter_map(|ty| module.method_entry(program.pointer_to(ty), selector)).collect()
-}
-
-/// Type arguments that a generic function takes, to stand for all. There are none if it is not generic.
-fn stand_ins(program: &Program, func: FuncId) -> Option<Vec<TypeId>> {
-    let params = &program.func_header(func).type_params;
-    let simplest = |&param: &TypeId| {
-        let candidates = [TypeId::INT, TypeId::UINT, TypeId::FLOAT64, TypeId::STRING, TypeId::COMPLEX128];
-        let constraint = program.constraint(param);
-        let fitting = candidates.into_iter().find(|&ty| program.implements(ty, constraint));
-        fitting.or(program.core_type(param)).unwrap_or(constraint)
-    };
-    let mut args: Vec<TypeId> = params.iter().map(simplest).collect();
-    // A core type such as `[]E` mentions other parameters.
-    for _ in params {
-        args = args.iter().map(|&ty| program.subst(ty, &args)).collect();
-    }
-    let fits = |(&ty, &param): (&TypeId, &TypeId)| {
-        !matches!(program.ty(ty), Type::Param(_))
-            && program.subst(ty, &args) == ty
-            && program.implements(ty, program.subst(program.constraint(param), &args))
-    };
-    (!args.is_empty() && args.iter().zip(params).all(fits)).then_some(args)
 }

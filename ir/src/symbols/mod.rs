@@ -37,7 +37,6 @@ pub struct Symbols<'p> {
     selectors: PrimaryMap<Selector, (Symbol, Option<PackageId>)>,
     by_name: HashMap<(Symbol, Option<PackageId>), Selector>,
     links: link::Links,
-    lazy: HashMap<InitId, bool>,
 }
 
 /// What a function is lowered from, when that is put off until it is needed.
@@ -108,7 +107,6 @@ impl<'p> Symbols<'p> {
             selectors: PrimaryMap::new(),
             by_name: HashMap::new(),
             links: link::Links::new(program),
-            lazy: HashMap::new(),
         }
     }
 
@@ -206,6 +204,12 @@ impl<'p> Symbols<'p> {
     /// Whether a function exists only because another mentions it: a literal, a wrapper or an instance.
     pub fn is_derived(&self, func: Func) -> bool {
         !matches!(&self.origins[func], Some(Origin::Declared(_, type_args)) if type_args.is_empty())
+    }
+
+    /// The generic function and the type arguments of an instance.
+    pub fn instance(&self, func: Func) -> Option<(FuncId, &[TypeId])> {
+        let Some(Origin::Declared(generic, type_args)) = &self.origins[func] else { return None };
+        (!type_args.is_empty()).then_some((*generic, type_args))
     }
 
     /// Whether a function is lowered with the one around it: a literal, a loop's body or a wrapper of a call.
