@@ -3,11 +3,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use zhbox_frontend::ast::visit::{Node, walk_block};
 use zhbox_frontend::{Mode, Program};
 
-use crate::{PACKAGE, errors, file, package};
+use crate::{PACKAGE, errors, file, package, properties};
 
 fn sources(folder: &str) -> Vec<(PathBuf, String)> {
     let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/check").join(folder);
@@ -58,24 +61,22 @@ fn invalid_files_get_exactly_their_errors() {
 
 #[test]
 fn damaged_files_give_errors_that_can_be_shown() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut refused = 0;
-    for (_, text) in sources("pass").into_iter().chain(sources("fail")) {
+    static TEXTS: LazyLock<Vec<String>> =
+        LazyLock::new(|| sources("pass").into_iter().chain(sources("fail")).map(|(_, text)| text).collect());
+    static REFUSED: AtomicUsize = AtomicUsize::new(0);
+    /// Each edit overwrites one word of a file with another.
+    fn holds(which: usize, edits: Vec<(usize, usize)>) -> bool {
+        let text = &TEXTS[which % TEXTS.len()];
         let words: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
-        for _ in 0..150 {
-            let mut damaged = words.clone();
-            for _ in 0..=random.usize(..3) {
-                damaged[random.usize(..words.len())] = words[random.usize(..words.len())];
-            }
-            let program = package(vec![file(&damaged.concat())]);
-            let found = program.check_all();
-            refused += usize::from(!found.is_empty());
-            for error in found {
-                assert!(
-                    program.text(error.span).len() <= text.len() * 2 && program.position(error.span).line > 0
-                );
-            }
-        }
+        let mut damaged = words.clone();
+        edits.iter().for_each(|(to, from)| damaged[to % words.len()] = words[from % words.len()]);
+        let program = package(vec![file(&damaged.concat())]);
+        let found = program.check_all();
+        REFUSED.fetch_add(usize::from(!found.is_empty()), Relaxed);
+        found
+            .iter()
+            .all(|it| program.text(it.span).len() <= text.len() * 2 && program.position(it.span).line > 0)
     }
-    assert!(refused > 500);
+    properties(200 * TEXTS.len() as u64).quickcheck(holds as fn(_, _) -> _);
+    assert!(REFUSED.load(Relaxed) > 500);
 }

@@ -5,6 +5,7 @@ mod files;
 mod limits;
 mod program;
 
+use quickcheck::{Gen, QuickCheck};
 use zhbox_frontend::{GoVersion, Options, PackageGraph, PackageId, PackageSource, Program, SourceFile};
 
 const PACKAGE: PackageId = PackageId(0);
@@ -29,4 +30,10 @@ fn checked(text: &str) -> Program {
     let program = package(vec![file(text)]);
     assert_eq!(errors(&program), []);
     program
+}
+
+/// Tries a property on so many cases, which are the same each time, and shrinks one that fails.
+fn properties(cases: u64) -> QuickCheck {
+    const LONGEST_LIST: usize = 5;
+    QuickCheck::new().rng(Gen::from_size_and_seed(LONGEST_LIST, 1)).tests(cases)
 }
