@@ -26,12 +26,16 @@ const (
 	oneWaiter
 )
 
-// In go2cs the copies of a used Mutex share its gate. Such a Mutex holds the gate's number, and a gate
-// is in heldGates while it is held, with its queue once it has one.
+// In go2cs the copies of a used Mutex share its gate. Such a Mutex holds the gate's number.
 var (
-	lastGate  uint64
-	heldGates map[uint64]*gateQueue
+	lastGate uint64
+	// heldGates has a bit for each number.
+	heldGates []uint64
+	// gateQueues has those that are waited for.
+	gateQueues map[uint64]*gateQueue
 )
+
+const gatesPerWord = 64
 
 type gateQueue struct{ waiters, sema uint32 }
 
@@ -39,13 +43,24 @@ type gateQueue struct{ waiters, sema uint32 }
 func numberOf(lock unsafe.Pointer) (number uint64, isNew bool) {
 	held := (*uint64)(lock)
 	if isNew = *held == 0; isNew {
-		if lastGate++; heldGates == nil {
-			heldGates = map[uint64]*gateQueue{}
-			busyLocks, busyGroups = map[uint64]*rwState{}, map[uint64]*groupState{}
+		if lastGate%gatesPerWord == 0 {
+			addGates()
 		}
+		lastGate++
 		*held = lastGate
 	}
 	return *held, isNew
+}
+
+func addGates() {
+	if heldGates == nil {
+		gateQueues, busyLocks, busyGroups = map[uint64]*gateQueue{}, map[uint64]*rwState{}, map[uint64]*groupState{}
+	}
+	heldGates = append(heldGates, 0)
+}
+
+func gateBit(gate uint64) (word *uint64, bit uint64) {
+	return &heldGates[(gate-1)/gatesPerWord], 1 << (gate % gatesPerWord)
 }
 
 func gateOf(m *Mutex) uint64 {
@@ -78,33 +93,38 @@ func forgetState[S any](busy map[uint64]*S, lock unsafe.Pointer) {
 }
 
 func takeGate(gate uint64) bool {
-	_, held := heldGates[gate]
-	if !held {
-		heldGates[gate] = nil
-	}
-	return !held
+	word, bit := gateBit(gate)
+	wasFree := *word&bit == 0
+	*word |= bit
+	return wasFree
 }
 
 func awaitGate(gate uint64) {
-	queue := heldGates[gate]
-	if queue == nil {
-		queue = new(gateQueue)
-		heldGates[gate] = queue
-	}
+	queue := busyState(gateQueues, gate)
 	queue.waiters++
 	semacquire(&queue.sema, "sync.Mutex.Lock")
 }
 
 func releaseGate(gate uint64) {
-	switch queue, held := heldGates[gate]; {
-	case !held:
+	word, bit := gateBit(gate)
+	if *word&bit == 0 {
 		fatal("sync: unlock of unlocked mutex")
-	case queue == nil || queue.waiters == 0:
-		delete(heldGates, gate)
-	default:
-		queue.waiters--
-		semrelease(&queue.sema)
+	} else if len(gateQueues) == 0 || !passGate(gate) {
+		*word &^= bit
 	}
+}
+
+// passGate hands a gate to its first waiter, if it has one.
+func passGate(gate uint64) bool {
+	queue := gateQueues[gate]
+	if queue == nil {
+		return false
+	}
+	if queue.waiters--; queue.waiters == 0 {
+		delete(gateQueues, gate)
+	}
+	semrelease(&queue.sema)
+	return true
 }
 
 func (m *Mutex) TryLock() bool {
