@@ -1,5 +1,6 @@
 //! The runtime library's classes and structs as data, and the edits that rules make to them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -71,7 +72,7 @@ pub(crate) struct Part {
 /// The runtime library under one rule set.
 #[derive(Clone, Debug)]
 pub struct Classes {
-    classes: BTreeMap<String, Class>,
+    classes: Cow<'static, BTreeMap<String, Class>>,
 }
 
 /// A class with its type arguments.
@@ -85,13 +86,19 @@ struct Instance<'c> {
 impl Classes {
     /// The classes of a library, whose edits must be ones that [`Classes::checked`] accepts.
     pub fn new(library: &Library) -> Classes {
-        Classes::checked(library.clone()).expect("the edits were checked when the rules were read")
+        let mut classes = Classes { classes: Cow::Borrowed(&TABLE.class) };
+        let applied = library.edits.iter().try_for_each(|edit| classes.edit(edit));
+        applied.map(|()| classes).expect("the edits were checked when the rules were read")
     }
 
     /// The classes of a library, or the fault of the first edit that does not apply.
     pub fn checked(library: impl Into<Library>) -> Result<Classes> {
-        let mut classes = Classes { classes: TABLE.class.clone() };
-        library.into().edits.iter().try_for_each(|edit| classes.edit(edit))?;
+        let mut classes = Classes { classes: Cow::Borrowed(&TABLE.class) };
+        library
+            .into()
+            .edits
+            .iter()
+            .try_for_each(|edit| classes.edit(edit).and_then(|()| classes.validate()))?;
         Ok(classes)
     }
 
@@ -100,10 +107,12 @@ impl Classes {
         TABLE.class.keys().map(String::as_str)
     }
 
-    /// Changes a class. An edit that is refused changes nothing.
     fn edit(&mut self, edit: &ClassEdit) -> Result<()> {
-        let mut class =
-            self.classes.get(&edit.class).ok_or_else(|| ClassError::Unknown(edit.class.clone()))?.clone();
+        let class = self
+            .classes
+            .to_mut()
+            .get_mut(&edit.class)
+            .ok_or_else(|| ClassError::Unknown(edit.class.clone()))?;
         for name in &edit.remove {
             let index = class.fields.iter().position(|field| field.split(':').next() == Some(name));
             let missing = || ClassError::NoField { class: edit.class.clone(), field: name.clone() };
@@ -111,8 +120,7 @@ impl Classes {
         }
         class.fields.extend_from_slice(&edit.add);
         class.with.extend_from_slice(&edit.with);
-        let before = self.classes.insert(edit.class.clone(), class);
-        self.validate().inspect_err(|_| self.classes.extend(before.map(|class| (edit.class.clone(), class))))
+        Ok(())
     }
 
     /// Lays out every entry, so that no later look-up can fail for a reason in the table.
@@ -230,8 +238,7 @@ mod tests {
     use super::*;
 
     fn edited(edit: &str) -> Result<Classes> {
-        let mut classes = Classes::checked(&RuleSet::default())?;
-        classes.edit(&toml::from_str(edit).unwrap()).map(|()| classes)
+        Classes::checked(Library { edits: vec![toml::from_str(edit).unwrap()], has_inline_arrays: false })
     }
 
     #[test]

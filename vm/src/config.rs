@@ -32,6 +32,8 @@ pub struct Config {
     pub bill_main: bool,
     /// Whether bills say how often each operation ran, which slows a run.
     pub count_operations: bool,
+    /// Whether bills keep their items, by which they can be repriced.
+    pub keeps_items: bool,
     /// What `runtime.GOROOT` returns.
     pub goroot: PathBuf,
     /// What `runtime.Version` returns, such as `go1.23.12`.
@@ -53,6 +55,7 @@ impl Default for Config {
             engine: Engine::from_environment(),
             bill_main: false,
             count_operations: false,
+            keeps_items: false,
             goroot: PathBuf::new(),
             go_version: String::new(),
         }

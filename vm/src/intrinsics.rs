@@ -5,11 +5,12 @@ use std::time::Instant;
 
 use zhbox_frontend::Type;
 
+use crate::lir::Query;
 use crate::map::{Iter, Order};
 use crate::memory::Str;
 use crate::shim::{Shim, shims};
 use crate::types::hash_word;
-use crate::{Event, Fallible, Fault, Machine, Stop, Stream, natives};
+use crate::{Event, Fallible, Fault, Machine, Stop, Stream};
 
 const PACKAGE: &str = "internal/zhbox.";
 
@@ -22,6 +23,15 @@ pub fn find(name: &str) -> Option<Shim> {
 pub fn only_borrows(name: &str) -> bool {
     let borrowers = ["Memclr", "Equal", "Hash", "MapLookup", "MapInsert", "MapDelete", "MapNext"];
     name.strip_prefix(PACKAGE).is_some_and(|name| borrowers.contains(&name))
+}
+
+/// What an intrinsic asks about a type, if the optimiser can answer that.
+pub fn query(name: &str) -> Option<Query> {
+    match name.strip_prefix(PACKAGE)? {
+        "SizeOf" => Some(Query::SizeOf),
+        "New" => Some(Query::New),
+        _ => None,
+    }
 }
 
 type M<'a, 'm> = &'a mut Machine<'m>;
@@ -68,7 +78,7 @@ shims! {
     "Untag" => |m: M, address, tag| Ok(m.heap.watchers.tagged.remove(&(address, tag))),
     "HasTag" => |m: M, address, tag| Ok(m.heap.watchers.tagged.contains(&(address, tag))),
 
-    "Meters" => |m: M| Ok((m.meters.total.counted, m.meters.total.bytes)),
+    "Meters" => read_meters,
     "BeginBill" => begin_bill,
     "BeginMainBill" => begin_main_bill,
     "EndBill" => end_bill,
@@ -78,7 +88,7 @@ shims! {
 
 fn new(machine: M, ty: u64, count: u64) -> Fallible<u64> {
     let layout = machine.types.info(ty)?.layout;
-    natives::allocate(machine, layout.size, count, layout.has_pointers)
+    machine.allocate(layout.size.saturating_mul(count), layout.has_pointers)
 }
 
 fn map_new(machine: M, ty: u64, hint: i64) -> Fallible<u64> {
@@ -123,6 +133,11 @@ fn make_weak(machine: M, object: u64) -> Fallible<u64> {
 
 fn strengthen(machine: M, handle: u64) -> Fallible<u64> {
     Ok(machine.heap.watchers.weak.get(handle.wrapping_sub(1) as usize).copied().unwrap_or(0))
+}
+
+fn read_meters(machine: M) -> Fallible<(u64, u64)> {
+    machine.meters.readings += 1;
+    Ok((machine.meters.total.counted, machine.meters.total.bytes))
 }
 
 fn begin_bill(machine: M) -> Fallible {

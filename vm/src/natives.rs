@@ -10,20 +10,15 @@ use crate::shim::{Shim, Typed};
 use crate::{Fallible, Machine};
 
 const fn native(shim: Shim, keeps: bool) -> Target {
-    Target::Native { shim, keeps }
+    Target::Native { shim, keeps, query: None }
 }
 
-/// `(size, count, has_pointers) address`
-pub const ALLOCATE: Shim = |machine, args, results| Typed::call(allocate, machine, args, results);
 /// `(a, b) string`
 pub const CONCATENATE: Target =
     native(|machine, args, results| Typed::call(concatenate, machine, args, results), true);
 /// `(type, interface) bool`
 pub const IMPLEMENTS: Target =
     native(|machine, args, results| Typed::call(implements, machine, args, results), false);
-/// `(site, type)`
-pub const CHARGE_DYNAMIC: Target =
-    native(|machine, args, results| Typed::call(charge_dynamic, machine, args, results), false);
 /// `(type, a, b) bool`
 pub const EQUAL: Target = native(equal, false);
 /// `(a, b) bool`
@@ -32,11 +27,6 @@ pub const INTERFACES_EQUAL: Target = native(interfaces_equal, false);
 pub const MAP_LOOKUP: Target = native(map_lookup, false);
 /// `(map, 1 + site or 0, key) address`
 pub const MAP_INSERT: Target = native(map_insert, true);
-
-#[inline]
-pub fn allocate(machine: &mut Machine, size: u64, count: u64, has_pointers: bool) -> Fallible<u64> {
-    machine.allocate(size.saturating_mul(count), has_pointers)
-}
 
 fn concatenate(machine: &mut Machine, a: Str, b: Str) -> Fallible<Str> {
     if a.len == 0 || b.len == 0 {
@@ -63,15 +53,6 @@ fn charge_elements(machine: &mut Machine, site: u32, count: u64) -> Fallible {
     let site = Site::from_u32(site);
     let cost = machine.price(site, 0)?.cost(count);
     machine.charge(site, cost);
-    Ok(())
-}
-
-fn charge_dynamic(machine: &mut Machine, site: u32, ty: u64) -> Fallible {
-    if ty != 0 {
-        let site = Site::from_u32(site);
-        let cost = machine.price(site, ty)?.cost(1);
-        machine.charge(site, cost);
-    }
     Ok(())
 }
 

@@ -10,6 +10,8 @@ pub struct Outcome {
     pub stop: Stop,
     /// The innermost frames of the goroutine that was running, innermost first. Empty after an exit.
     pub stack: Vec<StackFrame>,
+    /// How often the program read the meters, which is the only way for a price to change its course.
+    pub meter_readings: u64,
 }
 
 /// A reason to end a run. Only [`Stop::Exit`] is the program's own doing: a panic, a deadlock and a

@@ -11,6 +11,7 @@ use zhbox_ir::mir::{Func, Selector};
 
 use crate::bytecode::control::landings;
 use crate::bytecode::{Ip, Words};
+use crate::exec::HOT;
 use crate::lir::{Origin, Scope, Traits};
 use crate::native::{self, Native, Profile, Tier};
 use crate::stack::Stack;
@@ -31,8 +32,9 @@ pub struct Routine {
     pub calls: Cell<u64>,
     /// Whether bills show its calls.
     pub counted: Cell<bool>,
-    /// The calls that have run its unoptimised code.
+    /// The calls that have run its first code, and how many it takes for better code to be made.
     pub warmth: Cell<u32>,
+    pub hot: Cell<u32>,
     /// The first word of its func values.
     pub number: u64,
     pub source: Source,
@@ -165,6 +167,7 @@ impl Routines {
                 calls: Cell::new(0),
                 counted: Cell::new(false),
                 warmth: Cell::new(0),
+                hot: Cell::new(HOT),
                 number: self.all.len() as u64,
                 source,
                 code: RefCell::new(None),
@@ -177,6 +180,10 @@ impl Routines {
             Source::Func(func) => self.of_funcs[func].get_or_insert_with(create).clone(),
             Source::Adapter { .. } => self.adapters.entry(source).or_insert_with(create).clone(),
         }
+    }
+
+    pub fn has_run(&self, func: Func) -> bool {
+        self.of_funcs[func].as_ref().is_some_and(|routine| routine.warmth.get() > 0)
     }
 
     pub fn all(&self) -> &[Rc<Routine>] {

@@ -13,8 +13,10 @@ use crate::Fallible;
 use crate::bytecode::Ip;
 use crate::bytecode::control::landings;
 use crate::heap::Heap;
+use crate::lir::arith::Evaluator;
 use crate::memory::Memory;
-use crate::meters::Node;
+use crate::meters::recent::{ROOT_PATH, extend};
+use crate::meters::{Called, Node};
 
 /// The size of a goroutine's first segment. Each later one is twice as long, up to a limit.
 pub const FIRST_SEGMENT: u64 = 2 << 10;
@@ -31,10 +33,13 @@ pub struct Link {
 
 /// A frame that waits for a call to return.
 #[derive(Clone, Copy)]
+#[repr(C)] // A call sets `depth` and `node` at once.
 pub struct Record {
     pub ip: Ip,
     pub fp: *mut u8,
     pub results: *mut u8,
+    /// A hash of the calls up to this one, which tells what its node will be.
+    pub path: u64,
     /// The number of frames up to and including this one, wrappers aside.
     pub depth: u32,
     /// The call's place in the bill, once a charge has asked for it.
@@ -42,8 +47,13 @@ pub struct Record {
 }
 
 impl Record {
-    fn new(link: Link, fp: *mut u8, below: u32) -> Record {
-        Record { ip: link.ip, fp, results: link.results, depth: below + link.weight, node: Node::UNKNOWN }
+    fn new(Link { ip, results, weight }: Link, fp: *mut u8, below: &Record) -> Record {
+        Record { ip, fp, results, path: below.path_to(ip), depth: below.depth + weight, node: Node::UNKNOWN }
+    }
+
+    /// The path of the call that ends at `ip`, in the function that this one called.
+    fn path_to(&self, ip: Ip) -> u64 {
+        extend(&mut Evaluator, self.path, ip.addr() as u64)
     }
 
     /// Whether it stands for a frame, and not for the start of a segment or of the stack.
@@ -95,6 +105,7 @@ impl Stack {
                     ip: landings()[1],
                     fp: null_mut(),
                     results: null_mut(),
+                    path: ROOT_PATH,
                     depth: 0,
                     node: Node::ROOT
                 };
@@ -179,31 +190,22 @@ impl Stack {
         unsafe { std::slice::from_raw_parts_mut(self.records.as_mut_ptr(), self.height()) }
     }
 
-    /// The node of the latest call, which may be unknown.
+    /// Finds the node of the latest call. `follow` leads from that of one call to the next, and is asked only
+    /// about the calls that have none yet.
     #[inline(always)]
-    pub fn node(&self) -> Node {
-        // SAFETY: `top` is always one of the records.
-        unsafe { (*self.top).node }
-    }
-
-    /// Finds the node of the latest call. `follow` leads from that of one call to that of the next, if it can,
-    /// and is asked only about the calls that have none yet.
-    #[inline(always)]
-    pub fn node_of_calls(&mut self, mut follow: impl FnMut(Node, Ip) -> Option<Node>) -> Option<Node> {
-        // SAFETY: `top` is one of the records, and the first of them always has a node.
-        unsafe {
-            let mut record = self.top;
-            while (*record).node == Node::UNKNOWN {
-                record = record.sub(1);
-            }
-            let mut node = (*record).node;
-            while record != self.top {
-                record = record.add(1);
-                node = follow(node, (*record).ip)?;
-                (*record).node = node;
-            }
-            Some(node)
+    pub fn node_of_calls(&mut self, mut follow: impl FnMut(Node, Ip) -> Called) -> Node {
+        let records = self.records();
+        let known = records.iter().rposition(|record| record.node != Node::UNKNOWN);
+        let (mut below, rest) = records[known.unwrap_or(0)..].split_first_mut().expect("a stack has a root");
+        for record in rest {
+            let Called { node, is_folded } = follow(below.node, record.ip);
+            // Paths are folded with their nodes, or recursion would have ever new ones.
+            let path =
+                if is_folded { extend(&mut Evaluator, 0, node.0.into()) } else { below.path_to(record.ip) };
+            (record.node, record.path) = (node, path);
+            below = record;
         }
+        below.node
     }
 
     /// The place that each frame has reached, innermost first.
@@ -234,7 +236,7 @@ impl Stack {
 
     fn push_record(&mut self, link: Link) {
         let height = self.height();
-        let record = Record::new(link, self.fp, self.records[height - 1].depth);
+        let record = Record::new(link, self.fp, &self.records[height - 1]);
         if height == self.records.len() {
             self.records.resize(height + height.min(1 << 16), record);
         }

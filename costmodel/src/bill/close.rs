@@ -9,7 +9,7 @@ use zhbox_ir::mir::{Func, Object};
 
 use super::ledger::Place;
 use super::stacks::Tree;
-use super::{Bill, Charge, Doubt, Doubted, Frame, Function, Ledger, Location, Site, Tally};
+use super::{Bill, Doubt, Doubted, Frame, Function, Item, Ledger, Location, Site};
 use crate::Pricer;
 
 /// A stack in a [`Tree`]. It has no frames of hand-owned code and glue, unless it has no others.
@@ -20,7 +20,7 @@ struct Shown {
 }
 
 impl Ledger {
-    /// The bill for all that has been recorded.
+    /// The bill for all that has been recorded, with its items.
     pub fn bill(&self, module: &Module, pricer: &mut Pricer) -> Bill {
         let mut charged: Vec<_> = self.charges.iter().filter(|(_, tally)| tally.times > 0).collect();
         charged.sort_unstable_by_key(|&(&key, _)| key);
@@ -37,7 +37,7 @@ impl Ledger {
             .iter()
             .zip(&needed)
             .filter_map(|(&(_, place), &is_needed)| is_needed.then_some(place));
-        let mut tables = Tables::new(module, self, seen.collect());
+        let tables = Tables::new(module, self, seen.collect());
 
         let (mut merged, mut ids) = (Tree::new(), Vec::<Option<usize>>::new());
         for (&(caller, place), is_needed) in places.stacks.iter().zip(needed) {
@@ -48,8 +48,7 @@ impl Ledger {
         }
         let (stacks, positions) = merged.sorted();
 
-        let mut charges: BTreeMap<(Site, usize), Tally> = BTreeMap::new();
-        let (mut operations, mut doubts, mut jit_saved) = (BTreeMap::new(), BTreeSet::new(), 0);
+        let (mut items, mut operations, mut doubts) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
         for (&(&(_, site), &tally), end) in charged.iter().zip(ends) {
             let (data, (_, (_, span))) = (module.site(site), places.stacks[end]);
             let stack = positions[ids[end].expect("an end is needed")];
@@ -64,41 +63,24 @@ impl Ledger {
                 }
                 _ => {}
             }
-            jit_saved += pricer.on_stack(&data.object) * tally.times;
             if matches!(data.object, Object::Run | Object::Doubt(..)) {
                 continue;
             }
-            for (kind, tally) in pricer.split(&data.object, tally) {
-                let site = Site {
-                    location: location.clone(),
-                    function: tables.functions[*function].name.clone(),
-                    operation: data.operation.name.into(),
-                    kind,
-                    object: data.object.describe(module.program),
-                };
-                tables.subjects.extend(data.subject.map(|subject| (site.clone(), subject)));
-                tables.spans.extend(span.map(|span| (site.clone(), span)));
-                *charges.entry((site, stack)).or_default() += tally;
-            }
+            let (subject, object) = (data.subject, data.object.clone());
+            let cases = self.cases.get(&site).cloned().unwrap_or_default();
+            let site = Site {
+                location: location.clone(),
+                function: tables.functions[*function].name.clone(),
+                operation: data.operation.name.into(),
+                kind: pricer.kind(&object),
+                object: object.describe(module.program),
+            };
+            items.push(Item { site, stack, subject, span, object, cases, tally });
         }
-        let Tables { functions, frames, subjects, spans, .. } = tables;
-        let charge = |((site, stack), tally)| Charge {
-            subject: subjects.get(&site).copied(),
-            span: spans.get(&site).copied(),
-            site,
-            stack,
-            tally,
-        };
-        let charges = charges.into_iter().map(charge).collect();
-        Bill {
-            functions,
-            frames,
-            stacks,
-            charges,
-            operations,
-            jit_saved,
-            doubts: doubts.into_iter().collect(),
-        }
+        let (Tables { functions, frames, .. }, doubts) = (tables, doubts.into_iter().collect());
+        let mut bill = Bill { functions, frames, stacks, operations, doubts, ..Bill::default() };
+        bill.price(&items, pricer);
+        Bill { items: Some(items), ..bill }
     }
 }
 
@@ -107,8 +89,6 @@ struct Tables {
     functions: Vec<Function>,
     frames: Vec<Frame>,
     frame_index: HashMap<Place, usize>,
-    subjects: HashMap<Site, zhbox_frontend::ObjectId>,
-    spans: HashMap<Site, Span>,
 }
 
 impl Tables {
@@ -136,7 +116,7 @@ impl Tables {
         let frames = Vec::from_iter(seen.iter().map(frame).collect::<BTreeSet<_>>());
         let index = |key| frames.binary_search(&frame(key)).expect("every frame was collected");
         let frame_index = seen.iter().map(|key| (*key, index(key))).collect();
-        Tables { functions, frames, frame_index, subjects: HashMap::new(), spans: HashMap::new() }
+        Tables { functions, frames, frame_index }
     }
 }
 

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::Span;
 use zhbox_ir::mir::{Func, Site};
 
-use super::Tally;
+use super::{Case, Tally};
 use crate::Cost;
 
 /// A call stack. It lasts as long as its ledger, so it may be cached.
@@ -48,6 +48,7 @@ pub struct Ledger {
     entered: HashMap<(Context, Span, Func), Context>,
     pub(super) charges: HashMap<(Context, Site), Tally>,
     pub(super) calls: HashMap<Func, u64>,
+    pub(super) cases: HashMap<Site, Vec<Case>>,
 }
 
 impl Ledger {
@@ -70,10 +71,20 @@ impl Ledger {
         entered
     }
 
+    /// Whether the last function of a context was already on its stack.
+    pub fn is_recursive(&self, context: Context) -> bool {
+        self.last_call(context).is_some_and(|call| call.is_recursive)
+    }
+
     /// Records that `site` ran `times` in `context`, for `cost` in all.
     #[inline]
     pub fn charge(&mut self, context: Context, site: Site, times: u64, cost: Cost) {
         *self.charges.entry((context, site)).or_default() += Tally { times, cost };
+    }
+
+    /// Records what a site makes for one dynamic type.
+    pub fn add_cases(&mut self, site: Site, cases: Vec<Case>) {
+        self.cases.entry(site).or_default().extend(cases);
     }
 
     /// Records that `func` was called `times` more.

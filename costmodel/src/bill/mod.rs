@@ -4,6 +4,7 @@
 //! query lists the dearest first (by count, then bytes), and breaks ties by its key.
 
 mod close;
+mod items;
 mod ledger;
 mod stacks;
 
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use zhbox_frontend::{ObjectId, Span};
 
+pub use items::{Case, Item};
 pub use ledger::{Context, Ledger};
 pub use zhbox_ir::mir::Doubted;
 
@@ -41,6 +43,9 @@ pub struct Bill {
     /// What is not known of the figures, the gravest first.
     #[serde(default)]
     pub doubts: Vec<Doubt>,
+    /// What the charges are made from, if the run was asked to keep that.
+    #[serde(skip)]
+    pub items: Option<Vec<Item>>,
 }
 
 /// A line where zhbox cannot know what converted code does.

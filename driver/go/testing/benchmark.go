@@ -156,6 +156,8 @@ func (b *B) publish(name string) {
 	last := b.round()
 	b.result.N, b.result.MemAllocs, b.result.MemBytes = b.N, last.counted, last.bytes
 	if b.isSilent {
+		// The caller gets these figures, so its course may depend on prices. The host tells that by this reading.
+		zhbox.Meters()
 		return
 	}
 	line := fmt.Sprintf("%s \t%8d%s", name, b.N, b.result.ownMetrics())

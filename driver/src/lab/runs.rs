@@ -1,6 +1,7 @@
 //! Learns how each program fares under many rule sets, in as few runs as that takes.
 //!
-//! - A run answers for every set that differs from its own only in rules that it never consulted.
+//! - A run answers for every set that differs from its own only in rules that it never consulted. If those
+//!   change classes, its bills are repriced.
 //! - Sets that are [foreseen](super::footprint) to leave the bills alone are tested as a group: one run makes all
 //!   their changes. If it moves no site and changes no result, none of them does. Otherwise the group is halved.
 //!   This takes it that no rule of a group exactly undoes what another does to the program's course.
@@ -9,7 +10,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
-use zhbox_costmodel::Classes;
+use zhbox_costmodel::{Classes, Pricer};
 use zhbox_ir::rules::{Change, Family, Members};
 use zhbox_ir::{Rule, RuleSet};
 
@@ -53,9 +54,14 @@ struct Anchor<'a> {
 impl<T> Answer<T> {
     /// Whether the same work under `rules` would take the same steps.
     fn covers(&self, rules: &RuleSet) -> bool {
+        self.covers_code(rules) && !differences(&self.rules, rules).any(Rule::edits_classes)
+    }
+
+    /// The same, prices aside.
+    fn covers_code(&self, rules: &RuleSet) -> bool {
         self.rules.refinements() == rules.refinements()
             && self.rules.preset() == rules.preset()
-            && differences(&self.rules, rules).all(|it| !self.consulted.contains(it) && !it.edits_classes())
+            && differences(&self.rules, rules).all(|it| !self.consulted.contains(it))
     }
 }
 
@@ -85,7 +91,7 @@ impl<'l> Runs<'l> {
         let distinct = sets.iter().enumerate().filter(|&(index, rules)| !sets[..index].contains(rules));
         let sets: Vec<&RuleSet> = distinct.map(|(_, rules)| rules).collect();
         let anchors = self.in_parallel(programs, |&program| {
-            let is_open = |rules: &&&RuleSet| self.recall(program, rules).is_none();
+            let is_open = |rules: &&&RuleSet| !self.is_covered(program, rules);
             self.anchor(program, near, sets.iter().filter(is_open).count() > 1)
         });
         let pairs: Vec<_> =
@@ -195,10 +201,25 @@ impl<'l> Runs<'l> {
         locked(&self.programs[program]).trials.insert(rules.clone(), trial.clone());
     }
 
+    fn is_covered(&self, program: usize, rules: &RuleSet) -> bool {
+        let known = locked(&self.programs[program]);
+        known.trials.contains_key(rules) || known.runs.iter().any(|run| run.covers_code(rules))
+    }
+
     fn recall(&self, program: usize, rules: &RuleSet) -> Option<Arc<Trial>> {
         let known = locked(&self.programs[program]);
-        let run = || known.runs.iter().find(|run| !self.lab.is_exhaustive && run.covers(rules));
-        known.trials.get(rules).or_else(|| run().map(|run| &run.value)).cloned()
+        let runs = || known.runs.iter().filter(|_| !self.lab.is_exhaustive);
+        let run = || runs().find(|run| run.covers(rules)).map(|run| &run.value);
+        if let Some(trial) = known.trials.get(rules).or_else(run) {
+            return Some(trial.clone());
+        }
+        let (priced_under, trial) =
+            runs().find(|run| run.covers_code(rules)).map(|it| (it.rules.clone(), it.value.clone()))?;
+        drop(known);
+        let [mut old, mut new] = [&priced_under, rules]
+            .map(|rules| Pricer::new(&self.lab.programs[program].runnable.program, &rules.into()));
+        let readings = (*trial).as_ref().ok()?.iter().map(|it| it.repriced(&mut old, &mut new));
+        Some(Arc::new(Ok(readings.collect::<Option<_>>()?)))
     }
 
     /// The standard library is known to compile under sound rules, and verifying a package of it with its tests
@@ -209,7 +230,9 @@ impl<'l> Runs<'l> {
             return Vec::new();
         }
         let known = || locked(&self.programs[program]);
-        if let Some(answer) = known().refusals.iter().find(|it| !self.lab.is_exhaustive && it.covers(rules)) {
+        if let Some(answer) =
+            known().refusals.iter().find(|it| !self.lab.is_exhaustive && it.covers_code(rules))
+        {
             return answer.value.clone();
         }
         let planner = self.lab.planner(program, rules);

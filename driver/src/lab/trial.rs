@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use zhbox_costmodel::{Bill, Cost};
+use zhbox_costmodel::{Bill, Cost, Pricer};
 use zhbox_frontend::loader::Target;
 use zhbox_ir::RuleSet;
 use zhbox_ir::plan::Planner;
@@ -14,7 +14,7 @@ use super::world::{Visit, World};
 use crate::lower::Inherited;
 use crate::run::{Collector, Runnable, execute};
 use crate::test::Listener;
-use crate::{Error, Measured, Problem, TestEvent, Verdict};
+use crate::{Error, Measured, Origin, Problem, TestEvent, Verdict};
 
 /// The program of one target.
 pub(super) struct Prepared {
@@ -31,6 +31,9 @@ pub(super) struct Prepared {
 pub(super) const PASS: &str = "pass";
 pub(super) const FAIL: &str = "fail";
 
+/// `AllocsPerRun` reads the meters before its runs and after them.
+const READINGS_PER_MEASUREMENT: u64 = 2;
+
 /// How a program reports its bills.
 pub(super) enum Harness {
     Main,
@@ -40,6 +43,8 @@ pub(super) enum Harness {
 }
 
 /// One bill of a trial. Its result is a function's, a test's verdict, or a program's exit status.
+///
+/// The bill keeps its items only if the program saw no figures but the answers of its trial's `AllocsPerRun` calls.
 pub(super) struct Reading {
     pub measured: Measured,
     /// An index into the lab's programs.
@@ -63,6 +68,25 @@ impl Reading {
     /// What tells it from the other readings of a trial.
     pub fn key(&self) -> (usize, &str, u32) {
         (self.program, &self.measured.name, self.measured.call)
+    }
+
+    /// The reading at other prices, if the program could not tell the difference.
+    pub fn repriced(&self, old: &mut Pricer, new: &mut Pricer) -> Option<Reading> {
+        let Measured { package, name, call, origin, runs, result, bill, .. } = &self.measured;
+        let repriced = bill.repriced(old, new)?;
+        let [answer, new_answer] = [bill, &repriced].map(|it| it.total().allocs_per_run(*runs));
+        let (package, name, result) = (package.clone(), name.clone(), result.clone());
+        let measured = Measured {
+            package,
+            name,
+            call: *call,
+            origin: *origin,
+            runs: *runs,
+            result,
+            bill: repriced,
+            chains: Default::default(),
+        };
+        (*origin != Origin::AllocsPerRun || answer == new_answer).then_some(Reading { measured, ..*self })
     }
 
     /// A cost of this reading, for another number of runs.
@@ -91,11 +115,11 @@ impl Lab<'_> {
     pub(super) fn run(&self, program: usize, planner: &Planner) -> Result<Trial, Error> {
         (self.progress)(planner.rules());
         let prepared = &self.programs[program];
-        let bills =
-            prepared.world.visit(&prepared.runnable.config, |config, visit| match &prepared.harness {
-                Harness::Tests => prepared.test(planner, config),
-                _ => prepared.call(planner, config, visit),
-            })?;
+        let config = Config { keeps_items: true, ..prepared.runnable.config.clone() };
+        let bills = prepared.world.visit(&config, |config, visit| match &prepared.harness {
+            Harness::Tests => prepared.test(planner, config),
+            _ => prepared.call(planner, config, visit),
+        })?;
         let reading = |(measured, behaviour)| Reading { measured, program, behaviour };
         match bills {
             Ok(bills) => Ok(Ok(bills.into_iter().map(reading).collect())),
@@ -129,7 +153,8 @@ impl Prepared {
         let mut collector = Collector::new(&mut output);
         let outcome = execute(planner, self.runnable.main, config, &mut collector)?;
         let Collector { latest, calls, .. } = collector;
-        let bill = |name: &str, result: String, bill: Bill, mut behaviour: DefaultHasher| {
+        let bill = |name: &str, result: String, mut bill: Bill, mut behaviour: DefaultHasher| {
+            bill.items.take_if(|_| outcome.meter_readings > 0);
             visit.anonymous(&result).hash(&mut behaviour);
             (Measured::of_call(&self.package, name, Some(result), bill), behaviour.finish())
         };
@@ -160,7 +185,9 @@ impl Prepared {
         // `-count` repeats a measurement.
         let mut seen = HashSet::new();
         all.retain(|it: &Measured| seen.insert(it.title()));
-        let with_verdict = |measured: Measured| {
+        let reported = all.iter().filter(|it| it.origin == Origin::AllocsPerRun).count() as u64;
+        let with_verdict = |mut measured: Measured| {
+            measured.bill.items.take_if(|_| outcome.meter_readings != READINGS_PER_MEASUREMENT * reported);
             let verdict = verdicts.get(&measured.name).map(|verdict| match verdict {
                 Verdict::Pass => PASS,
                 Verdict::Fail => FAIL,

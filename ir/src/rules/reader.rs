@@ -1,5 +1,6 @@
 //! Reads a rule set, and remembers which rules were asked about.
 
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -9,11 +10,13 @@ use super::{Grant, Members, Rule, RuleSet};
 pub(crate) struct Reader {
     rules: RuleSet,
     consulted: [AtomicBool; Rule::ALL.len()],
+    /// By [`Grant`].
+    granted: [OnceLock<bool>; 2],
 }
 
 impl Reader {
     pub fn new(rules: RuleSet) -> Reader {
-        Reader { rules, consulted: [const { AtomicBool::new(false) }; _] }
+        Reader { rules, consulted: [const { AtomicBool::new(false) }; _], granted: Default::default() }
     }
 
     pub fn set(&self) -> &RuleSet {
@@ -30,7 +33,9 @@ impl Reader {
 
     /// Whether some rule that is on calls for an analysis.
     pub fn grants(&self, grant: Grant) -> bool {
-        Rule::ALL.iter().any(|&rule| rule.declaration().grants.contains(&grant) && self.has(rule))
+        let is_granted =
+            || Rule::ALL.iter().any(|&it| it.declaration().grants.contains(&grant) && self.has(it));
+        *self.granted[grant as usize].get_or_init(is_granted)
     }
 
     pub fn consulted(&self) -> Members {

@@ -4,6 +4,7 @@ use std::mem::offset_of;
 
 use zhbox_ir::mir::Selector;
 
+use super::charges::path_to;
 use super::data::{count_call, depth, holds};
 use super::operands::{Operand, contain};
 use super::{Cpu, Exit, Flow, Handler, Instr, Ip, Known, Slot, encoded, handler, length};
@@ -245,7 +246,7 @@ impl<F: Callee> Instr for Call<F> {
     unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
         let (routine, frames, length) = (self.callee.routine(cpu)?, self.frames, length::<Self>());
         let (top, fuel) = (cpu.register(registers::TOP), cpu.register(registers::FUEL));
-        let (below, window) = (cpu.load_pointer(top), frames.window.at(cpu));
+        let (below, window) = (cpu.record(), frames.window.at(cpu));
         let record = cpu.offset(below, size_of::<Record>());
 
         // One test finds a lack of room for the frame or for its record, or of a tick.
@@ -266,20 +267,23 @@ impl<F: Callee> Instr for Call<F> {
 
         cpu.store(fuel, 8, left);
         cpu.store_pointer(top, record);
+        let ip = cpu.following(length);
         for (offset, value) in [
-            (offset_of!(Record, ip), cpu.following(length)),
+            (offset_of!(Record, ip), ip),
             (offset_of!(Record, fp), cpu.frame()),
             (offset_of!(Record, results), frames.results.at(cpu)),
         ] {
             let field = cpu.offset(record, offset);
             cpu.store_pointer(field, value);
         }
+        // The depth's upper half is the node.
+        const { assert!(offset_of!(Record, node) == offset_of!(Record, depth) + 4 && Node::UNKNOWN.0 == 0) };
         for (offset, value) in [
+            (offset_of!(Record, path), path_to(cpu, below, length)),
             (offset_of!(Record, depth), depth(cpu, below, frames.weight)),
-            (offset_of!(Record, node), cpu.constant(Node::UNKNOWN.0.into())),
         ] {
             let field = cpu.offset(record, offset);
-            cpu.store(field, 4, value);
+            cpu.store(field, 8, value);
         }
         count_call(cpu, routine);
         cpu.call(routine, window)

@@ -27,8 +27,12 @@ pub trait Cpu: Alu + Sized {
     /// The start of guest memory.
     fn memory(&mut self) -> Self::Pointer;
     fn frame(&mut self) -> Self::Pointer;
+    /// The [`Record`](crate::stack::Record) of the call that made the frame.
+    fn record(&mut self) -> Self::Pointer;
     /// The address of the next instruction, after one of this length.
     fn following(&mut self, length: usize) -> Self::Pointer;
+    /// The same, as a number.
+    fn following_address(&mut self, length: usize) -> Self::Word;
     /// The values that lie in the code after an instruction of this length.
     unsafe fn trailing<'a, T>(&mut self, length: usize, count: u32) -> &'a [T];
     fn pointer<T>(&mut self, pointer: *const T) -> Self::Pointer;
@@ -64,6 +68,13 @@ pub trait Cpu: Alu + Sized {
     /// Goes on in native code, if the function has any and is not running it yet.
     unsafe fn accelerate(&mut self, function: Profiled) -> Flow;
     unsafe fn serve<S: Service>(&mut self, service: &S) -> Flow;
+    /// Takes the `usual` steps if a test holds, which leave the frame alone, and else serves.
+    unsafe fn serve_unless<S: Service>(
+        &mut self,
+        holds: Self::Word,
+        service: &S,
+        usual: impl FnOnce(&mut Self),
+    ) -> Flow;
 
     #[inline(always)]
     fn offset(&mut self, pointer: Self::Pointer, bytes: usize) -> Self::Pointer {
@@ -88,6 +99,15 @@ pub trait Cpu: Alu + Sized {
     unsafe fn pointer_field(&mut self, of: Self::Pointer, offset: usize) -> Self::Pointer {
         let field = self.offset(of, offset);
         self.load_pointer(field)
+    }
+
+    /// Adds to the word at an offset.
+    #[inline(always)]
+    unsafe fn increase(&mut self, of: Self::Pointer, offset: usize, amount: Self::Word) {
+        let field = self.offset(of, offset);
+        let word = self.load(field, 8);
+        let sum = self.arith(Arith::Add, Num::U64, word, amount);
+        self.store(field, 8, sum);
     }
 
     #[inline(always)]

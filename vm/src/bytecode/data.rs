@@ -217,8 +217,7 @@ pub(super) unsafe fn depth<C: Cpu>(cpu: &mut C, record: C::Pointer, weight: u32)
 impl Instr for Depth {
     #[inline(always)]
     unsafe fn run<C: Cpu>(&self, cpu: &mut C) -> Flow {
-        let top = cpu.register(registers::TOP);
-        let record = cpu.load_pointer(top);
+        let record = cpu.record();
         let depth = depth(cpu, record, self.weight);
         cpu.set(self.dst, 8, depth);
         Ok(())
@@ -227,10 +226,8 @@ impl Instr for Depth {
 
 #[inline(always)]
 pub(super) unsafe fn count_call<C: Cpu>(cpu: &mut C, routine: C::Pointer) {
-    let counter = cpu.offset(routine, offset_of!(Routine, calls));
-    let calls = cpu.load(counter, 8);
-    let calls = cpu.plus(calls, 1);
-    cpu.store(counter, 8, calls);
+    let one = cpu.constant(1);
+    cpu.increase(routine, offset_of!(Routine, calls), one);
 }
 
 impl Instr for Count {

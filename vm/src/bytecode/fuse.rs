@@ -7,11 +7,12 @@ use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
+use super::charges::Charge;
 use super::control::{Branch, Call, Direct, Method, Return, Tick};
 use super::data::{Binary, Count, SliceCheck, Transfer, Unary, Wide};
 use super::interpreter::Step;
 use super::operands::{Element, Field, Header, Out, Whole};
-use super::services::{CallShim, Charge};
+use super::services::CallShim;
 use super::{Flow, Handler, Imm, Interpreter, Slot, handler};
 use crate::lir::{self, Arith, Cond, Num};
 

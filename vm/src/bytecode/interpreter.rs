@@ -146,8 +146,18 @@ impl Cpu for Interpreter {
     }
 
     #[inline(always)]
+    fn record(&mut self) -> *mut u8 {
+        self.vm().stack.top.cast()
+    }
+
+    #[inline(always)]
     fn following(&mut self, _: usize) -> *mut u8 {
         self.ip.cast_mut()
+    }
+
+    #[inline(always)]
+    fn following_address(&mut self, _: usize) -> u64 {
+        self.ip.addr() as u64
     }
 
     #[inline(always)]
@@ -264,7 +274,7 @@ impl Cpu for Interpreter {
     unsafe fn accelerate(&mut self, function: Profiled) -> Flow {
         let profile = &*function.0;
         match profile.native.get() {
-            Some(native) => match native(self.start, self.fp, self.vm, self.mem) {
+            Some(native) => match native(self.start, self.fp, self.vm) {
                 Status::Returned => self.finish(),
                 status => Err(Break::Stop(status)),
             },
@@ -276,5 +286,20 @@ impl Cpu for Interpreter {
     #[inline(always)]
     unsafe fn serve<S: Service>(&mut self, service: &S) -> Flow {
         service.serve(self)
+    }
+
+    #[inline(always)]
+    unsafe fn serve_unless<S: Service>(
+        &mut self,
+        holds: u64,
+        service: &S,
+        usual: impl FnOnce(&mut Self),
+    ) -> Flow {
+        if holds == 0 {
+            std::hint::cold_path();
+            return service.serve(self);
+        }
+        usual(self);
+        Ok(())
     }
 }

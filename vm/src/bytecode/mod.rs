@@ -18,6 +18,7 @@
 
 #[cfg(feature = "count-pairs")]
 pub mod census;
+pub mod charges;
 pub mod control;
 mod cpu;
 pub mod data;

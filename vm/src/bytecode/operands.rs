@@ -200,8 +200,7 @@ impl Place for Slot {
 impl Place for Out {
     #[inline(always)]
     unsafe fn locate<C: Cpu>(&self, cpu: &mut C, _: u32) -> Flow<C::Pointer> {
-        let top = cpu.register(registers::TOP);
-        let record = cpu.load_pointer(top);
+        let record = cpu.record();
         let results = cpu.pointer_field(record, std::mem::offset_of!(Record, results));
         Ok(cpu.offset(results, self.0 as usize))
     }

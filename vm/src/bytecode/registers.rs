@@ -6,6 +6,7 @@ use crate::Machine;
 use crate::clock::Clock;
 use crate::heap::Heap;
 use crate::memory::Memory;
+use crate::meters::recent::Recent;
 use crate::stack::Stack;
 
 pub const FUEL: usize = offset_of!(Machine, clock) + Clock::FUEL;
@@ -17,3 +18,6 @@ pub const LAST: usize = offset_of!(Machine, stack) + Stack::LAST;
 pub const LIMIT: usize = offset_of!(Machine, stack) + Stack::LIMIT;
 pub const HOST_LIMIT: usize = offset_of!(Machine, routines.tier.host_limit);
 pub const READY: usize = offset_of!(Machine, heap) + Heap::READY;
+pub const METERS: usize = offset_of!(Machine, meters.total);
+pub const RECENT_START: usize = offset_of!(Machine, meters.recent) + Recent::START;
+pub const RECENT_MASK: usize = offset_of!(Machine, meters.recent) + Recent::MASK;

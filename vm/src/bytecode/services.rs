@@ -1,12 +1,8 @@
 //! Instructions that are too long to emit. Native code calls the interpreter's code for each.
 
-use zhbox_costmodel::{Cost, Price};
-use zhbox_ir::mir::Site;
-
 use super::operands::{Operand, Place};
 use super::{Break, Cpu, Exit, Flow, Instr, Interpreter, Slot, Status, encoded};
 use crate::lir::Cond;
-use crate::meters::Item;
 use crate::shim::Shim;
 use crate::{Fault, Machine};
 
@@ -47,19 +43,13 @@ encoded! {
         pub b: [B; 2],
     }
 
-    /// Charges that are the same each time.
+    /// Allocates any number of elements of some size.
     #[repr(packed(4))]
-    pub struct Charge {
-        pub batch: Item,
-        pub cost: Cost,
-    }
-
-    /// A charge for as many elements as a slot says.
-    #[repr(packed(4))]
-    pub struct ChargeAmount {
-        pub site: Site,
-        pub amount: Slot,
-        pub price: Price,
+    pub struct Allocate {
+        pub dst: Slot,
+        pub count: Slot,
+        pub size: u64,
+        pub has_pointers: u32,
     }
 
     #[repr(packed(4))]
@@ -86,13 +76,6 @@ impl Interpreter {
     unsafe fn string<'a>(&mut self, [data, len]: [impl Operand; 2]) -> Flow<&'a [u8]> {
         let len = len.get(self, 8);
         Ok(std::slice::from_raw_parts(self.block(data, len)?, len as usize))
-    }
-
-    #[inline(always)]
-    fn charge(&mut self, item: Item, cost: Cost) -> Flow {
-        let ip = self.ip;
-        self.vm().charge_at(ip, item, cost);
-        Ok(())
     }
 }
 
@@ -128,23 +111,25 @@ impl<B: Operand, const COND: usize> Service for CompareStrings<B, COND> {
     }
 }
 
-impl Service for Charge {
-    const MAY_EXIT: bool = false;
-
+impl Service for Allocate {
     #[inline(always)]
     unsafe fn serve(&self, cpu: &mut Interpreter) -> Flow {
-        cpu.charge(self.batch, self.cost)
+        let (size, has_pointers) = (self.size.saturating_mul(cpu.get(self.count, 8)), self.has_pointers != 0);
+        let object = cpu.vm().heap.take_ready(size, has_pointers).or_else(|| {
+            cpu.save();
+            allocate(cpu.vm(), size, has_pointers)
+        });
+        let object = object.ok_or_else(|| cpu.exit(Exit::Unwind))?;
+        cpu.set(self.dst, 8, object);
+        Ok(())
     }
 }
 
-impl Service for ChargeAmount {
-    const MAY_EXIT: bool = false;
-
-    #[inline(always)]
-    unsafe fn serve(&self, cpu: &mut Interpreter) -> Flow {
-        let amount = cpu.get(self.amount, 8);
-        cpu.charge(self.site.into(), { self.price }.cost(amount))
-    }
+/// The address of a new object, unless a trap is left in the machine.
+#[inline(never)]
+fn allocate(machine: &mut Machine, size: u64, has_pointers: bool) -> Option<u64> {
+    let object = machine.safepoint().and_then(|()| machine.allocate(size, has_pointers));
+    object.map_err(|trap| machine.trap = Some(trap)).ok()
 }
 
 impl Service for CallShim {

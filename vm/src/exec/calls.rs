@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use zhbox_frontend::Span;
 use zhbox_ir::mir::Func;
 
 use crate::bytecode::control::{Frames, Prologue};
@@ -13,8 +14,11 @@ use crate::stack::Link;
 use crate::translate::translate;
 use crate::{Fallible, Fault, Machine, Stop, Stream, lir, optimize};
 
-/// A function without a loop is optimised only once it has been called this often.
-const HOT: u32 = 6;
+/// The calls after which a function is optimised. Fewer would not earn back the time that this takes.
+pub const HOT: u32 = 100;
+
+/// The same for a function whose loops are not optimised at first.
+const HOT_WITH_LOOPS: u32 = 8;
 
 /// Go's limit on the bytes of a stack.
 const MAX_STACK: u64 = 1_000_000_000;
@@ -101,24 +105,32 @@ impl Machine<'_> {
         routine.warmth.update(|warmth| warmth.saturating_add(1));
         let existing = routine.code.borrow().clone();
         let (body, is_final) = match (routine.source, existing) {
-            (_, Some(code)) if routine.is_published() || routine.warmth.get() < HOT => return Ok(code),
+            (_, Some(code)) if routine.is_published() || routine.warmth.get() < routine.hot.get() => {
+                return Ok(code);
+            }
             (Source::Adapter { args, results }, _) => (lir::adapter(args, results), true),
             (Source::Func(func), _) if !self.config.optimize => (lir::build(self, func)?, true),
-            (Source::Func(func), Some(_)) => (optimize::optimized(self, func, None)?, true),
-            (Source::Func(func), None) if self.optimizer.knows(func) => {
-                (optimize::optimized(self, func, None)?, true)
-            }
+            (Source::Func(func), Some(_)) => (optimize::optimized(self, func)?, true),
             (Source::Func(func), None) => match lir::build(self, func)? {
-                body if body.in_loop().contains(&true) => {
-                    (optimize::optimized(self, func, Some(body))?, true)
+                body if !body.in_loop().contains(&true) => (body, false),
+                body if self.may_loop_long(func) => (optimize::drafted(self, body), false),
+                body => {
+                    routine.hot.set(HOT_WITH_LOOPS);
+                    (body, false)
                 }
-                body => (body, false),
             },
         };
         let code = Rc::new(translate(self, body, routine.number, is_final)?);
         self.routines.add_code(code.clone());
         routine.install(code.clone(), is_final);
         Ok(code)
+    }
+
+    /// Whether one call of a function with loops is likely to be much of a run. In the standard library it is not.
+    fn may_loop_long(&self, func: Func) -> bool {
+        let (program, span) = (self.module.program, self.module.info(func).span);
+        span != Span::NONE
+            && (program.file(span.file).is_test || !program.package(program.file_package(span.file)).is_std)
     }
 
     /// Starts the next initialiser that the current function needs, or else lets the function start.

@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use zhbox_ir::mir::Func;
 
-pub use calls::Initializing;
+pub use calls::{HOT, Initializing};
 pub use traceback::Pcs;
 
 use crate::bytecode::control::{Call, Method};
@@ -52,9 +52,10 @@ impl Machine<'_> {
                 }
             };
         };
-        let Stop::Exit(_) = stop else { return Outcome { stack: self.traceback(), stop } };
+        let meter_readings = self.meters.readings;
+        let Stop::Exit(_) = stop else { return Outcome { stack: self.traceback(), stop, meter_readings } };
         self.end_bill(None, "main".into(), String::new(), 1);
-        Outcome { stop, stack: Vec::new() }
+        Outcome { stop, stack: Vec::new(), meter_readings }
     }
 
     /// Interprets the frame at `fp` for native code, which has got as far as `status` says.
@@ -70,11 +71,17 @@ impl Machine<'_> {
             return status;
         }
         let outer = std::mem::replace(&mut self.routines.tier.floor, fp);
+        let records = self.stack.records().as_ptr();
         loop {
             status = match status {
                 Status::Continues => bytecode::run(self),
                 Status::Exited if !matches!(self.exit, Exit::Unwind) => match self.serve() {
-                    Ok(()) => Status::Continues,
+                    Ok(()) if self.stack.records().as_ptr() == records => Status::Continues,
+                    // Native code holds the address of its record.
+                    Ok(()) => {
+                        self.exit = Exit::Unwind;
+                        Status::Exited
+                    }
                     Err(trap) => {
                         (self.trap, self.exit) = (Some(trap), Exit::Unwind);
                         Status::Exited

@@ -79,10 +79,11 @@ impl Heap {
         heap
     }
 
-    /// A zeroed object of a class whose size is `size`, if one is ready.
+    /// A small zeroed object, if one is ready.
     #[inline(always)]
-    fn bump(&mut self, class: SizeClass, size: u64) -> Option<u64> {
-        let ready = self.ready.get_mut(class.index())?;
+    pub fn take_ready(&mut self, size: u64, has_pointers: bool) -> Option<u64> {
+        let class = (1..=MAX_SMALL).contains(&size).then(|| SizeClass::of(size, has_pointers))?;
+        let (ready, size) = (self.ready.get_mut(class.index())?, class.size());
         (ready.start < ready.end).then(|| {
             ready.start += size;
             ready.start - size
@@ -92,18 +93,13 @@ impl Heap {
     /// The address of so many zero bytes. The collector looks into them only if `has_pointers`.
     #[inline]
     pub fn allocate(&mut self, memory: &mut Memory, size: u64, has_pointers: bool) -> Fallible<u64> {
-        match size {
-            0 => Ok(EMPTY_OBJECT),
-            1..=MAX_SMALL => {
-                let class = SizeClass::of(size, has_pointers);
-                loop {
-                    match self.bump(class, class.size()) {
-                        Some(address) => return Ok(address),
-                        None => self.refill(memory, class)?,
-                    }
-                }
+        loop {
+            match (self.take_ready(size, has_pointers), size) {
+                (Some(address), _) => return Ok(address),
+                (None, 0) => return Ok(EMPTY_OBJECT),
+                (None, ..=MAX_SMALL) => self.refill(memory, SizeClass::of(size, has_pointers))?,
+                (None, _) => return self.allocate_large(memory, size, has_pointers),
             }
-            _ => self.allocate_large(memory, size, has_pointers),
         }
     }
 

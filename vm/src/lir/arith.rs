@@ -43,8 +43,8 @@ pub trait Alu {
     fn constant(&mut self, bits: u64) -> Self::Word;
     /// A shift's count is less than the width. A divisor is neither 0 nor, if it is signed, -1.
     fn arith(&mut self, op: Arith, num: Num, a: Self::Word, b: Self::Word) -> Self::Word;
-    /// The high word of an unsigned product.
-    fn high_product(&mut self, a: Self::Word, b: Self::Word) -> Self::Word;
+    /// The sum, difference or unsigned product of some words, as the low and the high word of 128 bits.
+    fn wide(&mut self, op: Wide, words: &[Self::Word]) -> [Self::Word; 2];
     fn unary(&mut self, op: Unary, a: Self::Word) -> Self::Word;
     /// 1 or 0.
     fn test(&mut self, cond: Cond, num: Num, a: Self::Word, b: Self::Word) -> Self::Word;
@@ -72,8 +72,14 @@ impl<E: Evaluates> Alu for E {
     }
 
     #[inline(always)]
-    fn high_product(&mut self, a: u64, b: u64) -> u64 {
-        ((u128::from(a) * u128::from(b)) >> 64) as u64
+    fn wide(&mut self, op: Wide, words: &[u64]) -> [u64; 2] {
+        let combine = match op {
+            Wide::Mul => u128::wrapping_mul,
+            Wide::Add => u128::wrapping_add,
+            Wide::Sub => u128::wrapping_sub,
+        };
+        let whole = words.iter().map(|&word| u128::from(word)).reduce(combine).unwrap_or(0);
+        [whole as u64, (whole >> u64::BITS) as u64]
     }
 
     #[inline(always)]
@@ -273,18 +279,32 @@ impl Wide {
     /// The results in Go's order. A product ignores `carry`.
     #[inline(always)]
     pub fn compute<A: Alu>(self, alu: &mut A, [a, b, carry]: [A::Word; 3]) -> [A::Word; 2] {
-        // A sum that wraps comes out below its first operand, and a difference above.
-        let (op, wraps) = match self {
-            Wide::Mul => return [alu.high_product(a, b), alu.arith(Arith::Mul, Num::U64, a, b)],
-            Wide::Add => (Arith::Add, Cond::Lt),
-            Wide::Sub => (Arith::Sub, Cond::Gt),
-        };
-        let partial = alu.arith(op, Num::U64, a, b);
-        let first = alu.test(wraps, Num::U64, partial, a);
-        let whole = alu.arith(op, Num::U64, partial, carry);
-        let second = alu.test(wraps, Num::U64, whole, partial);
-        let either = alu.arith(Arith::Or, Num::U8, first, second);
-        [whole, alu.unary(Unary::ExtendU8, either)]
+        let [low, high] = alu.wide(self, &[a, b, carry][..if self == Wide::Mul { 2 } else { 3 }]);
+        match self {
+            Wide::Mul => [high, low],
+            Wide::Add => [low, high],
+            // A borrow makes the high word -1.
+            Wide::Sub => {
+                let zero = alu.constant(0);
+                [low, alu.arith(Arith::Sub, Num::U64, zero, high)]
+            }
+        }
+    }
+}
+
+impl Unary {
+    /// What makes a number of this type fill a word, unless it does.
+    pub fn extension(from: Num) -> Option<Unary> {
+        match from {
+            Num::U8 => Some(Unary::ExtendU8),
+            Num::U16 => Some(Unary::ExtendU16),
+            Num::U32 => Some(Unary::ExtendU32),
+            Num::I8 => Some(Unary::ExtendI8),
+            Num::I16 => Some(Unary::ExtendI16),
+            Num::I32 => Some(Unary::ExtendI32),
+            Num::F32 => Some(Unary::F32ToF64),
+            Num::U64 | Num::I64 | Num::F64 => None,
+        }
     }
 }
 

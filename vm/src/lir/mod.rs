@@ -147,6 +147,8 @@ pub enum Op {
     Call(Box<Call>),
     /// Charges a site for an amount.
     Charge(Site, Value),
+    /// Charges a site for a value of the type that a word names.
+    ChargeDynamic(Site, Value),
     /// Counts a call of a function that was inlined.
     Count(Func),
     Tick,
@@ -181,7 +183,15 @@ pub enum Target {
     Native {
         shim: Shim,
         keeps: bool,
+        query: Option<Query>,
     },
+}
+
+/// An intrinsic whose first argument is a type, and that becomes an instruction if the type is known.
+#[derive(Clone, Copy, Debug)]
+pub enum Query {
+    SizeOf,
+    New,
 }
 
 /// Where an instruction comes from: a span in the function of one of the body's [`Scope`]s.

@@ -84,9 +84,10 @@ impl Op {
                 f(Access::Read(x, 8));
                 f(Access::Read(y, 8));
             }
-            Op::NilCheck(word) | Op::New { count: word, .. } | Op::Charge(_, word) => {
-                f(Access::Read(word, 8))
-            }
+            Op::NilCheck(word)
+            | Op::New { count: word, .. }
+            | Op::Charge(_, word)
+            | Op::ChargeDynamic(_, word) => f(Access::Read(word, 8)),
             Op::Call(call) => {
                 if let Target::Value(word) | Target::Method(word, _) = &mut call.target {
                     f(Access::Read(word, 8));
@@ -110,7 +111,12 @@ impl Op {
             Op::Wide { dsts, .. } => dsts.iter_mut().for_each(|dst| f(dst, 8)),
             Op::Call(call) => call.results.iter_mut().for_each(|(dst, size)| f(dst, *size)),
             Op::Store { .. } | Op::SliceCheck { .. } | Op::NilCheck(_) => {}
-            Op::CopyBytes(_) | Op::Charge(..) | Op::Count(_) | Op::Tick | Op::Poll => {}
+            Op::CopyBytes(_)
+            | Op::Charge(..)
+            | Op::ChargeDynamic(..)
+            | Op::Count(_)
+            | Op::Tick
+            | Op::Poll => {}
         }
     }
 
@@ -122,7 +128,7 @@ impl Op {
             Op::Move { .. } | Op::Unary { .. } | Op::Binary { .. } | Op::Compare { .. } => None,
             Op::CompareStrings { .. } | Op::Wide { .. } | Op::Advance { .. } | Op::SliceCheck { .. } => None,
             Op::NilCheck(_) | Op::New { .. } | Op::CopyBytes(_) | Op::Depth { .. } | Op::Call(_) => None,
-            Op::Charge(..) | Op::Count(_) | Op::Tick | Op::Poll => None,
+            Op::Charge(..) | Op::ChargeDynamic(..) | Op::Count(_) | Op::Tick | Op::Poll => None,
         }
     }
 
@@ -135,7 +141,7 @@ impl Op {
             }
             Op::Compare { .. } | Op::CompareStrings { .. } | Op::Wide { .. } | Op::Advance { .. } => false,
             Op::SliceCheck { .. } | Op::NilCheck(_) | Op::New { .. } | Op::Depth { .. } => false,
-            Op::Charge(..) | Op::Count(_) | Op::Poll => false,
+            Op::Charge(..) | Op::ChargeDynamic(..) | Op::Count(_) | Op::Poll => false,
         }
     }
 
@@ -153,7 +159,9 @@ impl Op {
             }
             Op::CompareStrings { .. } | Op::Advance { .. } | Op::New { .. } | Op::Depth { .. } => true,
             Op::Store { .. } | Op::SliceCheck { .. } | Op::NilCheck(_) | Op::CopyBytes(_) => false,
-            Op::Call(_) | Op::Charge(..) | Op::Count(_) | Op::Tick | Op::Poll => false,
+            Op::Call(_) | Op::Charge(..) | Op::ChargeDynamic(..) | Op::Count(_) | Op::Tick | Op::Poll => {
+                false
+            }
         }
     }
 }

@@ -101,7 +101,8 @@ impl Machine<'_> {
             ledger.charge(context, site, times, cost);
         }
         calls.into_iter().for_each(|(func, times)| ledger.count_calls(func, times));
-        let bill = ledger.bill(&self.module, &mut self.pricer);
+        let mut bill = ledger.bill(&self.module, &mut self.pricer);
+        bill.items.take_if(|_| !self.config.keeps_items);
         self.host.measured(Measurement { label, kind, runs, bill });
     }
 
@@ -202,7 +203,8 @@ impl Machine<'_> {
 
     /// Tells the running stack's bills of the charges and the calls since the last time.
     fn post(&mut self) {
-        let Meters { bills, charges, .. } = &mut self.meters;
+        let Meters { bills, charges, recent, .. } = &mut self.meters;
+        recent.drain(|booking, entry| charges.repeat(booking, entry));
         let payer = bills.payer(self.running);
         let mut bills: Vec<_> = bills.open.iter_mut().filter(|bill| bill.takes(payer)).collect();
         charges.drain(|context, site, Tally { times, cost }| {

@@ -2,7 +2,7 @@
 //!
 //! A [`Node`] is a call stack and a place in its last function. Each waiting frame remembers its node once a
 //! charge has asked for it, and a table leads from one node to the next. So a charge that has been seen before
-//! costs one lookup and a few additions.
+//! takes a lookup for each new frame, if it is not among the [recent](super::recent) ones.
 
 use std::num::NonZero;
 
@@ -12,6 +12,7 @@ use zhbox_frontend::Span;
 use zhbox_ir::mir::Site;
 
 use super::Tally;
+use super::recent::Entry;
 use super::table::{Hashed, Table};
 use crate::bytecode::Ip;
 use crate::bytecode::control::landings;
@@ -63,7 +64,7 @@ impl Hashed for Edge {
     }
 }
 
-impl Hashed for (Edge, Node) {
+impl Hashed for (Edge, Called) {
     fn hash(&self) -> u64 {
         self.0.hash()
     }
@@ -71,23 +72,37 @@ impl Hashed for (Edge, Node) {
 
 impl Hashed for Account {
     fn hash(&self) -> u64 {
-        self.edge.hash()
+        self.booking.edge.hash()
     }
 }
 
-struct Account {
+/// Where a call leads.
+#[derive(Clone, Copy)]
+pub struct Called {
+    pub node: Node,
+    /// Whether recursion was folded, so that stacks of any depth share the node.
+    pub is_folded: bool,
+}
+
+/// Names an [`Account`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Booking {
     edge: Edge,
     item: Item,
+}
+
+struct Account {
+    booking: Booking,
     context: Context,
     /// What has been charged since the bills were last told.
     tally: Tally,
 }
 
 pub struct Charges {
-    calls: Table<(Edge, Node)>,
+    calls: Table<(Edge, Called)>,
     accounts: Table<Account>,
     /// The accounts whose tally is not empty.
-    charged: Vec<(Edge, Item)>,
+    charged: Vec<Booking>,
     batches: Vec<Vec<(Site, Cost)>>,
     /// What each node stands for.
     places: Vec<(Context, Span)>,
@@ -114,44 +129,37 @@ impl Charges {
         Item(Item::BATCH | (self.batches.len() as u32 - 1))
     }
 
-    /// The node of the call that ends at `ip`, if it has one yet.
-    #[inline(always)]
-    pub fn called(&mut self, caller: Node, ip: Ip) -> Option<Node> {
-        let edge = Edge::new(caller, ip);
-        self.calls.find(edge.hash(), |call| call.0 == edge).map(|call| call.1)
+    /// Adds a charge of the instruction that ends at `ip`.
+    pub fn add(&mut self, routines: &Routines, stack: &mut Stack, ip: Ip, item: Item, cost: Cost) -> Booking {
+        let caller = stack.node_of_calls(|caller, ip| self.follow(routines, caller, ip));
+        let booking = Booking { edge: Edge::new(caller, ip), item };
+        let account = match self.account(booking) {
+            Some(account) => account,
+            None => self.open(routines, booking, ip),
+        };
+        account.tally.add(1, cost);
+        if account.tally.times == 1 {
+            self.charged.push(booking);
+        }
+        booking
     }
 
-    /// Adds a charge of the instruction that ends at `ip`, unless that needs [`Charges::open`].
-    #[inline(always)]
-    pub fn try_add(&mut self, caller: Node, ip: Ip, item: Item, cost: Cost) -> bool {
-        let account = self.account(Edge::new(caller, ip), item);
-        account.filter(|account| account.tally.times > 0).map(|account| account.tally.add(1, cost)).is_some()
+    /// Adds the repeats of a charge that has been added since the bills were last told.
+    pub fn repeat(&mut self, booking: Booking, Entry { times, cost, .. }: Entry) {
+        self.account(booking).expect("an account stays open").tally.add(times, cost.times(times));
     }
 
-    /// Adds a charge whose place is new, or has had none since the bills were last told.
-    pub fn open(&mut self, routines: &Routines, stack: &mut Stack, ip: Ip, item: Item, cost: Cost) {
-        let caller = stack.node_of_calls(|caller, ip| Some(self.follow(routines, caller, ip)));
-        let edge = Edge::new(caller.unwrap_or(Node::ROOT), ip);
-        if self.account(edge, item).is_none() {
-            let account = Account {
-                edge,
-                item,
-                context: self.place(routines, edge.caller, ip).0,
-                tally: Tally::default(),
-            };
-            self.accounts.insert(account);
-        }
-        let tally = &mut self.account(edge, item).expect("the account is there now").tally;
-        tally.add(1, cost);
-        if tally.times == 1 {
-            self.charged.push((edge, item));
-        }
+    #[cold]
+    fn open(&mut self, routines: &Routines, booking: Booking, ip: Ip) -> &mut Account {
+        let context = self.place(routines, booking.edge.caller, ip).0;
+        self.accounts.insert(Account { booking, context, tally: Tally::default() });
+        self.account(booking).expect("the account is there now")
     }
 
     /// Hands over all that has been charged since the last time.
     pub(super) fn drain(&mut self, mut post: impl FnMut(Context, Site, Tally)) {
-        while let Some((edge, item)) = self.charged.pop() {
-            let account = self.account(edge, item).expect("an account stays open");
+        while let Some(booking @ Booking { item, .. }) = self.charged.pop() {
+            let account = self.account(booking).expect("an account stays open");
             let (context, tally @ Tally { times, .. }) =
                 (account.context, std::mem::take(&mut account.tally));
             match item.0.checked_sub(Item::BATCH) {
@@ -164,22 +172,30 @@ impl Charges {
     }
 
     #[inline(always)]
-    fn account(&mut self, edge: Edge, item: Item) -> Option<&mut Account> {
-        self.accounts.find(edge.hash(), |account| account.edge == edge && account.item == item)
+    fn account(&mut self, booking: Booking) -> Option<&mut Account> {
+        self.accounts.find(booking.edge.hash(), |account| account.booking == booking)
     }
 
-    /// The node of a call.
-    fn follow(&mut self, routines: &Routines, caller: Node, ip: Ip) -> Node {
-        if let Some(known) = self.called(caller, ip) {
-            return known;
+    /// Where the call that ends at `ip` leads.
+    #[inline(always)]
+    fn follow(&mut self, routines: &Routines, caller: Node, ip: Ip) -> Called {
+        let edge = Edge::new(caller, ip);
+        match self.calls.find(edge.hash(), |call| call.0 == edge) {
+            Some(known) => known.1,
+            None => self.follow_first(routines, caller, ip),
         }
+    }
+
+    #[cold]
+    fn follow_first(&mut self, routines: &Routines, caller: Node, ip: Ip) -> Called {
         let place = self.place(routines, caller, ip);
         let node = *self.nodes.entry(place).or_insert_with(|| {
             self.places.push(place);
             Node(self.places.len() as u32 - 1)
         });
-        self.calls.insert((Edge::new(caller, ip), node));
-        node
+        let called = Called { node, is_folded: self.ledger.is_recursive(place.0) };
+        self.calls.insert((Edge::new(caller, ip), called));
+        called
     }
 
     fn place(&mut self, routines: &Routines, caller: Node, ip: Ip) -> (Context, Span) {

@@ -3,15 +3,18 @@
 mod bills;
 mod charges;
 pub(crate) mod intrinsics;
+pub(crate) mod recent;
 mod table;
 
 use hashbrown::HashMap;
+use zhbox_costmodel::bill::Case;
 use zhbox_costmodel::{Cost, Price};
 use zhbox_ir::mir::Site;
 
 use self::bills::Bills;
-use self::charges::Charges;
-pub use self::charges::{Item, Node};
+use self::charges::{Booking, Charges};
+pub use self::charges::{Called, Item, Node};
+use self::recent::Recent;
 use crate::bytecode::Ip;
 use crate::{Fallible, Machine, Trap};
 
@@ -23,6 +26,10 @@ struct Tally {
 
 pub struct Meters {
     pub total: Cost,
+    /// It is drained whenever `billing` changes.
+    pub recent: Recent,
+    /// How often the program has read `total`.
+    pub readings: u64,
     /// Whether some open bill takes the running goroutine's charges.
     billing: bool,
     charges: Charges,
@@ -57,7 +64,15 @@ fn add(total: &mut Cost, cost: Cost) {
 impl Meters {
     pub fn new() -> Meters {
         let (charges, bills, prices) = (Charges::new(), Bills::default(), HashMap::new());
-        Meters { total: Cost::ZERO, billing: false, charges, bills, prices }
+        Meters {
+            total: Cost::ZERO,
+            recent: Recent::new(),
+            readings: 0,
+            billing: false,
+            charges,
+            bills,
+            prices,
+        }
     }
 
     /// An item that charges each of these sites once.
@@ -79,14 +94,21 @@ impl Machine<'_> {
     #[cold]
     fn find_price(&mut self, site: Site, dynamic: u64) -> Fallible<Price> {
         let ty = (dynamic != 0).then(|| self.type_of(dynamic)).transpose()?;
-        let price = match ty.and_then(|ty| self.module.dynamic_objects(site, ty)) {
+        let (cases, price): (Vec<Case>, _) = match ty.and_then(|ty| self.module.dynamic_objects(site, ty)) {
             Some(objects) => {
                 let costs =
                     objects.iter().map(|object| self.pricer.price(object, None).map(|price| price.cost(0)));
-                costs.sum::<Result<Cost, _>>().map(Price::Fixed)
+                let price = costs.sum::<Result<Cost, _>>().map(Price::Fixed);
+                (objects.into_iter().map(|object| (object, None)).collect(), price)
             }
-            None => self.pricer.price(&self.module.site(site).object, ty),
+            None => {
+                let object = &self.module.site(site).object;
+                (Vec::from_iter(ty.map(|_| (object.clone(), ty))), self.pricer.price(object, ty))
+            }
         };
+        if !cases.is_empty() {
+            self.meters.charges.ledger.add_cases(site, cases);
+        }
         let price = price.map_err(|error| Trap::Unsupported(error.to_string().into()))?;
         self.meters.prices.insert((site, dynamic), price);
         Ok(price)
@@ -98,36 +120,17 @@ impl Machine<'_> {
         self.charge_at(self.stack.ip, site.into(), cost);
     }
 
-    /// Charges the running goroutine, for the instruction that ends at `ip`.
-    #[inline(always)]
-    pub(crate) fn charge_at(&mut self, ip: Ip, item: Item, cost: Cost) {
-        add(&mut self.meters.total, cost);
-        if self.meters.billing {
-            match self.stack.node() {
-                Node::UNKNOWN => self.bill_in_new_frame(ip, item, cost),
-                caller => self.bill(caller, ip, item, cost),
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn bill(&mut self, caller: Node, ip: Ip, item: Item, cost: Cost) {
-        if !self.meters.charges.try_add(caller, ip, item, cost) {
-            self.open_account(ip, item, cost);
-        }
-    }
-
+    /// The same for the instruction that ends at `ip`, which may then repeat the charge by its `key`.
     #[inline(never)]
-    fn bill_in_new_frame(&mut self, ip: Ip, item: Item, cost: Cost) {
-        match self.stack.node_of_calls(|caller, ip| self.meters.charges.called(caller, ip)) {
-            Some(caller) => self.bill(caller, ip, item, cost),
-            None => self.open_account(ip, item, cost),
-        }
+    pub(crate) fn charge_anew(&mut self, key: u64, ip: Ip, item: Option<Item>, cost: Cost) {
+        let booking = item.and_then(|item| self.charge_at(ip, item, cost));
+        let Meters { recent, charges, .. } = &mut self.meters;
+        recent.insert(key, cost, booking, |booking, entry| charges.repeat(booking, entry));
     }
 
-    #[cold]
-    #[inline(never)]
-    fn open_account(&mut self, ip: Ip, item: Item, cost: Cost) {
-        self.meters.charges.open(&self.routines, &mut self.stack, ip, item, cost);
+    fn charge_at(&mut self, ip: Ip, item: Item, cost: Cost) -> Option<Booking> {
+        let Meters { total, billing, charges, .. } = &mut self.meters;
+        add(total, cost);
+        billing.then(|| charges.add(&self.routines, &mut self.stack, ip, item, cost))
     }
 }

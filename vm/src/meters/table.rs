@@ -1,4 +1,4 @@
-//! A hash table for the lookups that each charge makes. One depends on the last, so what counts is their
+//! A hash table for the lookups that a charge makes in each new frame. One depends on the last, so what counts is their
 //! latency: here a multiplication and a load, which is a third of a general table's.
 
 /// Something that knows its own hash, of which the high bits are used.

@@ -1,12 +1,12 @@
 //! Arithmetic in Cranelift's IR. What can be worked out from constants is.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
+use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64, I128};
 use cranelift_codegen::ir::{InstBuilder, MemFlags, Type, Value};
 
-use super::Emitter;
+use super::{Emitter, division};
 use crate::lir::arith::{Alu, Evaluator, truncate};
-use crate::lir::{Arith, Cond, Num, Unary};
+use crate::lir::{Arith, Cond, Num, Unary, Wide};
 
 /// A value of a narrow type stands for itself zero-extended, and a float for its bits.
 #[derive(Clone, Copy, PartialEq)]
@@ -91,6 +91,11 @@ impl Alu for Emitter<'_> {
             (Arith::Mul, _, Word::Constant(factor)) if factor.is_power_of_two() && num == Num::U64 => {
                 return self.arith(Arith::Shl, num, a, Word::Constant(factor.ilog2().into()));
             }
+            (Arith::Div | Arith::Rem, _, Word::Constant(divisor @ 2..))
+                if Evaluator.test(Cond::Gt, num, divisor, 0) != 0 =>
+            {
+                return division::by_constant(self, op, num, a, divisor);
+            }
             _ => {}
         }
         let (a, b) = (self.cast(a, type_of(num)), self.cast(b, type_of(num)));
@@ -118,9 +123,21 @@ impl Alu for Emitter<'_> {
         })
     }
 
-    fn high_product(&mut self, a: Word, b: Word) -> Word {
-        let (a, b) = (self.cast(a, I64), self.cast(b, I64));
-        Word::Value(self.ins().umulhi(a, b))
+    fn wide(&mut self, op: Wide, words: &[Word]) -> [Word; 2] {
+        let extend = |this: &mut Self, word| {
+            let word = this.cast(word, I64);
+            this.ins().uextend(I128, word)
+        };
+        let mut whole = extend(self, words[0]);
+        for &word in words[1..].iter().filter(|&&word| op == Wide::Mul || word != Word::Constant(0)) {
+            let word = extend(self, word);
+            whole = match op {
+                Wide::Mul => self.ins().imul(whole, word),
+                Wide::Add => self.ins().iadd(whole, word),
+                Wide::Sub => self.ins().isub(whole, word),
+            };
+        }
+        <[Value; 2]>::from(self.ins().isplit(whole)).map(Word::Value)
     }
 
     fn unary(&mut self, op: Unary, a: Word) -> Word {

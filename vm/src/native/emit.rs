@@ -22,7 +22,6 @@ use crate::bytecode::{Break, Cpu, Exit, Flow, Known, Slot, Status, length, perfo
 use crate::lir::arith::Alu;
 use crate::lir::{Cond, Num};
 use crate::routine::Routine;
-use crate::stack::Record;
 
 /// Every address has passed its check before it is used.
 const CHECKED: MemFlags = MemFlags::new().with_notrap();
@@ -41,7 +40,7 @@ pub struct Emitter<'a> {
     job: &'a Job,
     fp: Value,
     vm: Value,
-    mem: Value,
+    record: Value,
     /// The offset of the instruction in the bytecode.
     at: u32,
     slots: Slots,
@@ -62,13 +61,22 @@ fn signature(params: usize, result: Type) -> Signature {
     Signature { params, returns, call_conv: CallConv::SystemV }
 }
 
+/// The same value under another name. One that lives long is then tied to no argument's register, which would
+/// have the allocator move it for every use.
+fn copy(cursor: &mut FuncCursor, value: Value) -> Value {
+    cursor.ins().rotl_imm(value, 0)
+}
+
 /// Fills `function` with the [`Native`](super::Native) code of the visited blocks.
 pub fn function(function: &mut Function, job: &Job, visited: &[bool]) {
     let start = function.dfg.make_block();
     function.layout.append_block(start);
-    let params = [(); 4].map(|()| function.dfg.append_block_param(start, I64));
+    let params = [(); 3].map(|()| function.dfg.append_block_param(start, I64));
     function.signature = signature(params.len(), I8);
-    let [ip, fp, vm, mem] = params;
+    let mut cursor = FuncCursor::new(function).at_bottom(start);
+    let [ip, fp, vm] = params;
+    let [fp, vm] = [fp, vm].map(|param| copy(&mut cursor, param));
+    let record = cursor.ins().load(I64, CHECKED, vm, registers::TOP as i32);
     let target =
         |&visited: &bool| visited.then(|| Target { block: function.dfg.make_block(), ways: Vec::new() });
     let targets = visited.iter().map(target).collect();
@@ -77,7 +85,7 @@ pub fn function(function: &mut Function, job: &Job, visited: &[bool]) {
         job,
         fp,
         vm,
-        mem,
+        record,
         at: 0,
         slots: Slots::default(),
         targets,
@@ -251,7 +259,10 @@ impl Emitter<'_> {
                 .push_mut((key, self.cursor.func.import_signature(signature(args.len(), result))))
                 .1
         });
-        let call = self.ins().call_indirect(signature, function, args);
+        let lasting = [self.fp, self.vm];
+        let passed = |&arg: &Value| if lasting.contains(&arg) { copy(&mut self.cursor, arg) } else { arg };
+        let args = Vec::from_iter(args.iter().map(passed));
+        let call = self.ins().call_indirect(signature, function, &args);
         self.cursor.func.dfg.first_result(call)
     }
 
@@ -288,16 +299,26 @@ impl Cpu for Emitter<'_> {
     }
 
     fn memory(&mut self) -> Pointer {
-        self.mem.into()
+        // Naming it anew for each use costs less than the register that would hold it.
+        let start = Word::Constant(self.job.memory as u64);
+        self.cast(start, I64).into()
     }
 
     fn frame(&mut self) -> Pointer {
         self.fp.into()
     }
 
+    fn record(&mut self) -> Pointer {
+        self.record.into()
+    }
+
     fn following(&mut self, length: usize) -> Pointer {
-        let address = self.job.address + self.at as usize + length;
-        self.ins().iconst(I64, address as i64).into()
+        let address = self.following_address(length);
+        self.cast(address, I64).into()
+    }
+
+    fn following_address(&mut self, length: usize) -> Word {
+        Word::Constant((self.job.address + self.at as usize + length) as u64)
     }
 
     unsafe fn trailing<'a, T>(&mut self, length: usize, count: u32) -> &'a [T] {
@@ -429,13 +450,12 @@ impl Cpu for Emitter<'_> {
         let native = self.pointer_field(routine, offset_of!(Routine, native)).base;
         let (entry, window) =
             (self.pointer_field(routine, offset_of!(Routine, entry)).base, self.materialize(window));
-        let status = self.call_address(native, &[entry, window, self.vm, self.mem], I8);
+        let status = self.call_address(native, &[entry, window, self.vm], I8);
         let unwound = *self.unwound.get_or_insert_with(|| self.cursor.func.dfg.make_block());
         self.slots = Slots::default();
         self.branch(status, unwound);
         let top = self.register(registers::TOP);
-        let record = self.load_pointer(top);
-        self.store_pointer(top, Pointer { offset: -(size_of::<Record>() as i32), ..record });
+        self.store_pointer(top, self.record.into());
         Ok(())
     }
 
@@ -456,6 +476,26 @@ impl Cpu for Emitter<'_> {
             let exited = *self.exited.get_or_insert_with(|| self.cursor.func.dfg.make_block());
             self.branch(has_exited, exited);
         }
+        Ok(())
+    }
+
+    unsafe fn serve_unless<S: Service>(
+        &mut self,
+        holds: Word,
+        service: &S,
+        usual: impl FnOnce(&mut Self),
+    ) -> Flow {
+        let (holds, [hot, cold, after]) = (self.cast(holds, I8), [(); 3].map(|()| self.new_block()));
+        self.ins().brif(holds, hot, &[], cold, &[]);
+        self.start_cold(cold);
+        self.serve(service)?;
+        let served = self.cursor.current_block().expect("a block is open");
+        self.cursor.func.layout.set_cold(served);
+        self.ins().jump(after, &[]);
+        self.start(hot);
+        usual(self);
+        self.ins().jump(after, &[]);
+        self.start(after);
         Ok(())
     }
 }

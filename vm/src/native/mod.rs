@@ -9,6 +9,7 @@
 
 mod alu;
 mod compile;
+mod division;
 mod emit;
 mod joins;
 mod pages;
@@ -30,8 +31,7 @@ use queue::{Compiled, Queue};
 const IS_SUPPORTED: bool = cfg!(all(target_arch = "x86_64", target_os = "linux"));
 
 /// Runs the frame at `fp` from `ip`, which starts its function or one of its loops.
-pub type Native =
-    unsafe extern "C" fn(ip: Ip, fp: *mut u8, vm: *mut Machine<'static>, mem: *mut u8) -> Status;
+pub type Native = unsafe extern "C" fn(ip: Ip, fp: *mut u8, vm: *mut Machine<'static>) -> Status;
 
 /// One machine's native code, and what it is waiting for.
 #[derive(Default)]
@@ -45,11 +45,11 @@ pub struct Tier {
 }
 
 /// A profile for new code, if it may be compiled.
-pub fn profile(config: &Config, is_final: bool) -> Option<Rc<Profile>> {
+pub fn profile(config: &Config, may_run_long: bool) -> Option<Rc<Profile>> {
     match config.engine {
         _ if !(config.optimize && IS_SUPPORTED) => None,
         Engine::Unfused | Engine::Fused => None,
-        Engine::Tiered => is_final.then(|| Rc::new(Profile::patient())),
+        Engine::Tiered => may_run_long.then(|| Rc::new(Profile::patient())),
         Engine::Native => Some(Rc::new(Profile::eager())),
     }
 }
@@ -61,10 +61,10 @@ impl Machine<'_> {
         let code = self.routines.code_at(ip).clone();
         let Some(profile) = &code.profile else { return };
         if self.config.engine == Engine::Native {
-            let job = profile.heat_up(&code.words, 0);
+            let job = profile.heat_up(&code.words, &self.memory, 0);
             return job.into_iter().for_each(|job| self.install(job.run(&mut compile::Compiler::new())));
         }
-        if let Some(job) = profile.heat_up(&code.words, Queue::threshold()) {
+        if let Some(job) = profile.heat_up(&code.words, &self.memory, Queue::threshold()) {
             self.routines.tier.queue.push(job);
         }
         self.install_native_code();
@@ -76,7 +76,7 @@ impl Machine<'_> {
     }
 
     fn install(&mut self, compiled: Compiled) {
-        let start = compiled.bytes.and_then(|bytes| self.routines.tier.pages.add(&bytes));
+        let start = compiled.bytes.as_ref().and_then(|bytes| self.routines.tier.pages.add(bytes));
         let code = self.routines.code_at(std::ptr::without_provenance(compiled.address));
         let (Some(profile), Some(start)) = (&code.profile, start) else { return };
         // SAFETY: these bytes were compiled with that signature, and the pages last as long as the machine.
@@ -90,7 +90,7 @@ impl Machine<'_> {
 }
 
 /// Stands in for the [`Native`] code of a function that has none.
-pub unsafe extern "C" fn interpret(ip: Ip, fp: *mut u8, vm: *mut Machine<'static>, _: *mut u8) -> Status {
+pub unsafe extern "C" fn interpret(ip: Ip, fp: *mut u8, vm: *mut Machine<'static>) -> Status {
     // SAFETY: native code has the machine's only borrow, and lends it.
     let machine = unsafe { &mut *vm };
     (machine.stack.ip, machine.stack.fp) = (ip, fp);
@@ -104,7 +104,7 @@ unsafe extern "C" fn hand_back(ip: Ip, fp: *mut u8, vm: *mut Machine<'static>, p
         if profile.count() {
             (*vm).heat_up(ip);
         }
-        interpret(ip, fp, vm, std::ptr::null_mut())
+        interpret(ip, fp, vm)
     }
 }
 

@@ -10,6 +10,7 @@ use super::Native;
 use super::queue::Job;
 use crate::bytecode::control::Visit;
 use crate::bytecode::{Handler, Ip, Opcode, Words, handler};
+use crate::memory::Memory;
 use crate::routine::Code;
 
 /// The calls and rounds of loops between two reports to the tier.
@@ -102,7 +103,7 @@ impl Profile {
     }
 
     /// The job of compiling the code, if it has reached this heat and there is anything new in it.
-    pub(super) fn heat_up(&self, words: &Words, threshold: u64) -> Option<Job> {
+    pub(super) fn heat_up(&self, words: &Words, memory: &Memory, threshold: u64) -> Option<Job> {
         self.countdown.set(INTERVAL);
         let subject = self.subject.get()?;
         let heat = subject.heat.fetch_add(INTERVAL.into(), Relaxed) + u64::from(INTERVAL);
@@ -113,6 +114,7 @@ impl Profile {
             subject: subject.clone(),
             words: words.clone(),
             address: words.at(0).expose_provenance(),
+            memory: memory.start().expose_provenance(),
             profile: std::ptr::from_ref(self).expose_provenance(),
         })
     }

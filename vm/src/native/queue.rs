@@ -13,7 +13,7 @@ use crate::bytecode::Words;
 const WARM: u64 = 1 << 10;
 
 /// The same when there is none, so that compiling has to earn its time back.
-const HOT: u64 = 1 << 16;
+const HOT: u64 = 1 << 13;
 
 /// The most threads that compile for one machine.
 const MAX_WORKERS: usize = 4;
@@ -33,6 +33,8 @@ pub struct Job {
     pub words: Words,
     pub address: usize,
     pub profile: usize,
+    /// The address of guest memory.
+    pub memory: usize,
 }
 
 pub struct Compiled {

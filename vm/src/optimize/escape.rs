@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 use zhbox_ir::mir::Func;
 
+use super::Calls;
 use super::cells::Cells;
 use crate::Machine;
 use crate::lir::{Access, Address, Base, Body, End, Inst, Loc, Op, Target, Value, placed};
@@ -41,7 +42,7 @@ pub struct Summaries {
 }
 
 /// Returns whether anything moved.
-pub fn move_to_frame(machine: &mut Machine, body: &mut Body) -> bool {
+pub fn move_to_frame(machine: &mut Machine, body: &mut Body, calls: Calls) -> bool {
     let is_candidate =
         |inst: &Inst| matches!(inst.op, Op::New { size: 1..=MAX_OBJECT, count: Value::Imm(1), .. });
     if !body.insts().any(is_candidate) {
@@ -53,6 +54,7 @@ pub fn move_to_frame(machine: &mut Machine, body: &mut Body) -> bool {
         for inst in std::mem::take(&mut block.insts) {
             if let Op::New { dst, size, .. } = inst.op
                 && is_candidate(&inst)
+                && (in_loop || calls == Calls::All)
                 && total < MAX_TOTAL
                 && flows.cells.single(dst, 8).is_some_and(|cell| !flows.escapes(machine, cell, in_loop, 0))
             {
@@ -113,7 +115,13 @@ impl Flows {
             // None of these passes on an address that it reads.
             Op::Load { .. } | Op::Unary { .. } | Op::Compare { .. } | Op::CompareStrings { .. } => {}
             Op::Wide { .. } | Op::SliceCheck { .. } | Op::NilCheck(_) | Op::New { .. } => {}
-            Op::CopyBytes(_) | Op::Depth { .. } | Op::Charge(..) | Op::Count(_) | Op::Tick | Op::Poll => {}
+            Op::CopyBytes(_)
+            | Op::Depth { .. }
+            | Op::Charge(..)
+            | Op::ChargeDynamic(..)
+            | Op::Count(_)
+            | Op::Tick
+            | Op::Poll => {}
         }
     }
 
@@ -158,7 +166,7 @@ fn argument_escapes(machine: &mut Machine, func: Func, offset: u32, calls: usize
     if let Some(&known) = machine.optimizer.escapes.escapes.get(&(func, offset)) {
         return known;
     }
-    let Some(body) = (calls <= MAX_CALLS).then(|| super::callee(machine, func)).flatten() else {
+    let Some(body) = (calls <= MAX_CALLS).then(|| super::callee(machine, func, false)).flatten() else {
         return true;
     };
     let summaries = &mut machine.optimizer.escapes;

@@ -6,15 +6,19 @@ use std::rc::Rc;
 use cranelift_entity::{EntityRef, EntitySet};
 use zhbox_ir::mir::Func;
 
+use super::Calls;
 use crate::Machine;
 use crate::lir::{
     Access, Block, Body, Call, End, Inst, Loc, Op, Origin, Scope, Target, Value, Var, padded, placed,
 };
 
 /// The heaviest callee that is inlined, outside a loop and inside one.
-const MAX_WEIGHT: [usize; 2] = [24, 64];
+const MAX_WEIGHT: [usize; 2] = [64, 128];
 
-/// A function with more bytes of source than this is not even lowered to be weighed.
+/// The same for one that has never run.
+const MAX_UNTRIED_WEIGHT: [usize; 2] = [24, 64];
+
+/// A function with more bytes of source than this is not even optimised to be weighed.
 const MAX_SOURCE: u32 = 1500;
 
 /// The most bytes of variables that a callee may bring.
@@ -23,13 +27,13 @@ const MAX_FRAME: u32 = 1024;
 /// A caller may grow by this much, and by as much again as it weighs.
 const GROWTH: usize = 1000;
 
-pub fn inline_calls(machine: &mut Machine, body: &mut Body) {
+pub fn inline_calls(machine: &mut Machine, body: &mut Body, calls: Calls) {
     let (in_loop, pinned) = (body.in_loop(), body.pinned());
     let mut budget = GROWTH + body.weight();
     for (index, in_loop) in in_loop.into_iter().enumerate() {
         let block = &mut body.blocks[index];
-        if matches!(block.end, End::Unreachable) || !block.insts.iter().any(|inst| callee_of(inst).is_some())
-        {
+        let is_cold = matches!(block.end, End::Unreachable) || calls == Calls::InLoops && !in_loop;
+        if is_cold || !block.insts.iter().any(|inst| callee_of(inst).is_some()) {
             continue;
         }
         let Block { insts, end } = std::mem::take(block);
@@ -37,7 +41,7 @@ pub fn inline_calls(machine: &mut Machine, body: &mut Body) {
         for inst in insts {
             if let Some((func, call)) = callee_of(&inst)
                 && let Some(callee) =
-                    candidate(machine, body, func, call, MAX_WEIGHT[usize::from(in_loop)].min(budget))
+                    candidate(machine, body, func, call, in_loop).filter(|it| it.weight() <= budget)
             {
                 budget -= callee.weight();
                 current = Inlining::new(body, &callee, inst.origin).splice(current, func, call, &pinned);
@@ -59,15 +63,22 @@ fn callee_of(inst: &Inst) -> Option<(Func, &Call)> {
     }
 }
 
-fn candidate(machine: &mut Machine, caller: &Body, func: Func, call: &Call, max: usize) -> Option<Rc<Body>> {
+fn candidate(
+    machine: &mut Machine,
+    caller: &Body,
+    func: Func,
+    call: &Call,
+    in_loop: bool,
+) -> Option<Rc<Body>> {
     let span = machine.module.info(func).span;
     if span.end - span.start > MAX_SOURCE {
         return None;
     }
-    let callee = super::callee(machine, func)?;
+    let callee = super::callee(machine, func, in_loop)?;
     let calls_go =
         |inst: &Inst| matches!(&inst.op, Op::Call(call) if !matches!(call.target, Target::Native { .. }));
-    let fits = callee.weight() <= max
+    let most = if machine.routines.has_run(func) { MAX_WEIGHT } else { MAX_UNTRIED_WEIGHT };
+    let fits = callee.weight() <= most[usize::from(in_loop)]
         && !callee.traits.needs_frame
         && callee.recover.is_none()
         && callee.closure.is_none()

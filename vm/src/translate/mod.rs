@@ -9,16 +9,16 @@ mod select;
 
 use std::rc::Rc;
 
+use crate::bytecode::charges::{Charge, ChargeFor};
 use crate::bytecode::control::{Poll, Profiled, Prologue, Tick};
 use crate::bytecode::data::{self, Advance, Binary, Compare, Count, Depth, New, NilCheck, SliceCheck};
 use crate::bytecode::operands::Operand;
-use crate::bytecode::services::{CallShim, Charge, ChargeAmount, CompareStrings, CopyBlock};
+use crate::bytecode::services::{Allocate, CompareStrings, CopyBlock};
 use crate::bytecode::{Imm, Slot};
 use crate::heap::{MAX_SMALL, SizeClass};
 use crate::lir::{Body, Cond, Inst, Loc, Op, Origin, Test, Value, Wide};
 use crate::routine::{Code, Source};
-use crate::shim::Shim;
-use crate::{Engine, Fallible, Machine, native, natives};
+use crate::{Engine, Fallible, Machine, native};
 use assembler::Assembler;
 use frame::Frame;
 pub use liveness::Liveness;
@@ -58,8 +58,8 @@ struct Translator<'a, 'm> {
 pub fn translate(machine: &mut Machine, mut body: Body, routine: u64, is_final: bool) -> Fallible<Code> {
     body.verify();
     body.needs.retain(|&need| !machine.started.contains(need));
-    let frame = Frame::of(&mut body);
-    let profile = native::profile(&machine.config, is_final);
+    let (frame, loop_ends) = (Frame::of(&mut body), body.loop_ends());
+    let profile = native::profile(&machine.config, is_final || loop_ends.iter().any(Option::is_some));
     let span = body.scopes[0].func.map_or(zhbox_frontend::Span::NONE, |func| machine.module.info(func).span);
     let (origin, size) = (Origin { span, scope: 0 }, frame.end);
     let asm = Assembler::default();
@@ -68,7 +68,7 @@ pub fn translate(machine: &mut Machine, mut body: Body, routine: u64, is_final: 
     if !body.needs.is_empty() {
         translator.asm.emit(Prologue);
     }
-    let (order, loop_ends, mut calls) = (body.layout(), body.loop_ends(), Vec::new());
+    let (order, mut calls) = (body.layout(), Vec::new());
     for (position, &index) in order.iter().enumerate() {
         let (block, is_entry) = (&body.blocks[index], index == 0 || loop_ends[index].is_some());
         translator.asm.start_block(index, is_entry);
@@ -166,8 +166,12 @@ impl Translator<'_, '_> {
             Op::Charge(_, Value::Imm(_)) if self.batched > 0 => self.batched -= 1,
             Op::Charge(_, Value::Imm(_)) => self.charge(insts)?,
             Op::Charge(site, amount) => {
-                let (price, amount) = (self.machine.price(site, 0)?, self.in_slot(amount));
-                self.asm.emit(ChargeAmount { site, amount, price });
+                let operand = self.in_slot(amount);
+                self.asm.emit(ChargeFor::<false> { site, operand });
+            }
+            Op::ChargeDynamic(site, ty) => {
+                let operand = self.in_slot(ty);
+                self.asm.emit(ChargeFor::<true> { site, operand });
             }
             Op::Count(func) => {
                 let routine = self.machine.routines.get(Source::Func(func));
@@ -274,21 +278,8 @@ impl Translator<'_, '_> {
             let class = SizeClass::of(size, has_pointers);
             self.asm.emit(New { dst, class, size: class.size() as u32 });
         } else {
-            self.call_shim(
-                natives::ALLOCATE,
-                &[Value::Imm(size), count, Value::Imm(has_pointers.into())],
-                dst,
-            );
+            let count = self.in_slot(count);
+            self.asm.emit(Allocate { dst, count, size, has_pointers: has_pointers.into() });
         }
-    }
-
-    /// Calls native code without the window, in which the arguments of a later call may be waiting.
-    fn call_shim(&mut self, shim: Shim, args: &[Value], results: Slot) {
-        let window = Slot(self.scratch);
-        for &arg in args {
-            let slot = self.borrow_slot();
-            self.move_to(slot, self.arg(arg), 8);
-        }
-        self.asm.emit(CallShim { shim, window, results });
     }
 }

@@ -50,7 +50,11 @@ impl Builder<'_, '_> {
             self.body.traits.counted = true;
             Target::Static(func)
         } else if let Some(shim) = intrinsics::find(&info.name).or_else(|| shims::find(&info.name)) {
-            Target::Native { shim, keeps: !intrinsics::only_borrows(&info.name) }
+            Target::Native {
+                shim,
+                keeps: !intrinsics::only_borrows(&info.name),
+                query: intrinsics::query(&info.name),
+            }
         } else {
             let feature =
                 self.machine.constant(&format!("the intrinsic {}", info.name).into_bytes().into())?;

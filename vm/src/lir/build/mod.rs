@@ -152,11 +152,7 @@ impl Builder<'_, '_> {
                     }
                     Amount::Dynamic(ty) => {
                         let ty = self.word(ty, 0)?;
-                        self.emit_call(
-                            natives::CHARGE_DYNAMIC,
-                            &[(Value::Imm(site.index() as u64), 8), (ty, 8)],
-                            None,
-                        );
+                        self.emit(Op::ChargeDynamic(*site, ty));
                     }
                 }
             }
@@ -258,16 +254,7 @@ impl Builder<'_, '_> {
     }
 
     fn extend(&mut self, a: Value, from: Num) -> Value {
-        match from {
-            Num::U8 => self.unary(Unary::ExtendU8, a),
-            Num::U16 => self.unary(Unary::ExtendU16, a),
-            Num::U32 => self.unary(Unary::ExtendU32, a),
-            Num::I8 => self.unary(Unary::ExtendI8, a),
-            Num::I16 => self.unary(Unary::ExtendI16, a),
-            Num::I32 => self.unary(Unary::ExtendI32, a),
-            Num::F32 => self.unary(Unary::F32ToF64, a),
-            Num::U64 | Num::I64 | Num::F64 => a,
-        }
+        Unary::extension(from).map_or(a, |op| self.unary(op, a))
     }
 
     fn unary(&mut self, op: Unary, a: Value) -> Value {
