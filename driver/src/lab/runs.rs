@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use zhbox_costmodel::{Classes, Pricer};
+use zhbox_ir::plan::{Forest, Planner};
 use zhbox_ir::rules::{Change, Family, Members};
 use zhbox_ir::{Rule, RuleSet};
 
@@ -24,6 +25,7 @@ use crate::{Error, Problem, in_parallel, lower};
 pub(super) struct Runs<'l> {
     lab: &'l Lab<'l>,
     programs: Vec<Mutex<Known>>,
+    forests: Vec<Forest<'l>>,
     /// The rules that have moved a bill against the forecast. They are the first suspects in another program.
     surprises: Mutex<HashSet<Rule>>,
 }
@@ -68,7 +70,8 @@ impl<T> Answer<T> {
 impl<'l> Runs<'l> {
     pub fn new(lab: &'l Lab<'l>) -> Self {
         let programs = lab.programs.iter().map(|_| Mutex::default()).collect();
-        Runs { lab, programs, surprises: Mutex::default() }
+        let forests = lab.programs.iter().map(|_| Forest::default()).collect();
+        Runs { lab, programs, forests, surprises: Mutex::default() }
     }
 
     /// How a program fares under a set that it has been [tried](Self::try_each) with.
@@ -125,6 +128,10 @@ impl<'l> Runs<'l> {
             .collect()
     }
 
+    fn planner(&self, program: usize, rules: &RuleSet) -> Planner<'l> {
+        self.lab.planner(program, rules).sharing(&self.forests[program])
+    }
+
     fn in_parallel<J: Sync, R: Send>(&self, jobs: &[J], run: impl Fn(&J) -> R + Sync) -> Vec<R> {
         in_parallel(jobs, self.lab.jobs, run)
     }
@@ -133,7 +140,7 @@ impl<'l> Runs<'l> {
         let trial = self.trial(program, rules);
         let readings = (*trial).as_ref().ok().filter(|_| may_group && !self.lab.is_exhaustive);
         let footprint = readings.map(|readings| {
-            let planner = self.lab.planner(program, rules);
+            let planner = self.planner(program, rules);
             let footprint = Footprint::of(planner.program(), readings);
             let value = footprint.sites(&planner);
             (footprint, Answer { rules: rules.clone(), consulted: planner.consulted(), value })
@@ -146,7 +153,7 @@ impl<'l> Runs<'l> {
             None => Forecast::Changed,
             Some((_, sites)) if sites.covers(rules) => Forecast::Same,
             Some((footprint, sites)) => {
-                sites.value.forecast(&footprint.sites(&self.lab.planner(anchor.program, rules)))
+                sites.value.forecast(&footprint.sites(&self.planner(anchor.program, rules)))
             }
         }
     }
@@ -235,7 +242,7 @@ impl<'l> Runs<'l> {
         {
             return answer.value.clone();
         }
-        let planner = self.lab.planner(program, rules);
+        let planner = self.planner(program, rules);
         let value = self.lab.refusals(program, &planner);
         known().refusals.push(Answer {
             rules: rules.clone(),
@@ -249,7 +256,7 @@ impl<'l> Runs<'l> {
         if let Some(trial) = self.recall(program, rules) {
             return Ok(trial);
         }
-        let planner = self.lab.planner(program, rules);
+        let planner = self.planner(program, rules);
         let trial = Arc::new(self.lab.run(program, &planner)?);
         let answer = Answer { rules: rules.clone(), consulted: planner.consulted(), value: trial.clone() };
         locked(&self.programs[program]).runs.push(answer);

@@ -37,7 +37,7 @@ impl Planner<'_> {
     /// In source order, each before those inside it.
     pub(super) fn addresses<'a>(&self, unit: &'a UnitPlan) -> &'a [Address] {
         unit.addresses.get_or_init(|| {
-            let (tree, plan) = (&Tree::new(self.program, unit.unit), self.body(unit.unit));
+            let (tree, plan) = (&*self.tree(unit.unit), self.body(unit.unit));
             let mut reach = 0;
             let address = |expr| {
                 let (place, reason, also) = match tree.is_new(expr) {

@@ -13,7 +13,7 @@ use super::{
 use crate::Rule;
 
 pub(super) fn plan(planner: &Planner<'_>, unit: Unit) -> BodyPlan {
-    let tree = &Tree::new(planner.program, unit);
+    let tree = &*planner.tree(unit);
     let forms = forms::plan(planner, tree);
     let storage: Vec<_> =
         tree.variables.iter().map(|var| boxes::storage(planner, tree, var, &forms)).collect();

@@ -10,7 +10,7 @@ use super::explain::variable_topic;
 use super::fixpoint::Facts;
 use super::flow::{Flow, Use};
 use super::ref_params::Reach;
-use super::tree::{Tree, base_of, call_parts};
+use super::tree::{base_of, call_parts};
 use super::typing::Method;
 use super::{Cause, Ownership, Param, Planner, Reason, Subject, Unit};
 use crate::rules::{Grant, Rule};
@@ -142,7 +142,7 @@ impl<'p> Planner<'p> {
     pub(super) fn uses_of(&self, slot: Subject) -> Option<&[Use]> {
         let unit = Unit::Func(func_of(slot));
         let flows = self.unit(unit).flows.get_or_init(|| {
-            let tree = &Tree::new(self.program, unit);
+            let tree = &*self.tree(unit);
             let pointers = tree.variables.iter().filter(|var| tree.is_plain_pointer(var.ty));
             let slots = pointers.map(|var| (variable_topic(tree, var).subject, var));
             let slots = slots.filter(|(slot, _)| !matches!(slot, Subject::Variable(..)));
@@ -245,7 +245,7 @@ impl<'p> Planner<'p> {
         let header = self.program.func_header(func);
         let &[result] = &self.program.signature(header.ty)?.results[..] else { return None };
         header.receiver.filter(|&ty| ty == result && self.program.pointee(ty).is_some())?;
-        let tree = &Tree::new(self.program, Unit::Func(func));
+        let tree = &*self.tree(Unit::Func(func));
         let receiver = tree.receiver()?;
         let is_framed = tree.nodes.iter().any(|&node| tree.needs_frame(node))
             || tree.has_named_results()

@@ -81,7 +81,7 @@ impl Planner<'_> {
     }
 
     fn topics_within(&self, unit: Unit, span: Span) -> Vec<Topic> {
-        let tree = &Tree::new(self.program, unit);
+        let tree = &*self.tree(unit);
         let starts_within = |it: Span| (span.start..span.end).contains(&it.start);
         let is_within = |var: &&Variable| {
             starts_within(tree.span_of(var))

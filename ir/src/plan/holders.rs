@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use hashbrown::{HashMap, HashSet};
 
 use super::ref_params::Reach;
-use super::tree::{Origin, Tree};
+use super::tree::Origin;
 use super::{Planner, Reason, Step, Subject, Unit, boxes, packs};
 
 /// The search stops at this many root causes. A box that has so many is not about to go.
@@ -65,7 +65,7 @@ impl Planner<'_> {
             Subject::Receiver(func) if self.program.is_replacement(func) => Vec::new(),
             Subject::Receiver(func) => self.summary(Unit::Func(func)).receiver.reasons().collect(),
             Subject::Variable(unit, object) => {
-                let tree = &Tree::new(self.program, unit);
+                let tree = &*self.tree(unit);
                 match tree.variables.iter().find(|var| var.object == object) {
                     Some(var) if matches!(var.origin, Origin::Variadic) => {
                         packs::needs_for_copy(self, tree, var).collect()

@@ -66,7 +66,7 @@ impl<'p> Planner<'p> {
         let (Facts::LeansOn(leans), true) = (&facts, self.rules.has(Rule::InlineArrays)) else {
             return facts;
         };
-        let (tree, mut leans) = (&Tree::new(self.program, Unit::Func(func)), leans.clone());
+        let (tree, mut leans) = (&*self.tree(Unit::Func(func)), leans.clone());
         let receiver = tree.receiver();
         for reason in receiver.map(|var| self.exposures(tree, var)).unwrap_or_default() {
             match reason.follows {

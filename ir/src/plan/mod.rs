@@ -21,6 +21,7 @@ mod escapes;
 mod explain;
 mod fixpoint;
 mod flow;
+mod forest;
 mod forms;
 mod globals;
 mod hand_owned;
@@ -55,6 +56,7 @@ pub use census::{Census, LocalOrigin, LocalRow, ParamRow, ReceiverRow};
 pub use contract::Record;
 pub use escapes::Escapes;
 pub use explain::{Step, Topic};
+pub use forest::Forest;
 pub use holders::Holders;
 pub use interface_keys::has_interface_keys;
 pub use late_packages::{late_packages, used_in_block, used_in_expr};
@@ -69,7 +71,6 @@ use self::fixpoint::FixedPoint;
 use self::package::{PackagePlan, UnitPlan};
 use self::ref_params::Reach;
 use self::summary::Summary;
-use self::tree::Tree;
 use crate::rules::{Members, Reader, RuleSet};
 
 /// Answers questions about a program under a rule set. Threads may share it.
@@ -77,6 +78,7 @@ pub struct Planner<'p> {
     program: &'p Program,
     rules: Reader,
     goos: String,
+    forest: Option<Forest<'p>>,
     compiler: Option<Arc<dyn Compiler>>,
     packages: Vec<OnceLock<PackagePlan<'p>>>,
     /// By [`Reach`].
@@ -98,6 +100,7 @@ impl<'p> Planner<'p> {
             program,
             rules: Reader::new(rules.clone()),
             goos: "linux".into(),
+            forest: None,
             compiler: None,
             packages: (0..count).map(|_| OnceLock::new()).collect(),
             params: Default::default(),
@@ -177,7 +180,7 @@ impl<'p> Planner<'p> {
     }
 
     fn summary(&self, unit: Unit) -> &Summary {
-        self.unit(unit).summary.get_or_init(|| Box::new(Summary::new(&Tree::new(self.program, unit))))
+        self.unit(unit).summary.get_or_init(|| Box::new(Summary::new(&*self.tree(unit))))
     }
 
     /// Whether a file is a part of the package as go2cs converts it for others to import.

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock, RwLock};
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 use smallvec::SmallVec;
+use zhbox_frontend::ast::NodeId;
 use zhbox_frontend::{FuncId, PackageId, Program, Span};
 
 use super::addresses::Address;
@@ -46,6 +47,7 @@ pub(super) struct UnitPlan {
     span: Span,
     pub summary: SharedSummary,
     pub body: OnceLock<Box<BodyPlan>>,
+    pub defers_in_frame: OnceLock<HashSet<NodeId>>,
     pub addresses: OnceLock<Vec<Address>>,
     pub frame: FramePlan,
     /// The uses of the receiver and of each parameter that is a pointer.
@@ -83,6 +85,7 @@ impl<'p> PackagePlan<'p> {
             span: *span,
             summary: summary.clone(),
             body: OnceLock::new(),
+            defers_in_frame: OnceLock::new(),
             addresses: OnceLock::new(),
             frame: FramePlan::default(),
             flows: OnceLock::new(),

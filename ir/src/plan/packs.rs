@@ -152,7 +152,7 @@ impl Planner<'_> {
             .body
             .as_ref()
             .filter(|_| self.ownership(param.func) == Ownership::Converted)?;
-        let tree = &Tree::new(self.program, Unit::Func(param.func));
+        let tree = &*self.tree(Unit::Func(param.func));
         let Some(var) = parameter(tree, param) else { return Some(Vec::new()) };
         let (remainder, mut onward) = (remainder_of(tree, param), Vec::new());
         for &mention in tree.mentions(var.object) {

@@ -3,7 +3,7 @@
 //! go2cs matches on exact shapes, so a parenthesis often changes a verdict. The accessors here look through
 //! parentheses only where their names say so.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use zhbox_frontend::ast::visit::{Node, Visitor, walk, walk_block};
 use zhbox_frontend::ast::{CaseClause, Decl, Expr, ExprKind, NodeId, Stmt, StmtKind, UnaryOp};
 use zhbox_frontend::{Builtin, FuncVars, Info, Mode, ObjectId, Program, Span, TypeId};
@@ -21,8 +21,6 @@ pub(super) struct Tree<'p> {
     pub nodes: Vec<Node<'p>>,
     /// Every named variable that the unit declares, outermost first.
     pub variables: Vec<Variable<'p>>,
-    /// Filled by [`Planner::defers_in_frame`](super::Planner::defers_in_frame).
-    pub defers_in_frame: std::cell::OnceCell<HashSet<NodeId>>,
     contexts: Vec<Context<'p>>,
     mentions: HashMap<ObjectId, Vec<&'p Expr>>,
     positions: HashMap<ObjectId, usize>,
@@ -84,7 +82,6 @@ impl<'p> Tree<'p> {
             top_level: &[],
             nodes: Vec::with_capacity(info.node_count()),
             variables: Vec::new(),
-            defers_in_frame: Default::default(),
             contexts: vec![Context::default(); info.node_count()],
             mentions: HashMap::new(),
             positions: HashMap::new(),
