@@ -376,7 +376,7 @@ pub fn convert<'p>(cx: &mut impl Lowering<'p>, arg: &'p Expr, to: TypeId) -> Ope
     if cx.ty(arg) != to {
         hold(cx, to);
     }
-    if cx.is_converted() && cx.has(Rule::FixArrayConversion) {
+    if cx.is_converted() && is_cloned_when_read(cx, arg) && cx.has(Rule::FixArrayConversion) {
         return cx.owned(arg, to);
     }
     let mut value = cx.operand(arg);

@@ -86,6 +86,10 @@ func (p *pair) keepFirst() { keptInt = &p.a }
 
 func ProbeElementMethod() int { pairs[0].keepFirst(); return 1 }
 
+func unchanged[T any](x T) T { return x }
+
+func ProbeResultConverted() int { a := [4]int(unchanged(*new(fourWords))); a[0]++; return a[0] }
+
 func idle()             {}
 func ProbeStarted() int { go idle(); return 1 }
 
