@@ -22,7 +22,7 @@ pub struct Escapes {
     only_called: HashSet<Span>,
     /// The local arrays, and structs with arrays, that are only indexed and measured.
     pub only_indexed: Vec<ObjectId>,
-    /// The function, if it is inlined and so shares any loop around its call.
+    /// The function, if a loop around its call has it inlined, and so shares that loop.
     pub inlined: Option<FuncId>,
 }
 
@@ -61,7 +61,7 @@ pub(super) fn plan<'p>(planner: &Planner<'p>, tree: &Tree<'p>, plan: &BodyPlan) 
         only_called: only_called.map(|expr| expr.span).collect(),
         only_indexed: only_indexed.map(|var| var.object).collect(),
         inlined: if let Unit::Func(func) = tree.unit {
-            planner.is_inlined(func).then_some(func)
+            planner.is_inlined_in_loop(func).then_some(func)
         } else {
             None
         },

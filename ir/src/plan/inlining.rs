@@ -13,6 +13,10 @@ use super::{Ownership, Param, Planner, Unit, escapes};
 const MOST_NODES: usize = 40;
 /// The same for its `if` statements and short-circuit operators, which end basic blocks.
 const MOST_BRANCHES: usize = 3;
+/// The most weight that a function has if a loop alone makes it worth inlining. It is fitted in the same way.
+const MOST_WEIGHT_IN_LOOP: usize = 30;
+/// What a call of `append` adds to the weight, beside its nodes, for the array and the conversions around it.
+const APPEND_WEIGHT: usize = 8;
 /// How many levels of inlining are followed.
 pub(super) const DEPTH: usize = 3;
 
@@ -28,7 +32,7 @@ pub(super) struct Inlinee {
 
 impl Inlinee {
     pub fn new(tree: &Tree) -> Self {
-        if !matches!(tree.unit, Unit::Func(func) if is_small(tree.program, func)) {
+        if !matches!(tree.unit, Unit::Func(func) if weight(tree.program, func).is_some()) {
             return Inlinee::default();
         }
         let is_wrapped =
@@ -48,7 +52,7 @@ impl Planner<'_> {
     }
 
     fn inlines_header_within(&self, func: FuncId, depth: usize) -> bool {
-        self.inlinee(func, depth).is_some_and(|it| {
+        self.inlinee(func, depth).filter(|_| self.is_inlined_in_loop(func)).is_some_and(|it| {
             it.measures_header
                 || it.callees.iter().any(|&callee| self.inlines_header_within(callee, depth - 1))
         })
@@ -63,23 +67,29 @@ impl Planner<'_> {
     }
 
     fn inlinee(&self, func: FuncId, depth: usize) -> Option<&Inlinee> {
-        (depth > 0 && self.is_inlined(func)).then(|| &self.summary(Unit::Func(func)).inlinee)
+        (depth > 0 && self.weight(func).is_some()).then(|| &self.summary(Unit::Func(func)).inlinee)
     }
 
-    pub(super) fn is_inlined(&self, func: FuncId) -> bool {
-        self.program.func_decl(func).body.is_some()
-            && self.ownership(func) == Ownership::Converted
-            && is_small(self.program, func)
+    /// Whether a function is inlined for no better reason than that a loop calls it.
+    pub(super) fn is_inlined_in_loop(&self, func: FuncId) -> bool {
+        self.weight(func).is_some_and(|weight| weight <= MOST_WEIGHT_IN_LOOP)
+    }
+
+    fn weight(&self, func: FuncId) -> Option<usize> {
+        let is_converted =
+            self.program.func_decl(func).body.is_some() && self.ownership(func) == Ownership::Converted;
+        is_converted.then(|| weight(self.program, func))?
     }
 }
 
-fn is_small(program: &Program, func: FuncId) -> bool {
+/// What stands for the size of a function's code, if it is small enough to be inlined at all.
+fn weight(program: &Program, func: FuncId) -> Option<usize> {
     // Its prologue, which unpacks the span, is too much IL already.
     if program.signature(program.func_header(func).ty).is_some_and(|it| it.variadic) {
-        return false;
+        return None;
     }
     let body = program.body(func);
-    let (mut nodes, mut branches, mut is_plain) = (0, 0, body.diagnostics.is_empty());
+    let (mut nodes, mut branches, mut appends, mut is_plain) = (0, 0, 0, body.diagnostics.is_empty());
     walk_block(&body.block, &mut |node| {
         nodes += 1;
         match node {
@@ -93,12 +103,16 @@ fn is_small(program: &Program, func: FuncId) -> bool {
             Node::Expr(expr) => match expr.kind {
                 ExprKind::Binary { op: BinaryOp::LogicalAnd | BinaryOp::LogicalOr, .. } => branches += 1,
                 ExprKind::FuncLit(_) => is_plain = false,
-                _ => is_plain = is_plain && body.info.mode(expr.id) != Mode::Builtin(Builtin::Recover),
+                _ if !is_plain => {}
+                _ => match body.info.mode(expr.id) {
+                    Mode::Builtin(Builtin::Append) => appends += 1,
+                    mode => is_plain = mode != Mode::Builtin(Builtin::Recover),
+                },
             },
         }
         is_plain && nodes <= MOST_NODES
     });
-    is_plain && nodes <= MOST_NODES && branches <= MOST_BRANCHES
+    (is_plain && nodes <= MOST_NODES && branches <= MOST_BRANCHES).then_some(nodes + appends * APPEND_WEIGHT)
 }
 
 /// The function or method that a call is bound to at compile time.
