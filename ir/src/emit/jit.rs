@@ -40,8 +40,12 @@ pub(super) fn is_local_array<'p>(cx: &impl Lowering<'p>, array: &Place) -> bool 
     plan.escapes.only_indexed.iter().any(is_root)
         && array.steps.iter().all(|step| matches!(step, Step::Field { .. }))
         && array.steps.len() <= 1
-        // A class is stored through a helper that checks it, to which the array escapes.
-        && !is_class(cx, elem)
+        && fits_stack(cx, elem, len)
+}
+
+/// Whether an array is small and plain enough. A class is stored through a helper, to which the array escapes.
+pub(super) fn fits_stack<'p>(cx: &impl Lowering<'p>, elem: TypeId, len: u64) -> bool {
+    !is_class(cx, elem)
         && !arrays::needs_construction(cx, elem)
         && !cx.program().nesting(elem).has_arrays
         && len.saturating_mul(cx.layout(elem).size) <= LARGEST_ARRAY

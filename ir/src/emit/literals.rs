@@ -5,7 +5,7 @@ use zhbox_frontend::types::Field;
 use zhbox_frontend::{Type, TypeId};
 
 use super::context::{Emit, backing, uncounted_backing};
-use super::{Lowering, arrays, boxes, declare};
+use super::{Lowering, arrays, boxes, declare, jit};
 use crate::Rule;
 use crate::build::int;
 use crate::layout::Class;
@@ -31,7 +31,8 @@ pub fn run<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, elements: &[Element], giv
         } else {
             // C# makes the elements that are given, and the runtime library pads a copy of them.
             if given > 0 || cx.layout(elem).has_pointers {
-                cx.charge_run(uncounted_backing(elem), int(given));
+                let is_local = !cx.layout(elem).has_pointers && jit::fits_stack(cx, elem, given);
+                jit::unescaping(cx, is_local, |cx| cx.charge_run(uncounted_backing(elem), int(given)));
             }
             cx.charge_run(backing(elem), int(len));
         }

@@ -13,7 +13,7 @@ use zhbox_frontend::ast::StmtKind;
 use super::captures::{Form, Site};
 use super::scopes::{ScopeId, ScopeKind, Scopes};
 use super::tree::Tree;
-use super::{BodyPlan, CaptureMode, Delegate, DisplayClass, Lambda};
+use super::{BodyPlan, CaptureMode, Delegate, DisplayClass, Lambda, constants};
 use crate::mir::Member;
 
 /// The captured variables of one scope.
@@ -107,10 +107,29 @@ impl Conversion<'_, '_> {
                 }
             }
         }
+        self.capture_constants();
         let is_delegate = |&site: &usize| {
             !sites[site].is_in_frame && local(&sites[site]).is_none_or(|var| self.converted.contains(&var))
         };
         self.environments.iter_mut().for_each(|it| it.is_class = it.users.iter().any(is_delegate));
+    }
+
+    fn capture_constants(&mut self) {
+        for constant in constants::held_in_variables(self.tree) {
+            let scope = self.scopes.of_expressions_in(Some(constant.declaration));
+            let captures = |site: &Site| {
+                site.form != Form::MethodGroup
+                    && !site.span.contains(constant.declaration.span)
+                    && constant.mentions.iter().any(|&mention| site.span.contains(mention))
+            };
+            let users: Vec<_> = (0..self.sites.len()).filter(|&site| captures(&self.sites[site])).collect();
+            self.occupied.insert(scope);
+            if !users.is_empty() {
+                self.environments[scope].members.extend(constant.fields.into_iter().map(Member::Value));
+            }
+            users.iter().for_each(|&user| _ = self.used[user].insert(scope));
+            self.environments[scope].users.extend(users);
+        }
     }
 
     /// A scope and those around it.

@@ -14,6 +14,7 @@ mod borrowing;
 mod boxes;
 mod captures;
 mod census;
+mod constants;
 mod contract;
 mod defers;
 mod display_classes;
