@@ -66,7 +66,7 @@ impl Preset {
                  for Go 1.24."
             }
             Preset::November2026 => {
-                "go2cs on 19 November 2026, read from its source. It is the default for Go 1.26."
+                "go2cs's release 1.26.11.1 of 19 November 2026, read from its source. It is the default for Go 1.26."
             }
         }
     }
