@@ -40,3 +40,13 @@ pub use outcome::{Outcome, StackFrame, Stop};
 pub use regexp::Regexp;
 
 use outcome::{Fallible, Fault, Trap};
+
+/// Tries a property on so many cases, which are the same each time, and shrinks one that fails.
+#[cfg(test)]
+fn properties(cases: u64) -> quickcheck::QuickCheck {
+    const LONGEST_LIST: usize = 4000;
+    quickcheck::QuickCheck::new()
+        .rng(quickcheck::Gen::from_size_and_seed(LONGEST_LIST, 1))
+        .tests(cases)
+        .max_tests(cases)
+}

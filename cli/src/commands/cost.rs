@@ -13,6 +13,7 @@ use crate::report::{self, bill_json, print_json, progress};
 use crate::status::{Failure, Outcome, Status};
 
 pub fn run(args: &CostArgs) -> Outcome {
+    zhbox_host::memory::put_off_huge_pages();
     let (session, budget) = billing::open(&args.build, &args.bill, &args.targets, &args.args)?;
     let mut billing = Billing::new(&session, &args.bill, budget);
     let (calls, exit) = measure(&session, args)?;

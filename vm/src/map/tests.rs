@@ -59,23 +59,26 @@ impl Fixture {
 
 #[test]
 fn a_map_agrees_with_a_tree_through_random_changes() {
-    let (mut map, mut tree) = (Fixture::new(Part::Bytes(8)), BTreeMap::new());
-    for step in 0..20_000 {
-        let random = hash_word(1, step) >> 8;
-        let key = random % 700;
-        let at = map.with(key, |maps, map, key| maps.lookup(map, key));
-        assert_eq!(map.memory.read(at).ok(), tree.get(&key).copied());
-        if random.is_multiple_of(3) {
-            map.delete(key);
-            tree.remove(&key);
-        } else {
-            map.set(key, step);
-            tree.insert(key, step);
+    const KEYS: u16 = 700;
+    /// Each change sets a key to a value, or deletes it.
+    fn holds(changes: Vec<(u16, Option<u64>)>) {
+        let (mut map, mut tree) = (Fixture::new(Part::Bytes(8)), BTreeMap::new());
+        for (key, value) in changes.into_iter().map(|(key, value)| (u64::from(key % KEYS), value)) {
+            let at = map.with(key, |maps, map, key| maps.lookup(map, key));
+            assert_eq!(map.memory.read(at).ok(), tree.get(&key).copied());
+            if let Some(value) = value {
+                map.set(key, value);
+                tree.insert(key, value);
+            } else {
+                map.delete(key);
+                tree.remove(&key);
+            }
         }
+        let mut entries = map.entries(Order { random: Some(12345), allows_insert: true });
+        entries.sort_unstable();
+        assert_eq!(entries, Vec::from_iter(tree));
     }
-    let mut entries = map.entries(Order { random: Some(12345), allows_insert: true });
-    entries.sort_unstable();
-    assert_eq!(entries, Vec::from_iter(tree));
+    crate::properties(30).quickcheck(holds as fn(_));
 }
 
 #[test]

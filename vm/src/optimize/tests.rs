@@ -1,5 +1,8 @@
 //! Random functions must charge the same amounts, at the same ticks, before and after optimisation.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use smallvec::smallvec;
 use zhbox_frontend::Span;
 use zhbox_ir::mir::Site;
@@ -16,12 +19,12 @@ const BLOCKS: usize = 8;
 const HEAP: u64 = 4096;
 const HEAP_WORDS: usize = 3;
 
-struct Dice(u64);
+/// The choices that make a function. When they run out each is the first, so fewer make a simpler one.
+struct Dice(std::vec::IntoIter<u16>);
 
 impl Dice {
     fn roll(&mut self, sides: usize) -> usize {
-        self.0 = hash_word(self.0, 1);
-        (self.0 >> 16) as usize % sides
+        usize::from(self.0.next().unwrap_or(0)) % sides
     }
 
     fn loc(&mut self, size: u32) -> Loc {
@@ -235,34 +238,55 @@ fn trace(body: &Body) -> Vec<Option<u64>> {
     }
 }
 
-#[test]
-fn optimising_keeps_every_charge_tick_and_result() {
-    let (mut before, mut after, mut hoisted) = (0, 0, 0);
-    for seed in 0..20_000 {
-        let plain = Dice(seed).body();
+/// How much some functions came to, before they were simplified and after.
+struct Sizes([AtomicUsize; 2]);
+
+impl Sizes {
+    const fn new() -> Sizes {
+        Sizes([const { AtomicUsize::new(0) }; _])
+    }
+
+    fn simplified(&self, plain: &Body, size: fn(&Body) -> usize) -> Body {
         let mut simple = plain.clone();
         (0..2).for_each(|_| simplify(&mut simple));
-        after += simple.weight();
-        before += plain.weight();
+        self.0.iter().zip([plain, &simple]).for_each(|(sum, body)| _ = sum.fetch_add(size(body), Relaxed));
+        simple
+    }
+
+    fn assert_a_quarter_is_gone(&self) {
+        let [before, after] = self.0.each_ref().map(|sum| sum.load(Relaxed));
+        assert!(after < before * 3 / 4, "{after} of {before} are left");
+    }
+}
+
+#[test]
+fn optimising_keeps_every_charge_tick_and_result() {
+    static INSTRUCTIONS: Sizes = Sizes::new();
+    static HOISTED: AtomicUsize = AtomicUsize::new(0);
+    fn holds(choices: Vec<u16>) {
+        let plain = Dice(choices.into_iter()).body();
+        let mut simple = INSTRUCTIONS.simplified(&plain, Body::weight);
         branches::rotate_loops(&mut simple);
         hoist::hoist_invariants(&mut simple);
-        hoisted += usize::from(simple.blocks.iter().any(|block| matches!(block.end, End::Tick { .. })));
+        HOISTED.fetch_add(
+            simple.blocks.iter().any(|block| matches!(block.end, End::Tick { .. })).into(),
+            Relaxed,
+        );
         simple.compact_vars();
-        assert_eq!(trace(&plain), trace(&simple), "seed {seed}\n{:?}\n{:?}", plain.blocks, simple.blocks);
+        assert_eq!(trace(&plain), trace(&simple), "{:?}\n{:?}", plain.blocks, simple.blocks);
     }
-    assert!(after < before * 3 / 4, "{after} of {before} instructions are left");
-    assert!(hoisted > 1000, "only {hoisted} bodies had something hoisted");
+    crate::properties(20_000).quickcheck(holds as fn(_));
+    INSTRUCTIONS.assert_a_quarter_is_gone();
+    assert!(HOISTED.load(Relaxed) > 1000, "only {HOISTED:?} bodies had something hoisted");
 }
 
 #[test]
 fn a_word_is_filled_as_often_with_fewer_tests() {
-    let (mut before, mut after) = (0, 0);
-    for seed in 0..2_000 {
-        let plain = Dice(seed).fills();
-        let mut simple = plain.clone();
-        (0..2).for_each(|_| simplify(&mut simple));
-        (before, after) = (before + plain.blocks.len(), after + simple.blocks.len());
-        assert_eq!(trace(&plain), trace(&simple), "seed {seed}");
+    static BLOCKS: Sizes = Sizes::new();
+    fn holds(choices: Vec<u16>) {
+        let plain = Dice(choices.into_iter()).fills();
+        assert_eq!(trace(&plain), trace(&BLOCKS.simplified(&plain, |body| body.blocks.len())));
     }
-    assert!(after < before * 3 / 4, "{after} of {before} blocks are left");
+    crate::properties(2_000).quickcheck(holds as fn(_));
+    BLOCKS.assert_a_quarter_is_gone();
 }
