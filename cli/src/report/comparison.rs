@@ -59,7 +59,9 @@ fn outlook(outlook: Outlook) -> (&'static str, String) {
             format!("go2cs has part of this fix by {latest}; whether it covers this case is unknown"),
         ),
         Outlook::Open => ("open", format!("go2cs still lacks this fix at {latest}")),
-        Outlook::Unknown => ("unknown", format!("whether go2cs has this fix by {latest} is unknown")),
+        Outlook::Unmodelled | Outlook::Unknown => {
+            ("unknown", format!("whether go2cs has this fix by {latest} is unknown"))
+        }
     }
 }
 

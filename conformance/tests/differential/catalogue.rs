@@ -48,6 +48,9 @@ fn statement(options: &Options, it: &Comparison) -> String {
     let presets = match it.causes.iter().filter_map(|cause| cause.outlook()).max() {
         Some(Outlook::Fixed(preset)) => format!("In the presets before `{}`.", preset.name()),
         Some(Outlook::PartlyFixed) => "In every preset, though go2cs has fixed part of it.".into(),
+        Some(Outlook::Unmodelled) => {
+            "In the presets for Go 1.23; whether go2cs still has it is unknown.".into()
+        }
         Some(Outlook::Open) => "In every preset, and still in go2cs.".into(),
         _ => "In every preset; whether go2cs still has it is unknown.".into(),
     };

@@ -788,7 +788,8 @@ catalogue! {
     FixConversionWrite "fix-conversion-write" fix() {
         summary: "A converted array pointer names the array, and not a copy of its header.",
         defect: "writes to the whole array go to a copy of its header, made here",
-        outlook: Outlook::PartlyFixed,
+        // `fix-array-assign` writes through the copy, which go2cs still makes.
+        outlook: Outlook::Fixed(November2026),
     }
     FixSpreadAlias "fix-spread-alias" fix() {
         summary: "`f(s...)` hands over the caller's own slice.",
@@ -988,18 +989,22 @@ catalogue! {
     FixFuncForPc "fix-func-for-pc" fix() {
         summary: "`runtime.FuncForPC` and `Frame.Func` give a function.",
         defect: "go2cs's runtime has no table of functions",
+        outlook: Outlook::Unmodelled,
     }
     FixReflectTypes "fix-reflect-types" fix() {
         summary: "A type that `reflect` describes keeps its name, and the lengths of its arrays.",
         defect: "`reflect` has lost a name or an array's length here",
+        outlook: Outlook::Unmodelled,
     }
     FixReflectGaps "fix-reflect-gaps" fix() {
         summary: "All functions of `reflect` work, such as `Append`, `MakeFunc` and `SliceOf`.",
         defect: "go2cs lacks this part of `reflect`",
+        outlook: Outlook::Unmodelled,
     }
     FixReflectChecks "fix-reflect-checks" fix() {
         summary: "`reflect` refuses what Go's refuses, such as reading an unexported field.",
         defect: "`reflect` does not check its operand here as Go's does",
+        outlook: Outlook::Unmodelled,
     }
     FixNanElements "fix-nan-elements" fix() {
         summary: "Arrays that hold a NaN are unequal.",

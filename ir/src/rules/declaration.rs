@@ -93,6 +93,8 @@ pub enum Outlook {
     Fixed(Preset),
     /// Some of its cases are gone. The latest preset still has them all.
     PartlyFixed,
+    /// Its source does not tell, and zhbox has the defect only with Go 1.23, whose reflection alone it models.
+    Unmodelled,
     /// Its source does not tell. The latest preset has it, as the last one that was measured does.
     Unknown,
     Open,
