@@ -181,7 +181,7 @@ impl<'p> Planner<'p> {
     }
 
     fn summary(&self, unit: Unit) -> &Summary {
-        self.unit(unit).summary.get_or_init(|| Box::new(Summary::new(&*self.tree(unit))))
+        self.unit(unit).summary.get_or_init(|| Box::new(Summary::new(&self.tree(unit))))
     }
 
     /// Whether a file is a part of the package as go2cs converts it for others to import.

@@ -97,9 +97,9 @@ fn arguments<'p>(cx: &mut impl Lowering<'p>, callee: Func, args: &[Operand]) {
     let (is_sized, reads) = (SIZED_READERS.contains(&name), READERS.contains(&name));
     for arg in args {
         let ty = cx.type_of(arg);
-        match cx.program().under(ty) {
-            &Type::Slice(elem) if cx.layout(elem).size > 0 => elements(cx, arg),
-            &Type::Pointer(to) if cx.layout(to).size > 0 && !is_sized => pointee(cx, arg),
+        match *cx.program().under(ty) {
+            Type::Slice(elem) if cx.layout(elem).size > 0 => elements(cx, arg),
+            Type::Pointer(to) if cx.layout(to).size > 0 && !is_sized => pointee(cx, arg),
             _ if cx.layout(ty).class == Class::String => text(cx, arg),
             _ if !matches!(cx.layout(ty).class, Class::Address | Class::Backed { .. }) => {}
             _ if is_sized => cx.unless_zero(&args[args.len() - 1], |cx| pointee(cx, arg)),

@@ -125,7 +125,7 @@ impl Planner<'_> {
     }
 
     fn reckless_slots(&self, unit: Unit) -> Slots {
-        let finder = Finder { tree: &*self.tree(unit), plan: self.body(unit), remarks: None };
+        let finder = Finder { tree: &self.tree(unit), plan: self.body(unit), remarks: None };
         let sites = finder.sites().into_iter().filter(|site| !site.shape.is_temporary());
         Slots { sites: sites.map(|site| (site.span, site.shape)).collect(), ..Slots::default() }
     }
@@ -134,7 +134,7 @@ impl Planner<'_> {
     pub fn appends(&self, unit: Unit) -> Option<&Appends> {
         let span = unit.span(self.program);
         let plan = || {
-            let tree = &*self.tree(unit);
+            let tree = &self.tree(unit);
             let candidates = appends::candidates(tree);
             let all = candidates.first().and_then(|_| self.remarks(span.file));
             let remarks = all.as_ref().and_then(|all| self.on_unit(all, unit));
@@ -168,7 +168,7 @@ impl Planner<'_> {
 
     fn survey(&self, unit: Unit) -> &Survey {
         self.unit(unit).frame.survey.get_or_init(|| {
-            let (tree, plan) = (&*self.tree(unit), self.body(unit));
+            let (tree, plan) = (&self.tree(unit), self.body(unit));
             let all = self.remarks(unit.span(self.program).file);
             let finder = Finder { tree, plan, remarks: all.as_ref().and_then(|all| self.on_unit(all, unit)) };
             let lambdas: HashMap<_, _> = tree
