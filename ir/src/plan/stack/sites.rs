@@ -354,15 +354,22 @@ impl<'p> Finder<'_, 'p> {
         };
         // Go has nothing to say of a literal if it has inlined every call of it.
         let is_called_here = |callee: &'p Expr| {
-            let is_own = tree.context(callee.id).literal.map(|it| it.id)
-                == tree.context(expr.id).literal.map(|it| it.id);
-            let call = tree.call_on(tree.parenthesized(callee)).filter(|call| call_parts(call).is_some());
-            is_own && call.is_some_and(|call| tree.parent_stmt(call.id).is_none_or(is_soon))
+            let around = std::iter::successors(tree.context(callee.id).literal, |it| tree.context(it.id).literal);
+            let mut between = around.take_while(|literal| !literal.span.contains(expr.span));
+            let call = tree.call_on(tree.parenthesized(callee));
+            call.is_some_and(|call| tree.parent_stmt(call.id).is_none_or(is_soon))
+                && between.all(|literal| self.lambda_stays(Node::Expr(literal)))
+        };
+        let is_inlined_with_callee = || {
+            let call = tree.argument_of(expr).map(|it| it.call).filter(|call| !tree.is_deferred(call));
+            let remarks = call.map_or(&[][..], |call| self.at(anchor(tree.program, call)));
+            remarks.iter().any(|it| matches!(it, Remark::Inlined(_)))
+                && fate_of(remarks, |subject| subject == "func literal") != Fate::Escapes
         };
         match self.site(expr, Shape::Closure, anchor(tree.program, expr), None).fate {
             Fate::Unnamed => match local_function(tree, expr) {
                 Some(var) => tree.mentions(var).iter().all(|mention| is_called_here(mention)),
-                None => is_called_here(expr),
+                None => is_called_here(expr) || is_inlined_with_callee(),
             },
             fate => fate == Fate::Stays,
         }
