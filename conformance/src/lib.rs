@@ -13,7 +13,7 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-pub use findings::findings;
+pub use findings::{earlier_findings, findings};
 pub use mutation::{Samples, Stage, front_end_survives};
 pub use score::{Case, Score};
 pub use suites::{Selection, Suite};

@@ -1,4 +1,4 @@
-//! Prints `docs/findings.md`.
+//! Prints `docs/findings.md`, or `docs/earlier-findings.md`.
 
 use std::process::ExitCode;
 
@@ -11,10 +11,15 @@ struct Args {
     /// Only the packages that match
     #[arg(long, value_name = "RE")]
     only: Option<Regex>,
+    /// The page on the earlier designs and on October's counts
+    #[arg(long)]
+    earlier: bool,
 }
 
 fn main() -> ExitCode {
-    match zhbox_conformance::findings(Args::parse().only.as_ref()) {
+    let Args { only, earlier } = Args::parse();
+    let page = if earlier { zhbox_conformance::earlier_findings } else { zhbox_conformance::findings };
+    match page(only.as_ref()) {
         Ok(page) => {
             print!("{page}");
             ExitCode::SUCCESS

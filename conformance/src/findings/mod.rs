@@ -1,4 +1,4 @@
-//! Writes `docs/findings.md`: what zhbox makes of go2cs's open predictions and of its October counts.
+//! Writes `docs/findings.md`, on go2cs's plan for stack allocation, and `docs/earlier-findings.md`.
 //!
 //! The claims are rows of `data/`. A row's `note` explains the figure in its `noted` column, and is shown only
 //! while zhbox still gives that figure.
@@ -6,6 +6,10 @@
 mod excerpt;
 mod october;
 mod predictions;
+mod run;
+mod sites;
+mod splits;
+mod steps;
 mod zero;
 
 use std::collections::BTreeSet;
@@ -15,32 +19,78 @@ use regex_lite::Regex;
 use zhbox_driver::{Error, Options, Session, parse_rules};
 use zhbox_vm::Config;
 
+use self::sites::Sites;
+use self::steps::Retirements;
 use crate::table::{self, Row, UNSCORED};
 
 const TIMEOUT: Duration = Duration::from_secs(900);
 
-const INTRODUCTION: &str = "\
-# Findings
+/// The rows of a table, for the packages that match `only`.
+fn rows(name: &str, only: Option<&Regex>) -> Vec<Row> {
+    let mut rows = table::read(name);
+    rows.retain(|row| only.is_none_or(|only| only.is_match(&row["package"])));
+    rows
+}
 
-This page is written by `cargo run --release -p zhbox-conformance --bin findings > docs/findings.md`. Claims
-and upstream counts come from go2cs's design documents and disclosures. Every other figure is zhbox's, for one
-run. The explanations are model-labelled. [What-ifs](what-if.md) shows how to ask such questions.
-";
+fn introduction(title: &str, arguments: &str) -> String {
+    format!(
+        "# {title}\n\n\
+         This page is written by `cargo run --release -p zhbox-conformance --bin findings {arguments}`.\n\
+         Claims and upstream counts come from go2cs's design documents and disclosures. Every other figure is zhbox's, and\n\
+         none was measured on .NET. The explanations are model-labelled.\n"
+    )
+}
 
-/// The page, for the packages that match `only`.
+/// The page on the plan, for the packages that match `only`.
 pub fn findings(only: Option<&Regex>) -> Result<String, Error> {
-    let rows = |name| {
-        let mut rows = table::read(name);
-        rows.retain(|row| only.is_none_or(|only| only.is_match(&row["package"])));
-        rows
-    };
+    let predictions = rows("stack-predictions.tsv", only);
+    let (retirements, sites) = (Retirements::of(&allocation_tests(only, &predictions))?, Sites::of_std()?);
     let sections = [
-        INTRODUCTION.to_owned(),
-        predictions::section(&rows("predictions.tsv")),
-        zero::section(&rows("want-zero.tsv"))?,
-        october::section(&rows("october.tsv")),
+        introduction("Findings on go2cs's plan for stack allocation", "> docs/findings.md"),
+        advice(&retirements, &sites),
+        retirements.section(),
+        predictions::section(&predictions, |row| format!("`{}`", row["changes"])),
+        sites.unsafe_section(),
+        splits::section(&rows("stack-splits.tsv", only))?,
+        sites.census_section(),
     ];
     Ok(sections.join("\n"))
+}
+
+/// The page on the earlier designs and on October's counts.
+pub fn earlier_findings(only: Option<&Regex>) -> Result<String, Error> {
+    let label = |row: &Row| format!("`{}`, then `{}`", row["rules"], row["changes"]);
+    let sections = [
+        introduction("Earlier findings", "-- --earlier > docs/earlier-findings.md"),
+        predictions::section(&rows("predictions.tsv", only), label),
+        zero::section(&rows("want-zero.tsv", only))?,
+        october::section(&rows("october.tsv", only)),
+    ];
+    Ok(sections.join("\n"))
+}
+
+/// The tests that go2cs lists as failing on Linux, and that can run in their own packages.
+fn allocation_tests(only: Option<&Regex>, predictions: &[Row]) -> Vec<Row> {
+    let mut listed = rows("october.tsv", only);
+    listed.retain(|row| {
+        row["goos"] == "linux" && row["lifted_from"] == UNSCORED && row["package"] != "reflect"
+    });
+    let test =
+        |row: &Row| ["package", "test", "goos"].map(|column| (column.to_owned(), row[column].clone())).into();
+    BTreeSet::from_iter(listed.iter().chain(predictions).map(test)).into_iter().collect()
+}
+
+fn advice(retirements: &Retirements, sites: &Sites) -> String {
+    let order = retirements.best.iter().map(|(rule, tests)| format!("`{}` ({})", rule.name(), tests.len()));
+    format!(
+        "## What to do first\n\n\
+         1. Build the steps in this order, which retires failing tests soonest: {}.\n\
+         2. Expect the whole plan to retire {} of {} failing tests. {} unsafe.\n",
+        Vec::from_iter(order).join(", "),
+        retirements.retired(),
+        retirements.failing,
+        sites.unsafe_ones().len(),
+    )
 }
 
 /// Opens a package for a row's system.

@@ -1,16 +1,17 @@
-//! The predictions of go2cs's design documents, from `data/predictions.tsv`.
+//! The predictions of go2cs's design documents, scored.
 
-use zhbox_driver::lab::{Lab, Workload};
-use zhbox_driver::{Error, Written};
+use zhbox_driver::{Error, Measured, in_parallel};
 
-use super::{config, markdown_table, note, open, subject};
+use super::run::Run;
+use super::{markdown_table, note, subject};
 use crate::table::Row;
 
 /// How far from a figure "about" reaches, as a share of it.
 const ABOUT: f64 = 0.2;
 
-pub(super) fn section(rows: &[Row]) -> String {
-    let outcomes: Vec<_> = rows.iter().map(|row| (row, measure(row))).collect();
+/// `label` says what each row changes.
+pub(super) fn section(rows: &[Row], label: impl Fn(&Row) -> String) -> String {
+    let outcomes: Vec<_> = rows.iter().zip(in_parallel(rows, None, measure)).collect();
     let holds = |row: &Row, [before, after]: [u64; 2]| is_met(&row["predicted"], before, after);
     let held =
         outcomes.iter().filter(|(row, outcome)| outcome.as_ref().is_ok_and(|&it| holds(row, it))).count();
@@ -25,9 +26,9 @@ pub(super) fn section(rows: &[Row]) -> String {
             }
             Err(ref error) => ("-".to_owned(), format!("Not priced: {error}")),
         };
-        let rules = format!("`{}`, then `{}`", row["rules"], row["changes"]);
-        let predicted = format!("{}: {}", row["meter"], row["predicted"]);
-        vec![subject(row), rules, predicted, figures, verdict.trim_end().to_owned()]
+        let meter = row["meter"].split(' ').next().unwrap_or_default();
+        let predicted = format!("{meter}: {}", row["predicted"]);
+        vec![subject(row), label(row), predicted, figures, verdict.trim_end().to_owned()]
     };
     format!(
         "## Predictions\n\n{held} of {} hold. \"About\" allows {:.0}% either way.\n\n{}",
@@ -39,24 +40,27 @@ pub(super) fn section(rows: &[Row]) -> String {
 
 /// The row's meter for one run, before its changes and after them.
 fn measure(row: &Row) -> Result<[u64; 2], Error> {
-    let session = open(row, &row["rules"], &row["package"])?;
-    let base = Written::of(session.options().rules.clone());
-    let changed = Written::parse(&row["changes"], &base.rules)?;
-    let lab = Lab::open(&session, &Workload::Tests, &config(std::slice::from_ref(row)))?;
-    let whatif = lab.side_by_side(&[base, changed])?;
-    let found =
-        whatif.comparisons.iter().find(|it| it.name == row["test"] && it.call.to_string() == row["call"]);
-    match found.map(|it| (it.runs, &it.rows[..])) {
-        Some((runs, [before, after])) => Ok([before.total, after.total]
-            .map(|total| if row["meter"] == "bytes" { total.bytes } else { total.counted } / runs)),
-        _ => Err(Error::Usage("it was not measured under both rule sets".into())),
+    let read = |rules: &str| Run::bill(row, rules).map(|measured| reading(&row["meter"], &measured));
+    Ok([read(&row["rules"])?, read(&format!("{},{}", row["rules"], row["changes"]))?])
+}
+
+/// A meter is `objects`, `bytes`, or `ratio FUNCTION N`: the bytes within a function, as a multiple of `N`.
+fn reading(meter: &str, Measured { bill, runs, .. }: &Measured) -> u64 {
+    match Vec::from_iter(meter.split(' '))[..] {
+        ["ratio", function, unit] => {
+            let within = bill.by_function().into_iter().find(|it| it.function.name == function);
+            within.map_or(0, |it| it.inclusive.bytes) / unit.parse::<u64>().expect("the unit is a number")
+        }
+        ["bytes"] => bill.total().bytes / runs,
+        _ => bill.total().counted / runs,
     }
 }
 
-/// Whether a prediction such as `4`, `at most 10`, `about 8` or `1 fewer` is met.
+/// Whether a prediction such as `4`, `at most 10`, `about 8`, `1 fewer` or just `fewer` is met.
 fn is_met(predicted: &str, before: u64, after: u64) -> bool {
-    let figure: u64 =
-        predicted.split(' ').find_map(|word| word.parse().ok()).expect("a prediction has a figure");
+    let Some(figure) = predicted.split(' ').find_map(|word| word.parse::<u64>().ok()) else {
+        return after < before;
+    };
     match predicted {
         _ if predicted.starts_with("at most") => after <= figure,
         _ if predicted.starts_with("about") => after.abs_diff(figure) as f64 <= ABOUT * figure as f64,
@@ -72,7 +76,7 @@ mod tests {
     #[test]
     fn each_form_of_prediction_can_hold_and_fail() {
         for (predicted, holds, fails) in
-            [("4", 4, 3), ("at most 10", 10, 11), ("about 10", 12, 7), ("1 fewer", 19, 18)]
+            [("4", 4, 3), ("at most 10", 10, 11), ("about 10", 12, 7), ("1 fewer", 19, 18), ("fewer", 19, 20)]
         {
             assert!(is_met(predicted, 20, holds) && !is_met(predicted, 20, fails), "{predicted}");
         }

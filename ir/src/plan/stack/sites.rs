@@ -354,7 +354,8 @@ impl<'p> Finder<'_, 'p> {
         };
         // Go has nothing to say of a literal if it has inlined every call of it.
         let is_called_here = |callee: &'p Expr| {
-            let around = std::iter::successors(tree.context(callee.id).literal, |it| tree.context(it.id).literal);
+            let around =
+                std::iter::successors(tree.context(callee.id).literal, |it| tree.context(it.id).literal);
             let mut between = around.take_while(|literal| !literal.span.contains(expr.span));
             let call = tree.call_on(tree.parenthesized(callee));
             call.is_some_and(|call| tree.parent_stmt(call.id).is_none_or(is_soon))
