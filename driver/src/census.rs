@@ -134,7 +134,7 @@ fn sites(program: &Program, census: Option<&StackCensus>) -> Table {
 
 fn stack_summary(census: &StackCensus) -> [Section; 3] {
     let mut own = BTreeMap::<_, usize>::new();
-    for site in census.sites.iter().filter(|site| site.fate == Fate::Stays && site.kept_by.is_none()) {
+    for site in census.sites.iter().filter(|site| site.fate == Fate::Stays && !site.is_shared) {
         *own.entry(site.shape).or_default() += 1;
     }
     let added = vec![

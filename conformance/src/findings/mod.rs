@@ -47,11 +47,11 @@ pub fn findings(only: Option<&Regex>) -> Result<String, Error> {
     let (retirements, sites) = (Retirements::of(&allocation_tests(only, &predictions))?, Sites::of_std()?);
     let sections = [
         introduction("Findings on go2cs's plan for stack allocation", "> docs/findings.md"),
-        advice(&retirements, &sites),
+        advice(&retirements),
         retirements.section(),
         predictions::section(&predictions, |row| format!("`{}`", row["changes"])),
-        sites.unsafe_section(),
-        splits::section(&rows("stack-splits.tsv", only))?,
+        sites.unsafe_section()?,
+        splits::section(&rows("stack-splits.tsv", only)),
         sites.census_section(),
     ];
     Ok(sections.join("\n"))
@@ -80,16 +80,15 @@ fn allocation_tests(only: Option<&Regex>, predictions: &[Row]) -> Vec<Row> {
     BTreeSet::from_iter(listed.iter().chain(predictions).map(test)).into_iter().collect()
 }
 
-fn advice(retirements: &Retirements, sites: &Sites) -> String {
+fn advice(retirements: &Retirements) -> String {
     let order = retirements.best.iter().map(|(rule, tests)| format!("`{}` ({})", rule.name(), tests.len()));
     format!(
         "## What to do first\n\n\
          1. Build the steps in this order, which retires failing tests soonest: {}.\n\
-         2. Expect the whole plan to retire {} of {} failing tests. {} unsafe.\n",
+         2. Expect the whole plan to retire {} of {} failing tests.\n",
         Vec::from_iter(order).join(", "),
         retirements.retired(),
         retirements.failing,
-        sites.unsafe_ones().len(),
     )
 }
 

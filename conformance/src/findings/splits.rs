@@ -4,7 +4,7 @@ use std::path::Path;
 
 use zhbox_costmodel::Cost;
 use zhbox_costmodel::bill::Charge;
-use zhbox_driver::{Error, Measured, in_parallel};
+use zhbox_driver::{Measured, in_parallel};
 
 use super::run::Run;
 use super::steps::{RELEASE, whole_plan};
@@ -13,18 +13,21 @@ use crate::table::{self, Row};
 
 const PARTS_SHOWN: usize = 6;
 
-pub(super) fn section(rows: &[Row]) -> Result<String, Error> {
-    let parts: String = in_parallel(rows, None, split).into_iter().collect::<Result<_, _>>()?;
-    Ok(format!(
+pub(super) fn section(rows: &[Row]) -> String {
+    let parts: String = in_parallel(rows, None, split).concat();
+    format!(
         "## The splits that the plan needs\n\n\
          Each cell has objects and bytes for one run under `{RELEASE}`. The last column is for Linux, after all five steps.\n\
          `≥` marks bytes of which the CLR decides some.\n{parts}"
-    ))
+    )
 }
 
-fn split(row: &Row) -> Result<String, Error> {
+fn split(row: &Row) -> String {
     let on_windows = table::with(row, &[("goos", "windows")]);
-    let bills = [Run::bill(row, RELEASE)?, Run::bill(&on_windows, RELEASE)?, Run::bill(row, &whole_plan())?];
+    let bills = [Run::bill(row, RELEASE), Run::bill(&on_windows, RELEASE), Run::bill(row, &whole_plan())];
+    let faults = bills.iter().filter_map(|bill| Someformat!("\nA column is empty: {}.\n", bill.as_ref().err()?)));
+    let faults: String = faults.collect();
+    let bills = bills.map(Result::ok);
     let part_of = |Charge { site, .. }: &Charge| match &*row["by"] {
         "operation" => format!("`{}`", site.operation),
         _ => {
@@ -34,7 +37,7 @@ fn split(row: &Row) -> Result<String, Error> {
     };
     let mut parts: Vec<String> = Vec::new();
     for (part, _) in
-        bills.iter().flat_map(|it| it.bill.group_by(part_of)).filter(|it| it.1.cost != Cost::ZERO)
+        bills.iter().flatten().flat_map(|it| it.bill.group_by(part_of)).filter(|it| it.1.cost != Cost::ZERO)
     {
         parts.extend((!parts.contains(&part)).then_some(part));
     }
@@ -47,16 +50,16 @@ fn split(row: &Row) -> Result<String, Error> {
                 if charges().any(|it| it.site.kind == zhbox_costmodel::Kind::Opaque) { "≥ " } else { "" };
             format!("{}, {bound}{} B", counted / runs, bytes / runs)
         };
-        std::iter::once(name).chain(bills.iter().map(cell)).collect()
+        std::iter::once(name).chain(bills.iter().map(|it| it.as_ref().map_or(table::UNSCORED.to_owned(), cell))).collect()
     };
     let shown = parts.iter().map(|part| line(part.clone(), &|it| it == part));
     let rest =
         (!others.is_empty()).then(|| line(format!("{} others", others.len()), &|it| others.contains(it)));
     let rows = shown.chain(rest).chain([line("All".to_owned(), &|_| true)]);
     let case = if row["case"] == table::UNSCORED { String::new() } else { format!(", {}", row["case"]) };
-    Ok(format!(
-        "\n{}{case}:\n\n{}",
+    (format!(
+        "\n{}{case}:\n\n{}{faults}",
         subject(row),
         markdown_table(&["Site", "Linux", "Windows", "After the plan"], rows)
-    ))
+    )
 }

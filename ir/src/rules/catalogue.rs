@@ -690,7 +690,8 @@ catalogue! {
         after: "using var Ꮡs = stackSlots.Enter(1); ref var b = ref stack(new Builder(), out var Ꮡb, Ꮡs, 0);",
         applies: "To `new`, `make`, `&T{…}`, slice and map literals, and locals with a box or with arrays, \
             where Go says that they do not escape. It refuses a site that Go does not name, a `make` of \
-            variable capacity beyond 32 bytes, and a local that a lambda may outlive. Any use of a slot after \
+            variable capacity beyond 32 bytes, a local of a literal that Go inlines, and storage that the \
+            function shares where Go copies it. Any use of a slot after \
             its release [ends the run](stack.md#the-checker).",
         cost: "Saves the object, with its arrays, field views and pins, but for the first use on each \
             goroutine at each depth of recursion. `count-work` counts the slots reserved and the bytes zeroed.",
@@ -716,8 +717,8 @@ catalogue! {
         go: "h := New(); b, _ := h.(encoding.BinaryMarshaler).MarshalBinary()",
         before: "h._<BinaryMarshaler>().MarshalBinary();",
         after: "((ж<Digest>)h._<BinaryMarshaler>()).MarshalBinary(Ꮡs, 0);",
-        applies: "Where Go devirtualises the call and inlines the method. It saves nothing without \
-            `frame-twins`, and refuses a generic type and a promoted method.",
+        applies: "Where Go devirtualises the call and inlines the method, which gets a twin as under \
+            `frame-twins`. It refuses a generic type and a promoted method.",
         cost: "Saves the twin's objects. The interface's adapter, and those of assertions, stay.",
     }
     SlotTemporaries "slot-temporaries" emission(
@@ -736,8 +737,8 @@ catalogue! {
         cost: "Saves each object but for its first use.",
     }
     CountWork "count-work" meter() {
-        summary: "Bills also count bounds checks, and elements that are copied one at a time.",
-        applies: "To index expressions, and to `copy` over mapped memory. The counts are sites of the kind \
+        summary: "Bills also count bounds checks, elements that are copied one at a time, and what slots add.",
+        applies: "To index expressions, to `copy` over mapped memory, and to slots and twins. The counts are sites of the kind \
             `work`, which cost no objects or bytes.",
         cost: "Nothing in the model. The run is slower.",
     }

@@ -124,3 +124,30 @@ func ProbeDevirtualized() int {
 }
 
 func ProbeDynamic() int { return sum(unknown.marshal()) }
+
+// Go's closure has a copy of d, which therefore stays in the frame. go2cs's lambda shares its arrays.
+//
+//go:noinline
+func remember() {
+	var d digest
+	later = func() int { return int(d.h[0]) }
+}
+
+func ProbeKeptByLambda() int {
+	remember()
+	return later()
+}
+
+// Go inlines the literal, so b lives in this function's frame and is not moved to the heap.
+func ProbeOutlivesLiteral() int {
+	var p *counter
+	func(b counter) { p = &b }(counter{n: 1})
+	return p.n
+}
+
+func ProbeDeferredArray() (n int) {
+	for i := 0; i < 2; i++ {
+		defer func(a [2]int) { n += 1 + a[0] }(*new([2]int))
+	}
+	return 0
+}

@@ -85,11 +85,9 @@ pub(in crate::emit) fn charge<'p, L: Lowering<'p>>(
     charge: impl FnOnce(&mut L, Amount),
 ) {
     let Taken { slot, limit, .. } = taken_here(cx).expect("a slot is being filled");
-    if let (Some(limit), Amount::Elements(len)) = (limit, &amount) {
+    if let (Some(limit), Amount::Elements(len @ Operand::Local(_))) = (limit, &amount) {
         let len = cx.runtime("growSlot", [slot, len.clone(), int(limit)]).remove(0);
         let is_made = cx.compare_zero(BinaryOp::Ge, &len);
-        // Any arrays after this one are those of its elements.
-        cx.emitted_mut().stack.taken.iter_mut().for_each(|taken| taken.limit = None);
         return cx.when(is_made, |cx| charge(cx, Amount::Elements(len)));
     }
     let allocates = cx.runtime("slotAllocates", [slot]).remove(0);

@@ -4,6 +4,7 @@
 mod appends;
 mod census;
 mod remarks;
+mod sharing;
 mod sites;
 mod twins;
 
@@ -17,6 +18,7 @@ pub use self::appends::AppendBuffer;
 pub use self::census::StackCensus;
 pub use self::remarks::{Compiler, Remarks};
 use self::remarks::{FileRemarks, Remark};
+use self::sharing::Sharing;
 use self::sites::Finder;
 pub use self::sites::{Fate, SMALL_BUFFER, Shape, StackSite};
 use self::twins::Call;
@@ -106,13 +108,13 @@ impl Planner<'_> {
         let (survey, span) = (self.survey(unit), unit.span(self.program));
         let is_own = |site: &&StackSite| {
             site.fate == Fate::Stays
-                && site.kept_by.is_none()
+                && !site.is_shared
                 && !(site.shape == Shape::Closure && survey.unbound.contains(&site.span))
                 && (!site.shape.is_temporary() || self.has_at(Rule::SlotTemporaries, span))
         };
         let twin = |call: &Call| {
             let remarks = survey.remarks_at(self.program, call.anchor);
-            let is_wanted = !remarks.is_empty() && self.has_at(Rule::FrameTwins, span);
+            let is_wanted = !remarks.is_empty() && (call.is_dynamic() || self.has_at(Rule::FrameTwins, span));
             Some((call.span, is_wanted.then(|| self.twin(call, remarks, &[]))??))
         };
         let has_classes = !survey.classes.is_empty() && self.has_at(Rule::SlotTemporaries, span);
@@ -125,7 +127,7 @@ impl Planner<'_> {
     }
 
     fn reckless_slots(&self, unit: Unit) -> Slots {
-        let finder = Finder { tree: &self.tree(unit), plan: self.body(unit), remarks: None };
+        let finder = Finder { tree: &self.tree(unit), plan: self.body(unit), sharing: Sharing::default(), remarks: None };
         let sites = finder.sites().into_iter().filter(|site| !site.shape.is_temporary());
         Slots { sites: sites.map(|site| (site.span, site.shape)).collect(), ..Slots::default() }
     }
@@ -154,7 +156,9 @@ impl Planner<'_> {
             return Some(Arc::default());
         }
         let known = &self.package(self.program.file_package(file)).remarks[usize::from(source.is_test)];
-        known.get_or_init(|| self.compiler.as_ref()?.remarks(self.program, file)).clone()
+        let all = known.get_or_init(|| self.compiler.as_ref()?.remarks(self.program, file));
+        // Tags may have led Go to another file than zhbox.
+        all.clone().filter(|all| all.on(self.program, file).is_some())
     }
 
     /// Generic code is compiled only if its package has an instance of it, and then has some remark.
@@ -170,7 +174,7 @@ impl Planner<'_> {
         self.unit(unit).frame.survey.get_or_init(|| {
             let (tree, plan) = (&self.tree(unit), self.body(unit));
             let all = self.remarks(unit.span(self.program).file);
-            let finder = Finder { tree, plan, remarks: all.as_ref().and_then(|all| self.on_unit(all, unit)) };
+            let finder = Finder { tree, plan, sharing: Sharing::of(self, tree, plan), remarks: all.as_ref().and_then(|all| self.on_unit(all, unit)) };
             let lambdas: HashMap<_, _> = tree
                 .nodes
                 .iter()

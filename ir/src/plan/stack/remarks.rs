@@ -136,9 +136,9 @@ impl<'a> FileRemarks<'a> {
     }
 
     /// Those anywhere in a span.
-    pub fn within(&self, span: Span) -> impl Iterator<Item = (LineColumn, &'a Remark)> + use<'a> {
+    pub fn within(&self, span: Span) -> impl Iterator<Item = &'a Remark> + use<'a> {
         let [first, last] = [span, span.last_byte()].map(|end| self.program.line_column(end));
-        self.by_place.range(first..=last).flat_map(|(&place, all)| all.iter().map(move |it| (place, it)))
+        self.by_place.range(first..=last).flat_map(|(_, all)| all)
     }
 }
 

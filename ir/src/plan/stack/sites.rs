@@ -1,12 +1,13 @@
 //! The places in a unit where go2cs allocates and Go may not, each with Go's verdict.
 
 use zhbox_frontend::ast::visit::Node;
-use zhbox_frontend::ast::{BinaryOp, Expr, ExprKind, NodeId, StmtKind};
+use zhbox_frontend::ast::{BinaryOp, Decl, Expr, ExprKind, NodeId, Stmt, StmtKind, ValueSpec};
 use zhbox_frontend::{Builtin, Mode, Span, Symbol, Type, TypeId};
 
 use super::remarks::{FileRemarks, Remark, anchor};
+use super::sharing::{Sharing, has_backings, outlasts_iteration};
 use crate::plan::captures::local_function;
-use crate::plan::tree::{Origin, Tree, Variable, address_operand, call_parts, deferred_call};
+use crate::plan::tree::{Origin, Tree, Variable, address_operand, call_parts, id_of};
 use crate::plan::{BodyPlan, CaptureMode, Pack, Unit};
 
 /// The most bytes that Go keeps in the frame for something whose size is not constant.
@@ -38,8 +39,8 @@ pub enum Shape {
 pub enum Fate {
     Stays,
     Escapes,
-    /// A variable that Go moves to the heap in an inlined copy of its literal, and so does not name here.
-    MovedElsewhere,
+    /// A variable of a literal or a loop's body that Go has inlined, and judged only as a part of the frame around it.
+    InlinedAway,
     /// Go says nothing of it.
     Unnamed,
 }
@@ -53,8 +54,8 @@ pub struct StackSite {
     pub anchor: Span,
     pub shape: Shape,
     pub fate: Fate,
-    /// The lambda that keeps the variable's box or arrays and may outlive it. Go's closure has a copy.
-    pub kept_by: Option<Span>,
+    /// Whether go2cs shares its storage with something that may outlive it, where Go has a copy.
+    pub is_shared: bool,
     /// A word that any remark on the site has.
     pub(super) word: Option<Symbol>,
     pub(super) is_in_literal: bool,
@@ -102,12 +103,10 @@ impl StackSite {
     /// A tag for what becomes of it, and the same in words.
     pub fn verdict(&self) -> (&'static str, &'static str) {
         match self.fate {
-            Fate::Stays if self.kept_by.is_some() => {
-                ("kept-by-lambda", "stays in Go's frame, but go2cs's lambda holds it and may outlive that")
-            }
+            Fate::Stays if self.is_shared => ("shared", "stays in Go's frame, but go2cs shares what Go copies out of it"),
             Fate::Stays => ("own", "stays in Go's frame"),
             Fate::Escapes => ("escapes", "escapes, as Go sees it"),
-            Fate::MovedElsewhere => ("moved-elsewhere", "escapes where Go inlines the code around it"),
+            Fate::InlinedAway => ("inlined-away", "is in code that Go inlines, so it may outlive that code's own frame"),
             Fate::Unnamed => ("unnamed", "has no verdict from Go, and so stays on the heap"),
         }
     }
@@ -133,6 +132,7 @@ pub(super) fn fate_of(remarks: &[Remark], is_about: impl Fn(&str) -> bool) -> Fa
 pub(super) struct Finder<'a, 'p> {
     pub tree: &'a Tree<'p>,
     pub plan: &'a BodyPlan,
+    pub sharing: Sharing,
     /// There are none if Go has not compiled the unit.
     pub remarks: Option<FileRemarks<'a>>,
 }
@@ -162,7 +162,7 @@ impl<'p> Finder<'_, 'p> {
             anchor,
             shape,
             fate: Fate::Unnamed,
-            kept_by: None,
+            is_shared: false,
             word,
             is_in_literal,
         };
@@ -183,7 +183,10 @@ impl<'p> Finder<'_, 'p> {
         let ty = tree.type_of(expr);
         let named = [Some(ty), program.elem(ty)].into_iter().flatten().find(|&it| tree.is_named(it));
         let word = named.filter(|&it| !shape.is_temporary() && !program.has_type_params(it));
-        Some(self.site(expr, shape, anchor(program, whole), word.and_then(|it| program.type_name(it))))
+        let keeps_arrays = !shape.is_temporary() && !matches!(shape, Shape::SliceLiteral | Shape::Map);
+        let is_shared = keeps_arrays && program.elem(ty).is_some_and(|it| self.sharing.reaches(program, it));
+        let site = self.site(expr, shape, anchor(program, whole), word.and_then(|it| program.type_name(it)));
+        Some(StackSite { is_shared, ..site })
     }
 
     fn shape_of(&self, expr: &'p Expr) -> Option<Shape> {
@@ -277,7 +280,7 @@ impl<'p> Finder<'_, 'p> {
     fn declared(&self, var: &Variable, shape: Shape) -> StackSite {
         let (span, word) = (self.tree.span_of(var), Some(self.tree.program.object(var.object).name));
         let is_in_literal = var.owner.is_some();
-        StackSite { span, anchor: span, shape, fate: Fate::Unnamed, kept_by: None, word, is_in_literal }
+        StackSite { span, anchor: span, shape, fate: Fate::Unnamed, is_shared: false, word, is_in_literal }
     }
 
     fn pack(&self, var: &Variable) -> Option<StackSite> {
@@ -287,67 +290,66 @@ impl<'p> Finder<'_, 'p> {
 
     fn variable(&self, var: &Variable<'p>) -> Option<StackSite> {
         let tree = self.tree;
-        let is_zeroed =
-            matches!(var.origin, Origin::Statement(stmt) if matches!(stmt.kind, StmtKind::Decl(_)));
-        let has_arrays = tree.program.nesting(var.ty).has_arrays;
-        (self.plan.is_boxed(var.object) || is_zeroed && has_arrays).then(|| StackSite {
-            fate: self.fate_of_variable(var),
-            kept_by: self.keeper(var, has_arrays),
-            ..self.declared(var, Shape::Variable)
+        let is_bare = |spec: &ValueSpec| {
+            spec.values.is_empty() && spec.names.iter().any(|it| it.span == tree.span_of(var))
+        };
+        let is_zeroed = matches!(var.origin, Origin::Statement(Stmt { kind: StmtKind::Decl(Decl::Var(specs)), .. })
+            if specs.iter().any(is_bare));
+        let has_arrays = is_zeroed && has_backings(tree.program, var.ty);
+        (self.plan.is_boxed(var.object) || has_arrays).then(|| {
+            let keeper = self.keeper(var, has_arrays);
+            let shares_arrays = self.sharing.variables.contains(&var.object) || self.sharing.reaches(tree.program, var.ty);
+            let is_shared = keeper.is_some() || has_arrays && shares_arrays;
+            let fate = match (self.fate_of_variable(var), keeper) {
+                (Fate::Stays, Some(Node::Expr(lambda))) if self.fate_of_lambda(lambda) == Fate::Unnamed => {
+                    Fate::Unnamed
+                }
+                (fate, _) => fate,
+            };
+            StackSite { fate, is_shared, ..self.declared(var, Shape::Variable) }
         })
     }
 
-    /// Go names only the variables that it moves, and not always where they are declared: those of an inlined
-    /// literal or loop body are named at the call, and those of a type switch at a clause.
+    /// Go names only the variables that it moves, and those of a type switch at a clause.
     fn fate_of_variable(&self, var: &Variable<'p>) -> Fate {
         let (tree, program) = (self.tree, self.tree.program);
         let Some(remarks) = self.remarks else { return Fate::Unnamed };
         let name = program.object(var.object).name;
         let is_moved = |remark: &Remark| matches!(remark, Remark::Moved(moved) if **moved == *name.as_str());
-        let is_of_namesake = |place| {
-            let is_there = |other: &Variable| program.line_column(tree.span_of(other)) == place;
-            tree.variables.iter().any(|other| program.object(other.object).name == name && is_there(other))
-        };
-        let is_moved_elsewhere = || {
-            remarks.within(tree.unit.span(program)).any(|(place, it)| is_moved(it) && !is_of_namesake(place))
-        };
         let is_range_func = |node: Node| {
             matches!(node, Node::Stmt(stmt) if matches!(&stmt.kind,
                 StmtKind::Range(range) if program.signature(tree.type_of(&range.subject)).is_some()))
         };
+        let is_in_loop_body = |stmt: &'p Stmt| {
+            let is_own = |node: &Node| Some(id_of(*node)) != var.owner.map(|literal| literal.id);
+            std::iter::once(Node::Stmt(stmt)).chain(tree.ancestors(stmt.id).take_while(is_own)).any(is_range_func)
+        };
         match var.origin {
             _ if remarks.at(tree.span_of(var)).iter().any(is_moved) => Fate::Escapes,
-            Origin::Clause(..) if is_moved_elsewhere() => Fate::Escapes,
-            _ if var.owner.is_some() && is_moved_elsewhere() => Fate::MovedElsewhere,
-            Origin::Statement(stmt)
-                if (is_range_func(Node::Stmt(stmt)) || tree.ancestors(stmt.id).any(is_range_func))
-                    && is_moved_elsewhere() =>
-            {
-                Fate::MovedElsewhere
-            }
+            Origin::Clause(stmt, _) if remarks.within(stmt.span).any(is_moved) => Fate::Escapes,
+            _ if var.owner.is_some_and(|literal| self.fate_of_lambda(literal) == Fate::Unnamed) => Fate::InlinedAway,
+            Origin::Statement(stmt) | Origin::Clause(stmt, _) if is_in_loop_body(stmt) => Fate::InlinedAway,
             _ => Fate::Stays,
         }
     }
 
     /// The first lambda that holds a variable's box or arrays, and may outlive them.
-    fn keeper(&self, var: &Variable, has_arrays: bool) -> Option<Span> {
+    fn keeper(&self, var: &Variable, has_arrays: bool) -> Option<Node<'p>> {
         let holds = |node: NodeId| {
             let captures = self.plan.lambda(node).into_iter().flat_map(|lambda| &lambda.captures);
             captures.into_iter().any(|it| it.var == var.object && (has_arrays || it.mode == CaptureMode::Box))
         };
-        self.tree.nodes.iter().find_map(|&node| match node {
-            Node::Expr(expr) => (holds(expr.id) && !self.lambda_stays(node)).then_some(expr.span),
-            Node::Stmt(stmt) => (holds(stmt.id) && !self.lambda_stays(node)).then_some(stmt.span),
-        })
+        self.tree.nodes.iter().copied().find(|&node| holds(id_of(node)) && !self.lambda_stays(node))
+    }
+
+    fn fate_of_lambda(&self, lambda: &Expr) -> Fate {
+        self.site(lambda, Shape::Closure, anchor(self.tree.program, lambda), None).fate
     }
 
     /// Whether the lambda at a node ends with the frame, and with the iteration of any loop that makes it.
     pub fn lambda_stays(&self, node: Node<'p>) -> bool {
         let tree = self.tree;
-        let is_soon = |stmt: &zhbox_frontend::ast::Stmt| match stmt.kind {
-            StmtKind::Go(_) => false,
-            _ => deferred_call(stmt).is_none() || !self.plan.escapes.is_in_loop(stmt.span),
-        };
+        let is_soon = |stmt: &Stmt| !outlasts_iteration(self.plan, stmt);
         let expr = match node {
             Node::Stmt(stmt) => return is_soon(stmt),
             Node::Expr(expr) => expr,
@@ -367,7 +369,7 @@ impl<'p> Finder<'_, 'p> {
             remarks.iter().any(|it| matches!(it, Remark::Inlined(_)))
                 && fate_of(remarks, |subject| subject == "func literal") != Fate::Escapes
         };
-        match self.site(expr, Shape::Closure, anchor(tree.program, expr), None).fate {
+        match self.fate_of_lambda(expr) {
             Fate::Unnamed => match local_function(tree, expr) {
                 Some(var) => tree.mentions(var).iter().all(|mention| is_called_here(mention)),
                 None => is_called_here(expr) || is_inlined_with_callee(),

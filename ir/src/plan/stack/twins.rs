@@ -46,6 +46,11 @@ enum Callee {
 }
 
 impl Call {
+    /// Whether it is of an interface's method.
+    pub fn is_dynamic(&self) -> bool {
+        matches!(self.callee, Callee::Method(_))
+    }
+
     /// The call of a `defer` or `go` statement is inlined into a wrapper, which has a frame of its own.
     pub fn of<'p>(tree: &Tree<'p>, call: &'p Expr) -> Option<Call> {
         let func = call_parts(call).filter(|_| !tree.is_deferred(call))?.0.unparen();
@@ -125,12 +130,10 @@ impl Planner<'_> {
 fn is_lent(site: &StackSite, remarks: &[Remark]) -> bool {
     let is_moved = |remark: &Remark| matches!(remark, Remark::Moved(name) if site.word.is_some_and(|it| **name == *it.as_str()));
     let stays = match site.shape {
-        Shape::Variable => {
-            site.fate == Fate::Escapes && site.kept_by.is_none() && !remarks.iter().any(is_moved)
-        }
+        Shape::Variable => site.fate == Fate::Escapes && !remarks.iter().any(is_moved),
         _ => site.fate != Fate::Stays && site.fate_among(remarks) == Fate::Stays,
     };
-    stays && !site.shape.is_temporary() && !site.is_in_literal
+    stays && !site.is_shared && !site.shape.is_temporary() && !site.is_in_literal
 }
 
 /// Whether the compiler's `pkg.(*T[int]).M` is this function. It leaves out the package that it is compiling.
