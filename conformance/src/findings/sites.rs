@@ -10,8 +10,14 @@ use crate::table::{self, Row, UNSCORED};
 
 /// The census's verdicts on sites that the plan as it is written would give a slot, and why that is not safe.
 const REFUSED: [(&str, &str); 2] = [
-    ("inlined-away", "A local of a literal that Go inlines. Go keeps it in the frame around, so it can outlive the literal's"),
-    ("shared", "Go copies it into a closure, an interface, a method value, `go` or a looped `defer`, where go2cs shares its arrays"),
+    (
+        "inlined-away",
+        "A local of a literal that Go inlines. Go keeps it in the frame around, so it can outlive the literal's",
+    ),
+    (
+        "shared",
+        "Go copies it into a closure, an interface, a method value, `go` or a looped `defer`, where go2cs shares its arrays",
+    ),
 ];
 
 /// Of more sites than this, only the number is shown.
@@ -28,10 +34,12 @@ impl Sites {
     fn refused(&self, (tag, why): (&str, &str)) -> Vec<String> {
         let place = |cells: &Vec<String>| {
             let [package, place, _, verdict, _] = &cells[..] else { return None };
-            (verdict == tag).then(|| format!("{package}/{}", place.rsplit_once(':').map_or(&**place, |it| it.0)))
+            (verdict == tag)
+                .then(|| format!("{package}/{}", place.rsplit_once(':').map_or(&**place, |it| it.0)))
         };
         let places = Vec::from_iter(self.0.sites.rows.iter().filter_map(place));
-        let shown = if places.len() > SITES_SHOWN { String::new() } else { format!(": {}", places.join(", ")) };
+        let shown =
+            if places.len() > SITES_SHOWN { String::new() } else { format!(": {}", places.join(", ")) };
         vec![format!("`{tag}`"), why.to_owned(), format!("{}{}", places.len(), shown.trim_end_matches(": "))]
     }
 
@@ -42,7 +50,10 @@ impl Sites {
              them. `zhbox census std --table sites` lists them under the plan's rules. Each may outlive its slot; not all do.\n\n{}\n\
              Where the array is copied by another function than the one that has the slot, no verdict shows it. [The\n\
              checker](stack.md#the-checker) ends such a run, and that page has its results on real code.\n\n{}",
-            markdown_table(&["Verdict", "The site", "In the standard library"], REFUSED.map(|it| self.refused(it))),
+            markdown_table(
+                &["Verdict", "The site", "In the standard library"],
+                REFUSED.map(|it| self.refused(it))
+            ),
             markdown_table(&["The copy", "Under the plan", "Cured by"], hazards()?),
         ))
     }

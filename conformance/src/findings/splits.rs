@@ -25,7 +25,8 @@ pub(super) fn section(rows: &[Row]) -> String {
 fn split(row: &Row) -> String {
     let on_windows = table::with(row, &[("goos", "windows")]);
     let bills = [Run::bill(row, RELEASE), Run::bill(&on_windows, RELEASE), Run::bill(row, &whole_plan())];
-    let faults = bills.iter().filter_map(|bill| Someformat!("\nA column is empty: {}.\n", bill.as_ref().err()?)));
+    let faults =
+        bills.iter().filter_map(|bill| Some(format!("\nA column is empty: {}.\n", bill.as_ref().err()?)));
     let faults: String = faults.collect();
     let bills = bills.map(Result::ok);
     let part_of = |Charge { site, .. }: &Charge| match &*row["by"] {
@@ -50,14 +51,16 @@ fn split(row: &Row) -> String {
                 if charges().any(|it| it.site.kind == zhbox_costmodel::Kind::Opaque) { "≥ " } else { "" };
             format!("{}, {bound}{} B", counted / runs, bytes / runs)
         };
-        std::iter::once(name).chain(bills.iter().map(|it| it.as_ref().map_or(table::UNSCORED.to_owned(), cell))).collect()
+        std::iter::once(name)
+            .chain(bills.iter().map(|it| it.as_ref().map_or(table::UNSCORED.to_owned(), cell)))
+            .collect()
     };
     let shown = parts.iter().map(|part| line(part.clone(), &|it| it == part));
     let rest =
         (!others.is_empty()).then(|| line(format!("{} others", others.len()), &|it| others.contains(it)));
     let rows = shown.chain(rest).chain([line("All".to_owned(), &|_| true)]);
     let case = if row["case"] == table::UNSCORED { String::new() } else { format!(", {}", row["case"]) };
-    (format!(
+    format!(
         "\n{}{case}:\n\n{}{faults}",
         subject(row),
         markdown_table(&["Site", "Linux", "Windows", "After the plan"], rows)

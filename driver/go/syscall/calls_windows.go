@@ -82,7 +82,11 @@ func StartProcess(string, []string, *ProcAttr) (pid int, handle uintptr, err err
 }
 
 // go2cs writes this by hand. The zone is UTC.
-func GetTimeZoneInformation(*Timezoneinformation) (rc uint32, err error) { return 0, nil }
+func GetTimeZoneInformation(zone *Timezoneinformation) (rc uint32, err error) {
+	// Package time would look any other name up in the registry.
+	copy(zone.StandardName[:], []uint16{'U', 'T', 'C'})
+	return 0, nil
+}
 
 func systemCall(name string, a []uintptr) (uintptr, Errno) {
 	switch name {

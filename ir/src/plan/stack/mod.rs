@@ -127,7 +127,12 @@ impl Planner<'_> {
     }
 
     fn reckless_slots(&self, unit: Unit) -> Slots {
-        let finder = Finder { tree: &self.tree(unit), plan: self.body(unit), sharing: Sharing::default(), remarks: None };
+        let finder = Finder {
+            tree: &self.tree(unit),
+            plan: self.body(unit),
+            sharing: Sharing::default(),
+            remarks: None,
+        };
         let sites = finder.sites().into_iter().filter(|site| !site.shape.is_temporary());
         Slots { sites: sites.map(|site| (site.span, site.shape)).collect(), ..Slots::default() }
     }
@@ -174,7 +179,12 @@ impl Planner<'_> {
         self.unit(unit).frame.survey.get_or_init(|| {
             let (tree, plan) = (&self.tree(unit), self.body(unit));
             let all = self.remarks(unit.span(self.program).file);
-            let finder = Finder { tree, plan, sharing: Sharing::of(self, tree, plan), remarks: all.as_ref().and_then(|all| self.on_unit(all, unit)) };
+            let finder = Finder {
+                tree,
+                plan,
+                sharing: Sharing::of(self, tree, plan),
+                remarks: all.as_ref().and_then(|all| self.on_unit(all, unit)),
+            };
             let lambdas: HashMap<_, _> = tree
                 .nodes
                 .iter()

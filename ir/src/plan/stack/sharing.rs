@@ -46,23 +46,28 @@ impl Sharing {
 
 fn is_shared<'p>(planner: &Planner, tree: &Tree<'p>, plan: &BodyPlan, value: &'p Expr) -> bool {
     let is_late = |call: &Expr| tree.parent_stmt(call.id).is_some_and(|stmt| outlasts_iteration(plan, stmt));
-    if let Some(selector) = tree.selector_on(value).filter(|it| matches!(tree.method(it), Some(Method::Value(_)))) {
+    if let Some(selector) =
+        tree.selector_on(value).filter(|it| matches!(tree.method(it), Some(Method::Value(_))))
+    {
         return tree.call_on(selector).is_none_or(is_late);
     }
-    let is_stored = !tree.is_pointer(value) && !matches!(value.unparen().kind, ExprKind::Composite { .. } | ExprKind::Call { .. });
+    let is_stored = !tree.is_pointer(value)
+        && !matches!(value.unparen().kind, ExprKind::Composite { .. } | ExprKind::Call { .. });
     tree.argument_of(value).filter(|_| is_stored).is_some_and(|argument| {
         let target = match tree.is_conversion(argument.call) {
             true => Some(tree.type_of(argument.call)),
             false => tree.parameter_type(argument.func, argument.index),
         };
         is_late(argument.call) && !planner.has_at(Rule::FixDeferArrays, value.span)
-            || target.is_some_and(|ty| tree.program.is_interface(ty)) && !planner.has_at(Rule::FixInterfaceArrays, value.span)
+            || target.is_some_and(|ty| tree.program.is_interface(ty))
+                && !planner.has_at(Rule::FixInterfaceArrays, value.span)
     })
 }
 
 /// Whether a statement puts a call off until some site of its frame may have been released.
 pub(super) fn outlasts_iteration(plan: &BodyPlan, stmt: &Stmt) -> bool {
-    matches!(stmt.kind, StmtKind::Go(_)) || deferred_call(stmt).is_some() && plan.escapes.is_in_loop(stmt.span)
+    matches!(stmt.kind, StmtKind::Go(_))
+        || deferred_call(stmt).is_some() && plan.escapes.is_in_loop(stmt.span)
 }
 
 /// Whether a value of this type has an array that is not empty.

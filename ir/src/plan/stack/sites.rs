@@ -103,10 +103,14 @@ impl StackSite {
     /// A tag for what becomes of it, and the same in words.
     pub fn verdict(&self) -> (&'static str, &'static str) {
         match self.fate {
-            Fate::Stays if self.is_shared => ("shared", "stays in Go's frame, but go2cs shares what Go copies out of it"),
+            Fate::Stays if self.is_shared => {
+                ("shared", "stays in Go's frame, but go2cs shares what Go copies out of it")
+            }
             Fate::Stays => ("own", "stays in Go's frame"),
             Fate::Escapes => ("escapes", "escapes, as Go sees it"),
-            Fate::InlinedAway => ("inlined-away", "is in code that Go inlines, so it may outlive that code's own frame"),
+            Fate::InlinedAway => {
+                ("inlined-away", "is in code that Go inlines, so it may outlive that code's own frame")
+            }
             Fate::Unnamed => ("unnamed", "has no verdict from Go, and so stays on the heap"),
         }
     }
@@ -298,7 +302,8 @@ impl<'p> Finder<'_, 'p> {
         let has_arrays = is_zeroed && has_backings(tree.program, var.ty);
         (self.plan.is_boxed(var.object) || has_arrays).then(|| {
             let keeper = self.keeper(var, has_arrays);
-            let shares_arrays = self.sharing.variables.contains(&var.object) || self.sharing.reaches(tree.program, var.ty);
+            let shares_arrays =
+                self.sharing.variables.contains(&var.object) || self.sharing.reaches(tree.program, var.ty);
             let is_shared = keeper.is_some() || has_arrays && shares_arrays;
             let fate = match (self.fate_of_variable(var), keeper) {
                 (Fate::Stays, Some(Node::Expr(lambda))) if self.fate_of_lambda(lambda) == Fate::Unnamed => {
@@ -322,12 +327,16 @@ impl<'p> Finder<'_, 'p> {
         };
         let is_in_loop_body = |stmt: &'p Stmt| {
             let is_own = |node: &Node| Some(id_of(*node)) != var.owner.map(|literal| literal.id);
-            std::iter::once(Node::Stmt(stmt)).chain(tree.ancestors(stmt.id).take_while(is_own)).any(is_range_func)
+            std::iter::once(Node::Stmt(stmt))
+                .chain(tree.ancestors(stmt.id).take_while(is_own))
+                .any(is_range_func)
         };
         match var.origin {
             _ if remarks.at(tree.span_of(var)).iter().any(is_moved) => Fate::Escapes,
             Origin::Clause(stmt, _) if remarks.within(stmt.span).any(is_moved) => Fate::Escapes,
-            _ if var.owner.is_some_and(|literal| self.fate_of_lambda(literal) == Fate::Unnamed) => Fate::InlinedAway,
+            _ if var.owner.is_some_and(|literal| self.fate_of_lambda(literal) == Fate::Unnamed) => {
+                Fate::InlinedAway
+            }
             Origin::Statement(stmt) | Origin::Clause(stmt, _) if is_in_loop_body(stmt) => Fate::InlinedAway,
             _ => Fate::Stays,
         }
