@@ -143,10 +143,7 @@ pub fn receive<'p>(cx: &mut impl Lowering<'p>, var: ObjectId, local: Local) {
             let copy = arrays::clone(cx, cx.whole(local));
             cx.store(cx.whole(local), copy);
         } else if cx.plan().is_some_and(|plan| plan.pack(var) == Pack::Copy) {
-            slots::pack(cx, var, |cx| {
-                cx.perform(PACK, |cx| copy_pack(cx, var, local));
-                cx.lacks(Rule::FixSpreadAlias).then(|| local.into())
-            });
+            slots::pack(cx, var, local, |cx| cx.perform(PACK, |cx| copy_pack(cx, var, local)));
         }
     });
 }

@@ -5,10 +5,11 @@ use zhbox_frontend::{ObjectId, Span, TypeId};
 
 use super::{ZERO, count, lent, reserve};
 use crate::build::{Storage, Word, int, text, type_word};
+use crate::emit::boxes::Tag;
 use crate::emit::context::Emit;
 use crate::emit::{Lowering, arrays, limits};
 use crate::layout::Class;
-use crate::mir::{Amount, BinaryOp, Operand, Place, Work};
+use crate::mir::{Amount, BinaryOp, Local, Operand, Place, Work};
 use crate::plan::{SMALL_BUFFER, Shape};
 
 /// How much of a site's source a report quotes.
@@ -207,21 +208,30 @@ pub fn variable<'p, L: Lowering<'p>>(
     });
 }
 
-/// A callee's copy of its variadic arguments. `copy` gives the elements, if they are then the callee's alone.
+/// A callee's `copy` of its variadic arguments, which are in `pack`.
 pub(in crate::emit) fn pack<'p, L: Lowering<'p>>(
     cx: &mut L,
     var: ObjectId,
-    copy: impl FnOnce(&mut L) -> Option<Operand>,
+    pack: Local,
+    copy: impl FnOnce(&mut L),
 ) {
-    let site = (cx.program().object(var).span, Shape::Pack);
+    let (site, ty) = ((cx.program().object(var).span, Shape::Pack), cx.var_type(var));
     if !has_slot(cx, site) {
-        return drop(copy(cx));
+        return copy(cx);
     }
     take(cx, site, (None, Some(0)), |cx, slot| {
-        if let Some(slice) = copy(cx) {
-            let [data, len] = [Word::Data, Word::Len].map(|word| cx.word(&slice, word));
-            fill(cx, slot, cx.elem(cx.var_type(var)), data, len);
-        }
+        copy(cx);
+        let [data, len] = [Word::Data, Word::Len].map(|word| cx.word(&pack.into(), word));
+        // A slice that is spread may be passed as it is. Any other pack may still be the caller's memory here.
+        let is_spread = Tag::Spread.is_on(cx, &data);
+        let conditions = [cx.not(is_spread), cx.compare_zero(BinaryOp::Gt, &len)];
+        let is_copied = cx.binary(BinaryOp::And, conditions[0].clone(), conditions[1].clone());
+        cx.when(is_copied, |cx| {
+            let own = cx.duplicate_run(data, len.clone(), cx.elem(ty));
+            fill(cx, slot, cx.elem(ty), own.clone(), len.clone());
+            let slice = cx.sequence(ty, own, len.clone(), Some(len));
+            cx.store(cx.whole(pack), slice);
+        });
     });
 }
 
