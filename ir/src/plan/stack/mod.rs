@@ -182,7 +182,7 @@ impl Planner<'_> {
             let finder = Finder {
                 tree,
                 plan,
-                sharing: Sharing::of(self, tree, plan),
+                sharing: Sharing::of(self, tree),
                 remarks: all.as_ref().and_then(|all| self.on_unit(all, unit)),
             };
             let lambdas: HashMap<_, _> = tree

@@ -1,13 +1,14 @@
 //! Where Go copies an array and go2cs shares its backing with something that may outlive the frame. Go's verdict
 //! knows nothing of that, so a slot must not keep such a backing. Only a unit's own copies can be seen here.
 
+use zhbox_frontend::ast::visit::Node;
 use zhbox_frontend::ast::{Expr, ExprKind, Stmt, StmtKind};
 use zhbox_frontend::{ObjectId, Program, Type, TypeId};
 
 use crate::Rule;
-use crate::plan::tree::{Tree, deferred_call};
+use crate::plan::Planner;
+use crate::plan::tree::Tree;
 use crate::plan::typing::Method;
-use crate::plan::{BodyPlan, Planner};
 
 /// The storage whose arrays a unit shares.
 #[derive(Default)]
@@ -18,11 +19,11 @@ pub(super) struct Sharing {
 }
 
 impl Sharing {
-    pub fn of<'p>(planner: &Planner, tree: &Tree<'p>, plan: &BodyPlan) -> Sharing {
+    pub fn of<'p>(planner: &Planner, tree: &Tree<'p>) -> Sharing {
         let mut sharing = Sharing::default();
         for expr in tree.exprs().filter(|expr| tree.parenthesized(expr).id == expr.id) {
             let ty = tree.program.behind_pointer(tree.type_of(expr));
-            if has_backings(tree.program, ty) && is_shared(planner, tree, plan, expr) {
+            if has_backings(tree.program, ty) && is_shared(planner, tree, expr) {
                 let outermost = std::iter::successors(Some(expr), |part| tree.owner_of(part)).last();
                 match outermost.and_then(|it| tree.info.object(it.id)).filter(|_| !tree.is_pointer(expr)) {
                     Some(var) => sharing.variables.push(var),
@@ -44,8 +45,8 @@ impl Sharing {
     }
 }
 
-fn is_shared<'p>(planner: &Planner, tree: &Tree<'p>, plan: &BodyPlan, value: &'p Expr) -> bool {
-    let is_late = |call: &Expr| tree.parent_stmt(call.id).is_some_and(|stmt| outlasts_iteration(plan, stmt));
+fn is_shared<'p>(planner: &Planner, tree: &Tree<'p>, value: &'p Expr) -> bool {
+    let is_late = |call: &Expr| tree.parent_stmt(call.id).is_some_and(|stmt| outlasts_iteration(tree, stmt));
     if let Some(selector) =
         tree.selector_on(value).filter(|it| matches!(tree.method(it), Some(Method::Value(_))))
     {
@@ -65,9 +66,17 @@ fn is_shared<'p>(planner: &Planner, tree: &Tree<'p>, plan: &BodyPlan, value: &'p
 }
 
 /// Whether a statement puts a call off until some site of its frame may have been released.
-pub(super) fn outlasts_iteration(plan: &BodyPlan, stmt: &Stmt) -> bool {
-    matches!(stmt.kind, StmtKind::Go(_))
-        || deferred_call(stmt).is_some() && plan.escapes.is_in_loop(stmt.span)
+pub(super) fn outlasts_iteration(tree: &Tree, stmt: &Stmt) -> bool {
+    let is_literal = |node: &Node| matches!(node, Node::Expr(Expr { kind: ExprKind::FuncLit(_), .. }));
+    let is_loop = |node| matches!(node, Node::Stmt(Stmt { kind: StmtKind::For(_) | StmtKind::Range(_), .. }));
+    match stmt.kind {
+        StmtKind::Go(_) => true,
+        StmtKind::Defer(_) => {
+            tree.ancestors(stmt.id).take_while(|node| !is_literal(node)).any(is_loop)
+                || tree.stmts().any(|it| matches!(it.kind, StmtKind::Goto(_)))
+        }
+        _ => false,
+    }
 }
 
 /// Whether a value of this type has an array that is not empty.

@@ -358,7 +358,7 @@ impl<'p> Finder<'_, 'p> {
     /// Whether the lambda at a node ends with the frame, and with the iteration of any loop that makes it.
     pub fn lambda_stays(&self, node: Node<'p>) -> bool {
         let tree = self.tree;
-        let is_soon = |stmt: &Stmt| !outlasts_iteration(self.plan, stmt);
+        let is_soon = |stmt: &Stmt| !outlasts_iteration(tree, stmt);
         let expr = match node {
             Node::Stmt(stmt) => return is_soon(stmt),
             Node::Expr(expr) => expr,
