@@ -46,11 +46,10 @@ pub(super) struct Retirements {
     pub remaining: Vec<(String, usize)>,
 }
 
-/// Each of these tests with how it ends, and the operations that cost it anything.
-fn outcomes<'r>(
-    tests: &[&'r Row],
-    steps: &[Rule],
-) -> Result<Vec<(&'r Row, Verdict, BTreeSet<String>)>, Error> {
+/// A test, how it ends, and the operations that cost it anything.
+type Outcome<'r> = (&'r Row, Verdict, BTreeSet<String>);
+
+fn outcomes<'r>(tests: &[&'r Row], steps: &[Rule]) -> Result<Vec<Outcome<'r>>, Error> {
     let mut packages = BTreeMap::<_, Vec<&Row>>::new();
     tests.iter().for_each(|&row| packages.entry(&row["package"]).or_default().push(row));
     let of_package = |rows: &Vec<&'r Row>| {
