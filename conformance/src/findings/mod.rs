@@ -84,8 +84,11 @@ fn advice(retirements: &Retirements) -> String {
     let order = retirements.best.iter().map(|(rule, tests)| format!("`{}` ({})", rule.name(), tests.len()));
     format!(
         "## What to do first\n\n\
-         1. Build the steps in this order, which retires failing tests soonest: {}.\n\
-         2. Expect the whole plan to retire {} of {} failing tests.\n",
+         1. **Clone arrays wherever Go copies them, before any slot keeps its backings.** Go's verdict counts on those copies.\n   \
+            Give no slot to a local of a literal that Go inlines. [Both corrupt memory](#where-gos-verdict-is-not-safe) otherwise.\n\
+         2. **Build the steps in this order**, which retires failing tests soonest: {}.\n\
+         3. **Expect the whole plan to retire {} of {} failing tests.** The others also need [what is\n   \
+            left](#what-each-step-retires), which no step touches.\n",
         Vec::from_iter(order).join(", "),
         retirements.retired(),
         retirements.failing,

@@ -8,7 +8,7 @@ use zhbox_driver::{Measured, in_parallel};
 
 use super::run::Run;
 use super::steps::{RELEASE, whole_plan};
-use super::{markdown_table, subject};
+use super::{markdown_table, note, subject};
 use crate::table::{self, Row};
 
 const PARTS_SHOWN: usize = 6;
@@ -59,9 +59,11 @@ fn split(row: &Row) -> String {
     let rest =
         (!others.is_empty()).then(|| line(format!("{} others", others.len()), &|it| others.contains(it)));
     let rows = shown.chain(rest).chain([line("All".to_owned(), &|_| true)]);
+    let objects = bills[0].as_ref().map(|it| (it.bill.total().counted / it.runs).to_string());
+    let remark = objects.and_then(|it| note(row, &it)).map_or(String::new(), |note| format!("\n{note}\n"));
     let case = if row["case"] == table::UNSCORED { String::new() } else { format!(", {}", row["case"]) };
     format!(
-        "\n{}{case}:\n\n{}{faults}",
+        "\n{}{case}:\n\n{}{remark}{faults}",
         subject(row),
         markdown_table(&["Site", "Linux", "Windows", "After the plan"], rows)
     )

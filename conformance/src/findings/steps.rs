@@ -108,7 +108,8 @@ impl Retirements {
         format!(
             "## What each step retires\n\n\
              Of the standard library's allocation tests that go2cs lists as failing, {} run here and fail on Linux under\n\
-             `{}`. A test is retired when it passes, and each step has those above it.\n\n{}\n\
+             `{}`. A test is retired when it passes, and each step has those above it. `TestMulUnbalanced` reads\n\
+             `MemStats`, which here is zhbox's own heap, so only its prediction below speaks of it.\n\n{}\n\
              The [operations](operations.md) that are left, by how many of the other {} tests have each: {}.\n",
             self.failing,
             rules_with(&[]),

@@ -706,7 +706,7 @@ catalogue! {
         after: "x.Add(x, NewInt(7, Ꮡs, 0));",
         applies: "To converted callees, and through chains of them. Go speaks of all that it inlines at the \
             outermost call, so every remark there that could be about a site must agree. It refuses a call \
-            in `defer` or `go`, and a call of an interface's method.",
+            in `defer` or `go` or in a literal that Go inlines, and a call of an interface's method.",
         cost: "Saves as `stack-slots` does. Adds a function for each callee and choice of its sites, which \
             `zhbox census` counts.",
     }

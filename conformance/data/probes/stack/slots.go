@@ -151,3 +151,11 @@ func ProbeDeferredArray() (n int) {
 	}
 	return 0
 }
+
+func addressOf(c counter) *counter { return &c }
+
+func ProbeTwinInLiteral() int {
+	var p *counter
+	func() { p = addressOf(counter{n: 1}) }()
+	return p.n
+}

@@ -12,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::visit::Node;
+use zhbox_frontend::ast::{Expr, ExprKind};
 use zhbox_frontend::{FileId, Program, Span};
 
 pub use self::appends::AppendBuffer;
@@ -74,7 +75,7 @@ impl Survey {
     }
 }
 
-impl Planner<'_> {
+impl<'p> Planner<'p> {
     /// Lets the plan ask Go's compiler. Without one, the rules that need it put their bills in doubt.
     pub fn asking(self, compiler: Arc<dyn Compiler>) -> Self {
         Planner { compiler: Some(compiler), ..self }
@@ -201,8 +202,11 @@ impl Planner<'_> {
                     ),
                 }
             }
-            let is_framed = |call: &&_| {
-                matches!(unit, Unit::Func(_)) || tree.context(id_of(Node::Expr(call))).literal.is_some()
+            let is_framed = |&call: &&'p Expr| {
+                let literal = tree.context(call.id).literal;
+                matches!(call.kind, ExprKind::Call { .. })
+                    && (literal.is_some() || matches!(unit, Unit::Func(_)))
+                    && !finder.is_inlined_away(Some(Node::Expr(call)), literal)
             };
             let calls = tree.exprs().filter(is_framed).filter_map(|call| Call::of(tree, call)).collect();
             let (sites, is_compiled) = (finder.sites(), finder.remarks.is_some());

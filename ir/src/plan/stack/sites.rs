@@ -321,25 +321,29 @@ impl<'p> Finder<'_, 'p> {
         let Some(remarks) = self.remarks else { return Fate::Unnamed };
         let name = program.object(var.object).name;
         let is_moved = |remark: &Remark| matches!(remark, Remark::Moved(moved) if **moved == *name.as_str());
-        let is_range_func = |node: Node| {
-            matches!(node, Node::Stmt(stmt) if matches!(&stmt.kind,
-                StmtKind::Range(range) if program.signature(tree.type_of(&range.subject)).is_some()))
-        };
-        let is_in_loop_body = |stmt: &'p Stmt| {
-            let is_own = |node: &Node| Some(id_of(*node)) != var.owner.map(|literal| literal.id);
-            std::iter::once(Node::Stmt(stmt))
-                .chain(tree.ancestors(stmt.id).take_while(is_own))
-                .any(is_range_func)
+        let declaration = match var.origin {
+            Origin::Statement(stmt) | Origin::Clause(stmt, _) => Some(Node::Stmt(stmt)),
+            _ => None,
         };
         match var.origin {
             _ if remarks.at(tree.span_of(var)).iter().any(is_moved) => Fate::Escapes,
             Origin::Clause(stmt, _) if remarks.within(stmt.span).any(is_moved) => Fate::Escapes,
-            _ if var.owner.is_some_and(|literal| self.fate_of_lambda(literal) == Fate::Unnamed) => {
-                Fate::InlinedAway
-            }
-            Origin::Statement(stmt) | Origin::Clause(stmt, _) if is_in_loop_body(stmt) => Fate::InlinedAway,
+            _ if self.is_inlined_away(declaration, var.owner) => Fate::InlinedAway,
             _ => Fate::Stays,
         }
+    }
+
+    /// Whether Go may have judged a node of this literal only as a part of another frame. Its silence then says nothing.
+    pub fn is_inlined_away(&self, node: Option<Node<'p>>, literal: Option<&Expr>) -> bool {
+        let tree = self.tree;
+        let is_range_func = |node: Node| {
+            matches!(node, Node::Stmt(stmt) if matches!(&stmt.kind,
+                StmtKind::Range(range) if tree.program.signature(tree.type_of(&range.subject)).is_some()))
+        };
+        let outwards =
+            node.into_iter().flat_map(|node| std::iter::once(node).chain(tree.ancestors(id_of(node))));
+        outwards.take_while(|&node| Some(id_of(node)) != literal.map(|it| it.id)).any(is_range_func)
+            || literal.is_some_and(|literal| self.fate_of_lambda(literal) == Fate::Unnamed)
     }
 
     /// The first lambda that holds a variable's box or arrays, and may outlive them.
