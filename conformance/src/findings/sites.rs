@@ -16,7 +16,7 @@ const REFUSED: [(&str, &str); 2] = [
     ),
     (
         "shared",
-        "Go copies it into a closure, an interface, a method value, `go` or a looped `defer`, where go2cs shares its arrays",
+        "Go copies it into a closure, an interface, a type parameter, a method value, `go` or a looped `defer`, where go2cs shares its arrays",
     ),
 ];
 

@@ -59,7 +59,11 @@ fn is_shared<'p>(planner: &Planner, tree: &Tree<'p>, value: &'p Expr) -> bool {
             true => Some(tree.type_of(argument.call)),
             false => tree.parameter_type(argument.func, argument.index),
         };
-        is_late(argument.call) && !planner.has_at(Rule::FixDeferArrays, value.span)
+        let declared = tree.declared_callee(argument.func).and_then(|(_, it)| it.params.get(argument.index));
+        let is_opaque =
+            |&ty: &TypeId| tree.program.core_type(ty).is_none() && tree.program.has_type_params(ty);
+        declared.is_some_and(is_opaque) && !planner.has_at(Rule::FixGenericCopy, value.span)
+            || is_late(argument.call) && !planner.has_at(Rule::FixDeferArrays, value.span)
             || target.is_some_and(|ty| tree.program.is_interface(ty))
                 && !planner.has_at(Rule::FixInterfaceArrays, value.span)
     })
