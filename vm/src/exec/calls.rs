@@ -1,5 +1,6 @@
 //! Calls that the bytecode cannot make by itself, and the choice of when to optimise.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use zhbox_frontend::Span;
@@ -20,6 +21,9 @@ pub const HOT: u32 = 100;
 /// The same for a function whose loops are not optimised at first.
 const HOT_WITH_LOOPS: u32 = 8;
 
+/// An argument in this range may well be the length of such a loop, and then the first call is enough.
+const LONG: Range<u64> = 1 << 14..1 << 32;
+
 /// Go's limit on the bytes of a stack.
 const MAX_STACK: u64 = 1_000_000_000;
 
@@ -36,16 +40,22 @@ impl Machine<'_> {
     /// Makes the call of the instruction that has just exited, which takes `length` bytes.
     pub(super) fn slow_call(&mut self, routine: u64, frames: Frames, length: usize) -> Fallible {
         let routine = &self.routines.all()[routine as usize].clone();
-        let code = self.prepare(routine)?;
+        let [window, results] =
+            [frames.window, frames.results].map(|slot| self.stack.fp.wrapping_add(slot.0 as usize));
+        let (args, mut code) = (self.memory.address_of(window), self.prepare(routine)?);
+        if routine.hot.get() == HOT_WITH_LOOPS
+            && !routine.is_published()
+            && self.has_long_argument(args, &code)?
+        {
+            routine.hot.set(0);
+            code = self.prepare(routine)?;
+        }
         if !self.clock.spend(routine.ticks.get()) {
             self.stack.ip = self.stack.ip.wrapping_sub(length);
             return self.preempt();
         }
 
-        let [window, results] =
-            [frames.window, frames.results].map(|slot| self.stack.fp.wrapping_add(slot.0 as usize));
         let link = Link { ip: self.stack.ip, results, weight: frames.weight };
-        let args = self.memory.address_of(window);
         let frame = self.enter(routine, &code, link, window)?;
         // The func value, if there is one, follows the arguments.
         self.memory.copy(frame, args, u64::from(code.params_size) + 8)
@@ -126,11 +136,16 @@ impl Machine<'_> {
         Ok(code)
     }
 
-    /// Whether one call of a function with loops is likely to be much of a run. In the standard library it is not.
+    /// Whether one call of a function with loops is likely to be much of a run. In the standard library it seldom is.
     fn may_loop_long(&self, func: Func) -> bool {
         let (program, span) = (self.module.program, self.module.info(func).span);
         span != Span::NONE
             && (program.file(span.file).is_test || !program.package(program.file_package(span.file)).is_std)
+    }
+
+    fn has_long_argument(&self, args: u64, code: &Code) -> Fallible<bool> {
+        let (words, _) = self.memory.bytes(args, code.params_size.into())?.as_chunks();
+        Ok(words.iter().any(|&word| LONG.contains(&u64::from_ne_bytes(word))))
     }
 
     /// Starts the next initialiser that the current function needs, or else lets the function start.
