@@ -30,7 +30,10 @@ fn diff_never_builds_with_a_go_of_another_release() {
         let output = command.output().unwrap();
         (output.status.code(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
     };
-    assert_eq!(diff(goroot), (Some(0), "1 same\n".to_owned()));
+    assert_eq!(
+        diff(goroot),
+        (Some(0), "1 same\nPreset 2026-08 was measured on .NET. The latest is 2026-11.\n".to_owned())
+    );
     let (status, text) = diff(&other);
     assert!(status == Some(125) && text.contains("none of Go 1.23 is on PATH"), "{text}");
 }
