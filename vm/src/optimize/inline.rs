@@ -124,7 +124,7 @@ impl<'a> Inlining<'a> {
         self.body.blocks[current].insts.extend(entry.into_iter().map(|op| Inst { op, origin: self.at }));
 
         let first = self.body.blocks.len();
-        let after = first + blocks.len();
+        let (after, departures) = (first + blocks.len(), self.departures());
         for block in &mut blocks {
             block.visit(|mut access| access.var().into_iter().for_each(|var| *var = self.vars[var.index()]));
             block.insts.iter_mut().for_each(|inst| inst.origin.scope += self.first_scope);
@@ -135,6 +135,7 @@ impl<'a> Inlining<'a> {
                         placed(pieces).map(|(at, (src, size))| Op::Move { dst: dst.plus(at), src, size });
                     block.insts.extend(moves.map(|op| Inst { op, origin: self.at }));
                 }
+                block.insts.extend(departures.iter().cloned());
                 block.end = End::Goto(after);
             }
         }
@@ -147,6 +148,21 @@ impl<'a> Inlining<'a> {
         self.body.blocks[current].end = End::Goto(first);
         self.body.blocks.extend(blocks.into_iter().chain([Block::default()]));
         after
+    }
+
+    /// Clears the variables that pointers may reach. The collector takes those to live as long as their frame, which
+    /// is now the caller's.
+    fn departures(&self) -> Vec<Inst> {
+        let clear = |var: Var| {
+            let (dst, size) = (self.vars[var.index()].into(), self.callee.vars[var]);
+            Inst { op: Op::Move { dst, src: Value::Imm(0), size }, origin: self.at }
+        };
+        self.callee
+            .addressed()
+            .iter()
+            .filter(|&var| self.callee.vars[var] as usize >= size_of::<u64>())
+            .map(clear)
+            .collect()
     }
 
     /// The moves that pass the arguments. A parameter that the callee only reads becomes the caller's

@@ -98,6 +98,7 @@ impl Frame {
         let tenancy = |&var: &Var| Tenancy {
             bytes: offsets[var]..offsets[var] + padded(body.vars[var]),
             during: if pinned.contains(var) { 0 } else { needed[var].start }..=needed[var].end,
+            plain: (!pinned.contains(var)).then(|| (var, body.vars[var])),
         };
         let tenancies = owners.filter(|&&var| lives[var].argument.is_none()).map(tenancy).collect();
         for var in order {

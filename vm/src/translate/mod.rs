@@ -5,6 +5,7 @@ mod control;
 mod frame;
 mod liveness;
 mod memory;
+mod paths;
 mod select;
 
 use std::rc::Rc;
@@ -22,6 +23,7 @@ use crate::{Engine, Fallible, Machine, native};
 use assembler::Assembler;
 use frame::Frame;
 pub use liveness::Liveness;
+use paths::Paths;
 
 /// An operand that has its place in the frame.
 #[derive(Clone, Copy)]
@@ -88,14 +90,15 @@ pub fn translate(machine: &mut Machine, mut body: Body, routine: u64, is_final: 
     }
     let Translator { mut asm, size, frame, .. } = translator;
     asm.note(origin, None);
-    let recover = body.recover.map(|block| asm.label(block));
+    let (recover_block, recover) = (body.recover, body.recover.map(|block| asm.label(block)));
     let detours = asm.detours();
     let (words, notes, listing) = asm.finish(machine.config.engine != Engine::Unfused);
     if let Some(profile) = &profile {
         profile.describe(&words, listing, frame.bytes_of(&body, body.addressed().iter()));
     }
-    let liveness = Liveness { tenancies: frame.tenancies, calls, window: frame.window };
-    let (params_size, Body { results_size, traits, needs, scopes, .. }) = (body.params_size(), body);
+    let (params_size, Body { results_size, traits, needs, scopes, blocks, .. }) = (body.params_size(), body);
+    let paths = Paths::new(blocks, frame.block_ends, recover_block);
+    let liveness = Liveness { tenancies: frame.tenancies, paths, calls, window: frame.window };
     Ok(Code {
         words,
         frame: size,
