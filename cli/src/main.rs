@@ -19,5 +19,5 @@ fn main() {
         report::error(why);
         Status::Unfinished
     });
-    std::process::exit(status.code())
+    zhbox_host::exit(status.code())
 }

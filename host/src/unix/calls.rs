@@ -1,4 +1,4 @@
-//! The calls that need the C library. Each is given an open descriptor, and one struct that outlives it.
+//! The calls that need the C library. Any descriptor that one is given is open, and any struct outlives it.
 
 use std::fs::File;
 use std::io;
@@ -31,4 +31,11 @@ pub fn lock_range(file: &File, command: i32, lock: &mut RangeLock) -> io::Result
     (lock.kind, lock.whence) = (own.l_type as _, own.l_whence as _);
     (lock.start, lock.len, lock.process) = (own.l_start as _, own.l_len as _, own.l_pid as _);
     Ok(())
+}
+
+/// Ends the process without its exit handlers. The allocator's would first hand its memory back, page by page.
+pub fn exit(status: i32) -> ! {
+    _ = io::Write::flush(&mut io::stdout());
+    // SAFETY: it takes a number, and does not return.
+    unsafe { libc::_exit(status) }
 }

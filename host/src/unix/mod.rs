@@ -7,6 +7,8 @@ pub mod memory;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
+pub use calls::exit;
+
 /// The `GOOS` that zhbox and the host's real Go can both run.
 pub const SHARED_GOOS: &str = "linux";
 

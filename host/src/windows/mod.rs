@@ -5,6 +5,7 @@ mod handles;
 pub mod memory;
 
 use std::process::Command;
+pub use std::process::exit;
 
 /// The `GOOS` that zhbox and the host's real Go can both run.
 pub const SHARED_GOOS: &str = "windows";
