@@ -11,7 +11,6 @@ use zhbox_ir::mir::{Func, Selector};
 
 use crate::bytecode::control::landings;
 use crate::bytecode::{Ip, Words};
-use crate::exec::HOT;
 use crate::lir::{Origin, Scope, Traits};
 use crate::native::{self, Native, Profile, Tier};
 use crate::stack::Stack;
@@ -32,13 +31,26 @@ pub struct Routine {
     pub calls: Cell<u64>,
     /// Whether bills show its calls.
     pub counted: Cell<bool>,
-    /// The calls that have run its first code, and how many it takes for better code to be made.
+    /// The calls that have run its first code.
     pub warmth: Cell<u32>,
-    pub hot: Cell<u32>,
+    pub stage: Cell<Stage>,
     /// The first word of its func values.
     pub number: u64,
     pub source: Source,
     pub code: RefCell<Option<Rc<Code>>>,
+}
+
+/// How far a routine's code has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Only many calls can make better code worth its time.
+    First,
+    /// Its loops are not optimised, so a few calls may.
+    Looping,
+    /// The next call gets better code.
+    Due,
+    /// Calls go straight to it.
+    Final,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -111,17 +123,18 @@ impl Code {
 }
 
 impl Routine {
-    /// Gives the routine code. If that `is_final`, calls go straight to it.
-    pub fn install(&self, code: Rc<Code>, is_final: bool) {
+    pub fn install(&self, code: Rc<Code>, stage: Stage) {
         self.entry.set(code.at(0));
-        self.frame.set(if is_final { code.frame.into() } else { NOT_READY });
+        self.frame.set(if stage == Stage::Final { code.frame.into() } else { NOT_READY });
+        self.stage.set(stage);
         self.ticks.set(code.traits.ticks.into());
         self.counted.set(code.traits.counted);
         self.code.replace(Some(code));
     }
 
-    pub fn is_published(&self) -> bool {
-        self.frame.get() != NOT_READY
+    /// Has better code made for loops that seem to run long.
+    pub fn hurry(&self) {
+        self.stage.update(|stage| if stage == Stage::Looping { Stage::Due } else { stage });
     }
 }
 
@@ -167,7 +180,7 @@ impl Routines {
                 calls: Cell::new(0),
                 counted: Cell::new(false),
                 warmth: Cell::new(0),
-                hot: Cell::new(HOT),
+                stage: Cell::new(Stage::First),
                 number: self.all.len() as u64,
                 source,
                 code: RefCell::new(None),

@@ -10,18 +10,15 @@ use crate::bytecode::control::{Frames, Prologue};
 use crate::bytecode::length;
 use crate::clock::Clock;
 use crate::meters::Paused;
-use crate::routine::{Code, Routine, Source};
+use crate::routine::{Code, Routine, Source, Stage};
 use crate::stack::Link;
 use crate::translate::translate;
 use crate::{Fallible, Fault, Machine, Stop, Stream, lir, optimize};
 
 /// The calls after which a function is optimised. Fewer would not earn back the time that this takes.
-pub const HOT: u32 = 100;
+const HOT: u32 = 100;
 
-/// The same for a function whose loops are not optimised at first.
-const HOT_WITH_LOOPS: u32 = 8;
-
-/// An argument in this range may well be the length of such a loop, and then the first call is enough.
+/// An argument in this range may well be the length of a loop.
 const LONG: Range<u64> = 1 << 14..1 << 32;
 
 /// Go's limit on the bytes of a stack.
@@ -36,6 +33,14 @@ pub struct Initializing {
     meters: Paused,
 }
 
+fn is_due(routine: &Routine) -> bool {
+    match routine.stage.get() {
+        Stage::First | Stage::Looping => routine.warmth.get() >= HOT,
+        Stage::Due => true,
+        Stage::Final => false,
+    }
+}
+
 impl Machine<'_> {
     /// Makes the call of the instruction that has just exited, which takes `length` bytes.
     pub(super) fn slow_call(&mut self, routine: u64, frames: Frames, length: usize) -> Fallible {
@@ -43,11 +48,8 @@ impl Machine<'_> {
         let [window, results] =
             [frames.window, frames.results].map(|slot| self.stack.fp.wrapping_add(slot.0 as usize));
         let (args, mut code) = (self.memory.address_of(window), self.prepare(routine)?);
-        if routine.hot.get() == HOT_WITH_LOOPS
-            && !routine.is_published()
-            && self.has_long_argument(args, &code)?
-        {
-            routine.hot.set(0);
+        if routine.stage.get() == Stage::Looping && self.has_long_argument(args, &code)? {
+            routine.hurry();
             code = self.prepare(routine)?;
         }
         if !self.clock.spend(routine.ticks.get()) {
@@ -114,26 +116,27 @@ impl Machine<'_> {
     fn prepare(&mut self, routine: &Routine) -> Fallible<Rc<Code>> {
         routine.warmth.update(|warmth| warmth.saturating_add(1));
         let existing = routine.code.borrow().clone();
-        let (body, is_final) = match (routine.source, existing) {
-            (_, Some(code)) if routine.is_published() || routine.warmth.get() < routine.hot.get() => {
-                return Ok(code);
-            }
-            (Source::Adapter { args, results }, _) => (lir::adapter(args, results), true),
-            (Source::Func(func), _) if !self.config.optimize => (lir::build(self, func)?, true),
-            (Source::Func(func), Some(_)) => (optimize::optimized(self, func)?, true),
+        let (body, stage) = match (routine.source, existing) {
+            (_, Some(code)) if !is_due(routine) => return Ok(code),
+            (Source::Adapter { args, results }, _) => (lir::adapter(args, results), Stage::Final),
+            (Source::Func(func), _) if !self.config.optimize => (lir::build(self, func)?, Stage::Final),
+            (Source::Func(func), Some(_)) => (optimize::optimized(self, func)?, Stage::Final),
             (Source::Func(func), None) => match lir::build(self, func)? {
-                body if !body.in_loop().contains(&true) => (body, false),
-                body if self.may_loop_long(func) => (optimize::drafted(self, body), false),
-                body => {
-                    routine.hot.set(HOT_WITH_LOOPS);
-                    (body, false)
-                }
+                body if !body.in_loop().contains(&true) => (body, Stage::First),
+                body if self.may_loop_long(func) => (optimize::drafted(self, body), Stage::First),
+                body => (body, Stage::Looping),
             },
         };
-        let code = Rc::new(translate(self, body, routine.number, is_final)?);
+        let code = Rc::new(translate(self, body, routine.number, stage == Stage::Final)?);
         self.routines.add_code(code.clone());
-        routine.install(code.clone(), is_final);
+        routine.install(code.clone(), stage);
         Ok(code)
+    }
+
+    /// Takes the running function for one that is much of the run. The clock says when, so runs repeat.
+    pub(super) fn sample(&self) {
+        let running = self.routines.running(&self.stack);
+        running.and_then(|code| self.routines.numbered(code.routine)).inspect(|routine| routine.hurry());
     }
 
     /// Whether one call of a function with loops is likely to be much of a run. In the standard library it seldom is.

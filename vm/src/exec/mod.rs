@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use zhbox_ir::mir::Func;
 
-pub use calls::{HOT, Initializing};
+pub use calls::Initializing;
 pub use traceback::Pcs;
 
 use crate::bytecode::control::{Call, Method};
@@ -102,6 +102,7 @@ impl Machine<'_> {
             Exit::Fault(fault) => Err(fault.into()),
             Exit::Poll => {
                 self.clock.polled();
+                self.sample();
                 self.check_limits()
             }
             Exit::Visit => {
@@ -178,6 +179,7 @@ impl Machine<'_> {
         self.check_limits()?;
         self.install_native_code();
         self.clock.refuel();
+        self.sample();
         let preempt = *self.preempt.get_or_insert_with(|| self.module.runtime_func("preempt"));
         self.interject(preempt, &[])
     }

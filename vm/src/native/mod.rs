@@ -23,6 +23,7 @@ pub use emit::Emitter;
 pub use profile::{Listed, ListedBlock, Listing, Profile};
 
 use crate::bytecode::{Ip, Status};
+use crate::routine::Stage;
 use crate::{Config, Engine, Machine};
 use pages::Pages;
 use queue::{Compiled, Queue};
@@ -83,7 +84,9 @@ impl Machine<'_> {
         let native = unsafe { std::mem::transmute::<*const u8, Native>(start) };
         profile.install(native, compiled.blocks);
         let routine = &self.routines.all()[code.routine as usize];
-        if routine.is_published() && routine.code.borrow().as_ref().is_some_and(|own| Rc::ptr_eq(own, code)) {
+        if routine.stage.get() == Stage::Final
+            && routine.code.borrow().as_ref().is_some_and(|own| Rc::ptr_eq(own, code))
+        {
             routine.native.set(native);
         }
     }

@@ -81,10 +81,13 @@ impl Queue {
     pub fn push(&self, job: Job) {
         let mut state = self.0.lock();
         state.waiting.push(job);
-        if state.workers < spare_cores().clamp(1, MAX_WORKERS) {
+        let wanted = spare_cores().min(MAX_WORKERS);
+        if state.workers < wanted.max(1) {
             state.workers += 1;
+            drop(state);
             let shared = self.0.clone();
-            rayon::spawn(move || shared.work());
+            // Without a spare core, interpreting meanwhile would only hold up the compiler.
+            if wanted == 0 { shared.work() } else { rayon::spawn(move || shared.work()) }
         }
     }
 
