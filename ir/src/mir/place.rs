@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
 use zhbox_frontend::{Symbol, TypeId};
 
 use super::{Func, Global, Local};
@@ -36,7 +35,7 @@ pub enum Const {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     pub root: Root,
-    pub steps: SmallVec<[Step; 2]>,
+    pub steps: Vec<Step>,
     /// The type of what is stored. It may differ from the declared one, to reinterpret memory. For a bare
     /// local of type `ref T`, it is `unsafe.Pointer`.
     pub ty: TypeId,
@@ -93,11 +92,12 @@ impl From<Local> for Operand {
 impl Place {
     /// The whole of a variable.
     pub fn new(root: Root, ty: TypeId) -> Self {
-        Place { root, steps: SmallVec::new(), ty }
+        Place { root, steps: Vec::new(), ty }
     }
 
     /// The place of type `ty` that lies one step further.
     pub fn then(mut self, step: Step, ty: TypeId) -> Self {
+        self.steps.reserve_exact(1);
         self.steps.push(step);
         self.ty = ty;
         self
