@@ -16,7 +16,7 @@ enum Unit {
     Func(FuncId),
 }
 
-/// A package's initialisers, which come first and in source order, and the functions and variables that they reach.
+/// Some initialisers, which come first and in source order, and the functions and variables that they reach.
 struct References {
     units: Vec<Unit>,
     mentions: Vec<Vec<usize>>,
@@ -24,8 +24,8 @@ struct References {
 
 impl Program {
     /// With `as_run`, a replaced function also mentions its replacement.
-    fn references(&self, package: PackageId, as_run: bool) -> References {
-        let mut units: Vec<_> = self.initializers(package).iter().map(|&init| Unit::Init(init)).collect();
+    fn references(&self, inits: &[InitId], as_run: bool) -> References {
+        let mut units: Vec<_> = inits.iter().map(|&init| Unit::Init(init)).collect();
         let mut numbers: HashMap<_, _> = units.iter().copied().zip(0..).collect();
         let mut mentions = Vec::new();
         while let Some(&unit) = units.get(mentions.len()) {
@@ -63,42 +63,44 @@ impl Program {
     /// The initialisers in the order that they run: always the earliest whose dependencies are done.
     /// This checks them and the bodies that they reach.
     pub fn init_order(&self, package: PackageId) -> &[InitId] {
-        self.packages[package.index()].init_order.get_or_init(|| {
-            let References { units, mentions } = self.references(package, true);
-            // Mutually recursive functions become ready together.
-            let group = components(&mentions);
-            let mut members = vec![Vec::new(); units.len()];
-            let (mut users, mut waiting) = (members.clone(), vec![0usize; units.len()]);
-            for (unit, mentioned) in mentions.iter().enumerate() {
-                members[group[unit]].push(unit);
-                for &other in mentioned.iter().filter(|&&other| group[other] != group[unit]) {
-                    users[group[other]].push(group[unit]);
-                    waiting[group[unit]] += 1;
-                }
+        self.packages[package.index()].init_order.get_or_init(|| self.order_among(self.initializers(package)))
+    }
+
+    /// The same order, for some of a package's initialisers. It checks only what those reach.
+    pub fn order_among(&self, inits: &[InitId]) -> Vec<InitId> {
+        let References { units, mentions } = self.references(inits, true);
+        // Mutually recursive functions become ready together.
+        let group = components(&mentions);
+        let mut members = vec![Vec::new(); units.len()];
+        let (mut users, mut waiting) = (members.clone(), vec![0usize; units.len()]);
+        for (unit, mentioned) in mentions.iter().enumerate() {
+            members[group[unit]].push(unit);
+            for &other in mentioned.iter().filter(|&&other| group[other] != group[unit]) {
+                users[group[other]].push(group[unit]);
+                waiting[group[unit]] += 1;
             }
-            // Groups of functions go first, since they take no turn.
-            let inits = self.initializers(package);
-            let turn = |group: usize| {
-                let first = members[group].first().map(|&unit| self.object_of(units[unit]));
-                Reverse((first.filter(|object| object.func().is_none()).map(|var| var.span), group))
-            };
-            let mut ready: BinaryHeap<_> =
-                (0..units.len()).filter(|&group| waiting[group] == 0).map(turn).collect();
-            let mut order = Vec::new();
-            while let Some(Reverse((_, group))) = ready.pop() {
-                order.extend(members[group].iter().filter_map(|&unit| inits.get(unit)));
-                for &user in &users[group] {
-                    waiting[user] -= 1;
-                    ready.extend((waiting[user] == 0).then(|| turn(user)));
-                }
+        }
+        // Groups of functions go first, since they take no turn.
+        let turn = |group: usize| {
+            let first = members[group].first().map(|&unit| self.object_of(units[unit]));
+            Reverse((first.filter(|object| object.func().is_none()).map(|var| var.span), group))
+        };
+        let mut ready: BinaryHeap<_> =
+            (0..units.len()).filter(|&group| waiting[group] == 0).map(turn).collect();
+        let mut order = Vec::new();
+        while let Some(Reverse((_, group))) = ready.pop() {
+            order.extend(members[group].iter().filter_map(|&unit| inits.get(unit)));
+            for &user in &users[group] {
+                waiting[user] -= 1;
+                ready.extend((waiting[user] == 0).then(|| turn(user)));
             }
-            order
-        })
+        }
+        order
     }
 
     /// An error for each group of variables whose initialisers need each other.
     pub(super) fn init_cycles(&self, package: PackageId) -> Vec<Diagnostic> {
-        let References { units, mentions } = self.references(package, false);
+        let References { units, mentions } = self.references(self.initializers(package), false);
         let group = components(&mentions);
         let mut is_reported = vec![false; units.len()];
         let object = |unit: usize| self.object_of(units[unit]);

@@ -173,11 +173,12 @@ impl Records<'_, '_> {
         })
     }
 
-    /// The pairs of a package's own functions, whichever of them the run has lowered already.
+    /// The pairs of a package's own functions, whichever of them the run has lowered already. They are lowered as if
+    /// written by hand, which takes no plan.
     fn lower_apart(&mut self, package: PackageId) -> Pairs {
         let layouts =
             Layouts::new(self.program, self.emission.planner.has_at(Rule::InlineArrays, Span::NONE));
-        let mut symbols = Symbols::new(self.program, layouts, self.emission.hand_owned());
+        let mut symbols = Symbols::new(self.program, layouts, Box::new(|_| true));
         let so_far = std::mem::take(&mut self.emission.pairs);
         (self.lower_whole)(&mut symbols, self.emission, package);
         std::mem::replace(&mut self.emission.pairs, so_far)

@@ -39,6 +39,11 @@ pub fn run<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, elements: &[Element], giv
     });
 }
 
+/// Whether no bill sees the literals in hand.
+pub fn is_free<'p>(cx: &impl Lowering<'p>) -> bool {
+    !cx.is_metered()
+}
+
 /// Keys that are not all literals go through a `Dictionary`, which is then read out in order.
 fn charge_sparse<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, entries: u64, given: u64, len: u64) {
     let elem = cx.elem(ty);

@@ -9,12 +9,16 @@ use crate::mir::Callee;
 use crate::symbols::{Flag, Origin};
 use crate::{Rule, plan};
 
-/// The initialisers of a package that run, in order. go2cs's standard library is known to bear its order, and
+/// The initialisers of a package that run as it starts, in order. go2cs's standard library is known to bear its order, and
 /// keeps Go's, so that its tables can wait until they are needed.
 pub fn initializers<'p>(cx: &mut impl Lowering<'p>, package: PackageId) -> Vec<InitId> {
     let program = cx.program();
+    if program.package(package).is_std {
+        let eager = program.initializers(package).iter().copied().filter(|&init| !cx.symbols().is_lazy(init));
+        return program.order_among(&Vec::from_iter(eager));
+    }
     let mut order = program.init_order(package).to_vec();
-    if cx.is_go() || program.package(package).is_std {
+    if cx.is_go() {
         return order;
     }
     let converted = cx.planner().initializer_order(package);

@@ -43,6 +43,11 @@ pub fn string<'p>(cx: &mut impl Lowering<'p>, data: Operand, len: &Operand) -> O
         return data;
     }
     cx.bill(STRING, |cx| cx.charge_unless_empty(TEXT, len.clone()));
+    // The standard library never changes the bytes afterwards, so its copy is charged and not made.
+    let (program, file) = (cx.program(), cx.code().span.file);
+    if program.package(program.file_package(file)).is_std && !program.file(file).is_test {
+        return data;
+    }
     cx.duplicate_run(data, len.clone(), TypeId::BYTE)
 }
 

@@ -5,7 +5,7 @@ use zhbox_frontend::{Type, TypeId};
 
 use crate::layout::Class;
 use crate::lower::prelude::*;
-use crate::mir::{Const, Operand, Place};
+use crate::mir::{Operand, Place};
 
 /// From this many elements on, a literal of constant numbers is copied from an image.
 const IMAGE_THRESHOLD: usize = 8;
@@ -105,7 +105,10 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     /// The index of each element of an array or slice literal.
-    fn positions(&self, elements: &'p [Element]) -> impl Iterator<Item = (u64, &'p Expr)> + use<'p> {
+    pub(super) fn positions(
+        &self,
+        elements: &'p [Element],
+    ) -> impl Iterator<Item = (u64, &'p Expr)> + use<'p> {
         let (info, mut next) = (self.info(), 0);
         elements.iter().map(move |element| {
             let key = element.key.as_ref().and_then(|key| info.constant(key.id)?.as_u64());
@@ -125,9 +128,9 @@ impl<'p> Lowerer<'_, 'p> {
     }
 
     fn fill(&mut self, first: Operand, elem: TypeId, len: u64, elements: &'p [Element]) {
-        if let Some(image) = self.image(elem, len, elements) {
-            let source = self.word(&text(&image), Word::Data);
-            self.intrinsic("Memmove", [first, source, int(image.len() as u64)]);
+        let is_dense =
+            elements.len() >= IMAGE_THRESHOLD && len <= MAX_IMAGE_SPARSENESS * elements.len() as u64;
+        if is_dense && self.fill_from_image(&first, elem, len, elements).is_some() {
             return;
         }
         let first = self.spill(first);
@@ -135,25 +138,5 @@ impl<'p> Lowerer<'_, 'p> {
             let element = self.unchecked(first.clone(), int(index), elem);
             self.build_part(element, value);
         }
-    }
-
-    /// The bytes of a dense literal of constant numbers.
-    fn image(&mut self, elem: TypeId, len: u64, elements: &'p [Element]) -> Option<Vec<u8>> {
-        let layout = self.layout(elem);
-        let is_dense =
-            elements.len() >= IMAGE_THRESHOLD && len <= MAX_IMAGE_SPARSENESS * elements.len() as u64;
-        if !is_dense || !matches!(layout.class, Class::Signed | Class::Unsigned | Class::Float) {
-            return None;
-        }
-        let size = layout.size as usize;
-        let mut image = vec![0; len as usize * size];
-        for (index, value) in self.positions(elements) {
-            let Operand::Const(Const::Bits(bits), _) = self.constant(self.info().constant(value.id)?, elem)
-            else {
-                return None;
-            };
-            image[index as usize * size..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
-        }
-        Some(image)
     }
 }

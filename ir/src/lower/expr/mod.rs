@@ -5,6 +5,7 @@ mod bounds;
 mod builtin;
 mod call;
 mod composite;
+mod images;
 mod maps;
 mod method;
 mod operator;

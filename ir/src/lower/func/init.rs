@@ -107,14 +107,9 @@ impl Lowerer<'_, '_> {
     pub(super) fn initialize_package(&mut self, package: PackageId) {
         let program = self.program;
         emit::startup::start_used(self, |program| blank_imports(program, package));
-        // Ordering checks every initialiser, which a package of tables can be spared.
-        if !program.initializers(package).iter().all(|&init| self.symbols.is_lazy(init)) {
-            for init in emit::startup::initializers(self, package) {
-                if !self.symbols.is_lazy(init) {
-                    self.run(Origin::Initializer(init));
-                }
-            }
-        }
+        emit::startup::initializers(self, package)
+            .into_iter()
+            .for_each(|init| self.run(Origin::Initializer(init)));
         program.init_funcs(package).iter().for_each(|&init| self.run(Origin::Declared(init, Box::default())));
     }
 
