@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use hashbrown::HashMap;
 use zhbox_frontend::{Program, TypeId};
 use zhbox_ir::emit::Library;
 use zhbox_ir::mir::{Member, Object};
@@ -47,12 +48,17 @@ impl Price {
 /// Prices the objects of one program under one rule set.
 pub struct Pricer<'p> {
     shapes: Shapes<'p>,
+    /// By object and dynamic type.
+    parts: HashMap<(Object, Option<TypeId>), Vec<Part>>,
 }
 
 impl<'p> Pricer<'p> {
     /// A pricer for one state of the runtime library.
     pub fn new(program: &'p Program, library: &Library) -> Self {
-        Pricer { shapes: Shapes::new(program, Classes::new(library), library.has_inline_arrays) }
+        Pricer {
+            shapes: Shapes::new(program, Classes::new(library), library.has_inline_arrays),
+            parts: HashMap::new(),
+        }
     }
 
     /// The price of an object. `dynamic` is the type that the site's amount names, if it names one.
@@ -124,12 +130,16 @@ impl<'p> Pricer<'p> {
     /// The objects of the class table that `object` stands for, if any.
     fn parts(&mut self, object: &Object, dynamic: Option<TypeId>) -> Result<Vec<Part>, ClassError> {
         let Some((name, arguments)) = class_of(object) else { return Ok(Vec::new()) };
+        let key = (object.clone(), dynamic);
+        if let Some(parts) = self.parts.get(&key) {
+            return Ok(parts.clone());
+        }
         let arguments = arguments.iter().chain(&dynamic).map(|&ty| self.shapes.of(ty)).collect();
         let mut parts = self.shapes.classes.parts(name, arguments)?;
         if let Object::Without(kinds, _) = object {
             parts.retain(|part| !kinds.contains(&part.kind));
         }
-        Ok(parts)
+        Ok(self.parts.entry(key).or_insert(parts).clone())
     }
 
     fn member(&mut self, member: Member) -> Shape {

@@ -3,28 +3,48 @@
 //! That code is a small part of a run, and lowering it costs far less than running. The forecast only decides
 //! which rule sets share a run, so a wrong one costs time and changes no figure.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use zhbox_costmodel::Pricer;
+use hashbrown::{HashMap, HashSet};
+use zhbox_costmodel::bill::Charge;
+use zhbox_costmodel::{Price, Pricer};
 use zhbox_frontend::{FuncId, Program, Span};
 use zhbox_ir::Module;
-use zhbox_ir::mir::{Callee, Func, FuncKind, Op, Rvalue, Site};
-use zhbox_ir::plan::Planner;
+use zhbox_ir::mir::{Callee, Func, FuncKind, Function, Inst, Object, Op, Rvalue, Site};
+use zhbox_ir::plan::{Memo, Planner};
 
 use super::trial::Reading;
 
 /// How many calls deep a charge is looked for in code that is written by hand.
 const HAND_OWNED_DEPTH: u32 = 2;
 
+/// The most bytes of source in a function that is looked at though it was charged nothing.
+const LONGEST_FREE: u32 = 2000;
+
 /// What ran while a program's bills were open.
 pub(super) struct Footprint {
     /// The declarations that are not generic. They lead to the instances and literals.
-    funcs: Vec<FuncId>,
+    funcs: Vec<(FuncId, Memo<Lowered>)>,
     names: HashSet<String>,
     /// Where something was charged, and what.
     spans: HashSet<Span>,
     objects: HashSet<String>,
+}
+
+/// The sites of a declaration, and of what it leads to.
+#[derive(Default)]
+struct Lowered {
+    charged: Vec<Charged>,
+    dormant: Vec<u64>,
+}
+
+/// A site at a place that was charged.
+struct Charged {
+    span: Span,
+    object: Object,
+    /// In converted code, its spot and how many blocks its source has become.
+    converted: Option<(Spot, usize)>,
 }
 
 /// What a footprint's code may allocate under some rules, as hashes.
@@ -34,6 +54,29 @@ pub(super) struct Sites {
     charged: Vec<u64>,
     /// The others of converted code, which did not run.
     dormant: HashSet<u64>,
+    /// Those of the charged that are in converted code.
+    pub converted: HashMap<Spot, Emitted>,
+}
+
+/// The sites that a bill cannot tell apart: their source, and a hash of their operation and object.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Spot(Span, u64);
+
+/// How a spot is emitted under some rules.
+pub(super) struct Emitted {
+    pub price: Price,
+    /// For each of its sites, how many blocks its source has become. A test ahead of the site shows in that.
+    pub shape: Vec<usize>,
+}
+
+impl Spot {
+    pub fn of(charge: &Charge) -> Option<Spot> {
+        Some(Spot::new(charge.span?, &charge.site.operation, &charge.site.object))
+    }
+
+    fn new(span: Span, operation: &str, object: &str) -> Spot {
+        Spot(span, hash_of((operation, object)))
+    }
 }
 
 /// How the sites under some rules differ from those that a bill was made with.
@@ -47,60 +90,94 @@ pub(super) enum Forecast {
 }
 
 impl Footprint {
-    pub fn of(program: &Program, readings: &[Reading]) -> Footprint {
-        let bills = || readings.iter().map(|reading| &reading.measured.bill);
+    pub fn of<'r>(program: &Program, readings: impl IntoIterator<Item = &'r Reading> + Clone) -> Footprint {
+        let bills = || readings.clone().into_iter().map(|reading| &reading.measured.bill);
         let functions = || bills().flat_map(|bill| &bill.functions);
         let charges = || bills().flat_map(|bill| &bill.charges);
         let lines: BTreeSet<_> = functions().map(|it| (&*it.location.file, it.location.line)).collect();
         let paths: HashSet<&str> = lines.iter().map(|&(path, _)| path).collect();
         let path_of = |file| program.file(file).path.to_str().filter(|path| paths.contains(path));
+        let spans: BTreeSet<Span> = charges().filter_map(|charge| charge.span).collect();
+        let is_free = |span: Span| spans.range(span..).next().is_none_or(|&next| !span.contains(next));
         let has_run = |&func: &FuncId| {
             path_of(program.func(func).file).is_some_and(|path| {
                 let span = program.func_decl(func).span;
                 let [first, last] = [span, span.last_byte()].map(|at| (path, program.line_column(at).0));
                 lines.range(first..).next().is_some_and(|&line| line <= last)
+                    && !(span.end - span.start > LONGEST_FREE && is_free(span))
                     && program.func_header(func).type_params.is_empty()
             })
         };
         let packages = (program.packages().iter())
             .filter(|&&package| program.package_files(package).iter().any(|&file| path_of(file).is_some()));
         Footprint {
-            funcs: packages.flat_map(|&it| program.package_funcs(it)).copied().filter(has_run).collect(),
+            funcs: packages
+                .flat_map(|&it| program.package_funcs(it))
+                .copied()
+                .filter(has_run)
+                .map(|it| (it, Memo::default()))
+                .collect(),
             names: functions().map(|it| it.name.clone()).collect(),
-            spans: charges().filter_map(|charge| charge.span).collect(),
+            spans: spans.into_iter().collect(),
             objects: charges().map(|charge| charge.site.object.clone()).collect(),
         }
     }
 
-    /// Lowers the footprint as `planner` plans it.
+    /// The sites of the footprint as `planner` plans it.
     pub fn sites(&self, planner: &Planner) -> Sites {
+        let (mut sites, mut pricer) =
+            (Sites::default(), Pricer::new(planner.program(), &planner.rules().into()));
+        for (func, memo) in &self.funcs {
+            let Lowered { charged, dormant } = memo.get_or_init(planner, || self.lower(*func, planner));
+            sites.dormant.extend(dormant);
+            for Charged { span, object, converted } in charged {
+                let price = pricer.price(object, None).ok();
+                sites.charged.push(hash_of((span, object, price.map(|price| price.cost(u8::MAX.into())))));
+                if let Some(((spot, blocks), price)) = converted.zip(price) {
+                    sites
+                        .converted
+                        .entry(spot)
+                        .or_insert(Emitted { price, shape: Vec::new() })
+                        .shape
+                        .push(blocks);
+                }
+            }
+        }
+        sites.charged.sort_unstable();
+        sites
+    }
+
+    /// Each declaration gets a module of its own, so that it asks about all the rules that it depends on.
+    fn lower(&self, declared: FuncId, planner: &Planner) -> Lowered {
         let mut module = Module::new(planner);
-        let mut pricer = Pricer::new(module.program, &module.library);
-        let mut pending: Vec<(Func, u32)> =
-            self.funcs.iter().map(|&it| (module.declared(it, &[]), 0)).collect();
-        let (mut sites, mut seen) = (Sites::default(), HashSet::new());
+        let mut pending = vec![(module.declared(declared, &[]), 0)];
+        let (mut lowered, mut seen) = (Lowered::default(), HashSet::new());
         while let Some((func, depth)) = pending.pop() {
             if !seen.insert((func, depth)) {
                 continue;
             }
             let function = module.function(func);
-            let is_hand_owned = depth > 0;
-            for inst in function.blocks.values().flat_map(|block| &block.insts) {
-                let is_charged = is_hand_owned || self.spans.contains(&inst.span);
-                if let Op::Call { callee: Callee::Static(callee), .. } = inst.op
-                    && is_charged
+            let (is_hand_owned, blocks) = (depth > 0, self.blocks_by_span(&function));
+            for &Inst { ref op, span } in function.blocks.values().flat_map(|block| &block.insts) {
+                let is_charged = || is_hand_owned || self.spans.contains(&span);
+                if let Op::Call { callee: Callee::Static(callee), .. } = *op
                     && depth < HAND_OWNED_DEPTH
                     && module.info(callee).hand_owned
+                    && is_charged()
                 {
                     pending.push((callee, depth + 1));
                 }
-                let Some(object) = site_of(&inst.op).map(|site| &module.site(site).object) else { continue };
-                let hash = hash_of((inst.span, object));
-                if is_charged && self.objects.contains(&object.describe(module.program)) {
-                    let price = pricer.price(object, None).ok().map(|price| price.cost(u8::MAX.into()));
-                    sites.charged.push(hash_of((hash, price)));
-                } else if !is_hand_owned {
-                    sites.dormant.insert(hash);
+                let Some(site) = site_of(op).map(|site| module.site(site)) else { continue };
+                let name = is_charged().then(|| site.object.describe(module.program));
+                match name.filter(|name| self.objects.contains(name)) {
+                    Some(name) => {
+                        let spot = Spot::new(span, site.operation.name, &name);
+                        let converted =
+                            blocks.get(&span).filter(|_| module.info(func).is_shown()).map(|&it| (spot, it));
+                        lowered.charged.push(Charged { span, object: site.object.clone(), converted });
+                    }
+                    None if is_hand_owned => {}
+                    None => lowered.dormant.push(hash_of((span, &site.object))),
                 }
             }
             let has_run = |&func: &Func| {
@@ -109,8 +186,19 @@ impl Footprint {
             };
             pending.extend(function.mentions().filter(has_run).map(|func| (func, depth)));
         }
-        sites.charged.sort_unstable();
-        sites
+        lowered
+    }
+
+    /// How many blocks of a function have code for each place that was charged.
+    fn blocks_by_span(&self, function: &Function) -> HashMap<Span, usize> {
+        let mut counts = HashMap::new();
+        for block in function.blocks.values() {
+            let spans = block.insts.iter().map(|inst| inst.span).filter(|span| self.spans.contains(span));
+            HashSet::<Span>::from_iter(spans)
+                .into_iter()
+                .for_each(|span| *counts.entry(span).or_default() += 1);
+        }
+        counts
     }
 }
 

@@ -47,7 +47,7 @@ impl Lab<'_> {
     /// Prices each rule against `base`, and looks for the fewest that reach `target`.
     pub fn rank(&self, base: &RuleSet, target: Option<Target>) -> Result<Result<Ranking, Unpriced>, Error> {
         self.admit(base)?;
-        let (trials, mut programs) = (Runs::new(self), Vec::from_iter(0..self.programs.len()));
+        let (trials, mut programs) = (Runs::new(self, base), Vec::from_iter(0..self.programs.len()));
         trials.try_each(&programs, base)?;
         let baselines: Vec<_> = programs.iter().map(|&program| trials.trial(program, base)).collect();
         let left_out = self.left_out(baselines.iter().map(|trial| &**trial));

@@ -11,7 +11,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use zhbox_costmodel::{Classes, Pricer};
-use zhbox_ir::plan::{Forest, Planner};
+use zhbox_frontend::Program;
+use zhbox_ir::plan::Planner;
 use zhbox_ir::rules::{Change, Family, Members};
 use zhbox_ir::{Rule, RuleSet};
 
@@ -25,7 +26,8 @@ use crate::{Error, Problem, in_parallel, lower};
 pub(super) struct Runs<'l> {
     lab: &'l Lab<'l>,
     programs: Vec<Mutex<Known>>,
-    forests: Vec<Forest<'l>>,
+    /// For each program, the planner whose siblings all the others are.
+    planners: Vec<Planner<'l>>,
     /// The rules that have moved a bill against the forecast. They are the first suspects in another program.
     surprises: Mutex<HashSet<Rule>>,
 }
@@ -50,10 +52,15 @@ struct Anchor<'a> {
     rules: &'a RuleSet,
     trial: Arc<Trial>,
     /// There is none if there is nothing to go by, or every set is to run.
-    footprint: Option<(Footprint, Answer<Sites>)>,
+    footprint: Option<(Footprint, Sites)>,
 }
 
 impl<T> Answer<T> {
+    /// The work that `planner` has served.
+    fn new(planner: &Planner, value: T) -> Self {
+        Answer { rules: planner.rules().clone(), consulted: planner.consulted(), value }
+    }
+
     /// Whether the same work under `rules` would take the same steps.
     fn covers(&self, rules: &RuleSet) -> bool {
         self.covers_code(rules) && !differences(&self.rules, rules).any(Rule::edits_classes)
@@ -61,17 +68,16 @@ impl<T> Answer<T> {
 
     /// The same, prices aside.
     fn covers_code(&self, rules: &RuleSet) -> bool {
-        self.rules.refinements() == rules.refinements()
-            && self.rules.preset() == rules.preset()
+        self.rules.has_terms_of(rules)
             && differences(&self.rules, rules).all(|it| !self.consulted.contains(it))
     }
 }
 
 impl<'l> Runs<'l> {
-    pub fn new(lab: &'l Lab<'l>) -> Self {
+    pub fn new(lab: &'l Lab<'l>, base: &RuleSet) -> Self {
         let programs = lab.programs.iter().map(|_| Mutex::default()).collect();
-        let forests = lab.programs.iter().map(|_| Forest::default()).collect();
-        Runs { lab, programs, forests, surprises: Mutex::default() }
+        let planners = (0..lab.programs.len()).map(|it| lab.planner(it, base).keeping_trees()).collect();
+        Runs { lab, programs, planners, surprises: Mutex::default() }
     }
 
     /// How a program fares under a set that it has been [tried](Self::try_each) with.
@@ -128,8 +134,15 @@ impl<'l> Runs<'l> {
             .collect()
     }
 
-    fn planner(&self, program: usize, rules: &RuleSet) -> Planner<'l> {
-        self.lab.planner(program, rules).sharing(&self.forests[program])
+    pub fn source(&self, program: usize) -> &'l Program {
+        &self.lab.programs[program].runnable.program
+    }
+
+    pub fn planner(&self, program: usize, rules: &RuleSet) -> Planner<'l> {
+        match self.lab.is_exhaustive {
+            true => self.lab.planner(program, rules),
+            false => self.planners[program].sibling(rules),
+        }
     }
 
     fn in_parallel<J: Sync, R: Send>(&self, jobs: &[J], run: impl Fn(&J) -> R + Sync) -> Vec<R> {
@@ -142,8 +155,8 @@ impl<'l> Runs<'l> {
         let footprint = readings.map(|readings| {
             let planner = self.planner(program, rules);
             let footprint = Footprint::of(planner.program(), readings);
-            let value = footprint.sites(&planner);
-            (footprint, Answer { rules: rules.clone(), consulted: planner.consulted(), value })
+            let sites = footprint.sites(&planner);
+            (footprint, sites)
         });
         Anchor { program, rules, trial, footprint }
     }
@@ -151,9 +164,8 @@ impl<'l> Runs<'l> {
     fn forecast(&self, anchor: &Anchor, rules: &RuleSet) -> Forecast {
         match &anchor.footprint {
             None => Forecast::Changed,
-            Some((_, sites)) if sites.covers(rules) => Forecast::Same,
             Some((footprint, sites)) => {
-                sites.value.forecast(&footprint.sites(&self.planner(anchor.program, rules)))
+                sites.forecast(&footprint.sites(&self.planner(anchor.program, rules)))
             }
         }
     }
@@ -213,7 +225,8 @@ impl<'l> Runs<'l> {
         known.trials.contains_key(rules) || known.runs.iter().any(|run| run.covers_code(rules))
     }
 
-    fn recall(&self, program: usize, rules: &RuleSet) -> Option<Arc<Trial>> {
+    /// How a program fares under a set, if an earlier run answers for that. C# may still refuse it.
+    pub fn recall(&self, program: usize, rules: &RuleSet) -> Option<Arc<Trial>> {
         let known = locked(&self.programs[program]);
         let runs = || known.runs.iter().filter(|_| !self.lab.is_exhaustive);
         let run = || runs().find(|run| run.covers(rules)).map(|run| &run.value);
@@ -223,8 +236,8 @@ impl<'l> Runs<'l> {
         let (priced_under, trial) =
             runs().find(|run| run.covers_code(rules)).map(|it| (it.rules.clone(), it.value.clone()))?;
         drop(known);
-        let [mut old, mut new] = [&priced_under, rules]
-            .map(|rules| Pricer::new(&self.lab.programs[program].runnable.program, &rules.into()));
+        let [mut old, mut new] =
+            [&priced_under, rules].map(|rules| Pricer::new(self.source(program), &rules.into()));
         let readings = (*trial).as_ref().ok()?.iter().map(|it| it.repriced(&mut old, &mut new));
         Some(Arc::new(Ok(readings.collect::<Option<_>>()?)))
     }
@@ -244,11 +257,7 @@ impl<'l> Runs<'l> {
         }
         let planner = self.planner(program, rules);
         let value = self.lab.refusals(program, &planner);
-        known().refusals.push(Answer {
-            rules: rules.clone(),
-            consulted: planner.consulted(),
-            value: value.clone(),
-        });
+        known().refusals.push(Answer::new(&planner, value.clone()));
         value
     }
 
@@ -258,8 +267,7 @@ impl<'l> Runs<'l> {
         }
         let planner = self.planner(program, rules);
         let trial = Arc::new(self.lab.run(program, &planner)?);
-        let answer = Answer { rules: rules.clone(), consulted: planner.consulted(), value: trial.clone() };
-        locked(&self.programs[program]).runs.push(answer);
+        locked(&self.programs[program]).runs.push(Answer::new(&planner, trial.clone()));
         Ok(trial)
     }
 }

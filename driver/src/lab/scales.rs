@@ -58,7 +58,7 @@ pub(super) struct Scales<'l> {
     /// The programs that the base measures, in the lab's order.
     pub programs: Vec<usize>,
     baselines: HashMap<usize, Arc<Trial>>,
-    trials: Runs<'l>,
+    pub trials: Runs<'l>,
 }
 
 impl Spread {

@@ -44,6 +44,7 @@ pub struct Program {
     pub(crate) inits: Table<Initializer>,
     pub(crate) types: Interner,
     pub(crate) universe: universe::Universe,
+    memos: Memos,
 }
 
 #[derive(Default)]
@@ -60,7 +61,22 @@ pub(crate) struct Package {
     pub flows: Mutex<Vec<Flow>>,
     init_order: OnceLock<Vec<InitId>>,
     local_types: OnceLock<Vec<Span>>,
-    memos: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    memos: Memos,
+}
+
+/// One value of each type.
+#[derive(Default)]
+struct Memos(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
+
+impl Memos {
+    fn get<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        let mut memos = self.0.lock().expect("no holder panics");
+        memos.iter().find_map(|memo| memo.clone().downcast().ok()).unwrap_or_else(|| {
+            let memo = Arc::<T>::default();
+            memos.push(memo.clone());
+            memo
+        })
+    }
 }
 
 /// What a package declares, in source order.
@@ -98,12 +114,12 @@ impl Program {
 
     /// The package's one value of type `T`, in which a later stage keeps what follows from the source alone.
     pub fn memo<T: Any + Default + Send + Sync>(&self, package: PackageId) -> Arc<T> {
-        let mut memos = self.packages[package.index()].memos.lock().expect("no holder panics");
-        memos.iter().find_map(|memo| memo.clone().downcast().ok()).unwrap_or_else(|| {
-            let memo = Arc::<T>::default();
-            memos.push(memo.clone());
-            memo
-        })
+        self.packages[package.index()].memos.get()
+    }
+
+    /// What `analyze` makes of the whole program, which is worked out once. There is one result of each type.
+    pub fn analysis<T: Any + Clone + Send + Sync>(&self, analyze: impl FnOnce(&Program) -> T) -> T {
+        self.memos.get::<OnceLock<T>>().get_or_init(|| analyze(self)).clone()
     }
 
     /// A package's path in tracebacks and reflection, which for a command is `main`.

@@ -10,7 +10,7 @@ use crate::Rule;
 
 /// The dereference that reads the bits of the variable that `mention` names, if it is emitted as a cast.
 pub(super) fn read_of<'p>(planner: &Planner, tree: &Tree<'p>, mention: &Expr) -> Option<&'p Expr> {
-    let address = tree.address_of(mention).filter(|it| planner.has_at(Rule::BitCasts, it.span))?;
+    let address = tree.address_of(mention)?;
     let conversion = |expr| tree.conversion_of(tree.parenthesized(expr));
     let untyped = conversion(address).filter(|it| tree.type_of(it) == TypeId::UNSAFE_POINTER)?;
     let read = tree.parent_expr(tree.parenthesized(conversion(untyped)?))?;
@@ -18,7 +18,8 @@ pub(super) fn read_of<'p>(planner: &Planner, tree: &Tree<'p>, mention: &Expr) ->
     let is_read = matches!(read.kind, ExprKind::Star(_))
         && tree.assignment_to(whole).is_none()
         && tree.address_of(whole).is_none();
-    (is_read && width(tree.type_of(mention))? == width(tree.type_of(read))?).then_some(read)
+    let is_cast = is_read && width(tree.type_of(mention))? == width(tree.type_of(read))?;
+    (is_cast && planner.has_at(Rule::BitCasts, address.span)).then_some(read)
 }
 
 /// The size of a predeclared number that has the same size on every target.

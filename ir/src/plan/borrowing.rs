@@ -49,7 +49,10 @@ impl<'p> Planner<'p> {
 
     /// The same for a pointer parameter.
     pub fn takes_ref(&self, func: FuncId, index: usize) -> bool {
-        self.is_ref_param(func, index) || self.is_primary(Subject::Param(Param { func, index }))
+        let signature = self.program.signature(self.program.func_header(func).ty);
+        let is_pointer = signature.and_then(|it| self.program.pointee(*it.params.get(index)?)).is_some();
+        is_pointer
+            && (self.is_ref_param(func, index) || self.is_primary(Subject::Param(Param { func, index })))
     }
 
     /// Whether a method's primary returns its receiver as a `ref`, and its twin the box.
@@ -72,7 +75,7 @@ impl<'p> Planner<'p> {
         if !self.makes_primaries() {
             return Some(plain);
         }
-        self.primaries.solve(slot, |slot| {
+        self.primaries.solve(&self.rules, slot, |slot| {
             let plain = self.plain_reason(slot).expect("only a slot that takes a box is asked about");
             let Some(obstacles) = self.primary_obstacles(slot, plain) else { return Facts::Boxed(plain) };
             let links = obstacles.into_iter().map(|reason| Ok((reason.follows.ok_or(reason)?, reason)));
@@ -141,7 +144,7 @@ impl<'p> Planner<'p> {
     /// The flow of a receiver or parameter, unless it has no name or its pointer type has one.
     pub(super) fn uses_of(&self, slot: Subject) -> Option<&[Use]> {
         let unit = Unit::Func(func_of(slot));
-        let flows = self.unit(unit).flows.get_or_init(|| {
+        let flows = self.unit(unit).flows.get_or_init(self, || {
             let tree = &*self.tree(unit);
             let pointers = tree.variables.iter().filter(|var| tree.is_plain_pointer(var.ty));
             let slots = pointers.map(|var| (variable_topic(tree, var).subject, var));
@@ -205,7 +208,7 @@ impl<'p> Planner<'p> {
             let pin = uses.iter().find(|used| used.reason.cause == Cause::Pinned);
             pin.map_or_else(|| Facts::LeansOn(onward.collect()), |pin| Facts::Boxed(pin.reason))
         };
-        self.out_params.solve(param, facts).is_some()
+        self.out_params.solve(&self.rules, param, facts).is_some()
     }
 
     /// How code in package `from` can reach a receiver or parameter.
@@ -237,7 +240,7 @@ impl<'p> Planner<'p> {
             let no = Cause::Returned.at(self.program.func_decl(func).name.span);
             Facts::leaning_on(self.returned_methods(func), no)
         };
-        self.fluent.solve(func, facts).is_none()
+        self.fluent.solve(&self.rules, func, facts).is_none()
     }
 
     /// The `M` of each `return r.M()`, if every other return is `return r` and no frame sees the result.

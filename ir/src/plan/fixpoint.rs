@@ -11,6 +11,7 @@ use std::sync::RwLock;
 use hashbrown::HashMap;
 
 use super::Reason;
+use crate::rules::{Basis, Reader};
 
 /// What is known of one key without looking at others.
 pub(super) enum Facts<K> {
@@ -36,7 +37,7 @@ struct Boxed {
 }
 
 /// The verdicts found so far.
-pub(super) struct FixedPoint<K>(RwLock<HashMap<K, Option<Boxed>>>);
+pub(super) struct FixedPoint<K>(RwLock<HashMap<K, (Option<Boxed>, Basis)>>);
 
 impl<K> Default for FixedPoint<K> {
     fn default() -> Self {
@@ -54,28 +55,32 @@ struct Vertex<K> {
 
 impl<K: Copy + Eq + Hash> FixedPoint<K> {
     /// Why `key` is boxed, if it is.
-    pub fn solve(&self, key: K, facts: impl Fn(K) -> Facts<K>) -> Option<Reason> {
-        let verdict = self.known(key).unwrap_or_else(|| {
-            let mut graph = self.explore(key, facts);
+    pub fn solve(&self, rules: &Reader, key: K, facts: impl Fn(K) -> Facts<K>) -> Option<Reason> {
+        let verdict = self.known(rules, key).unwrap_or_else(|| {
+            let (mut graph, basis) = rules.track(|| self.explore(rules, key, facts));
             propagate(&mut graph);
-            let solved = graph.iter().map(|vertex| (vertex.key, vertex.verdict));
-            self.0.write().expect("no holder panics").extend(solved);
+            let mut known = self.0.write().expect("no holder panics");
+            for vertex in &graph {
+                known.entry(vertex.key).or_insert((vertex.verdict, basis));
+            }
             graph[0].verdict
         });
         verdict.map(|boxed| boxed.reason)
     }
 
-    fn known(&self, key: K) -> Option<Option<Boxed>> {
-        self.0.read().expect("no holder panics").get(&key).copied()
+    fn known(&self, rules: &Reader, key: K) -> Option<Option<Boxed>> {
+        let (verdict, basis) = self.0.read().expect("no holder panics").get(&key).copied()?;
+        rules.rely_on(basis);
+        Some(verdict)
     }
 
-    fn explore(&self, start: K, facts: impl Fn(K) -> Facts<K>) -> Vec<Vertex<K>> {
+    fn explore(&self, rules: &Reader, start: K, facts: impl Fn(K) -> Facts<K>) -> Vec<Vertex<K>> {
         let vertex = |key| Vertex { key, verdict: None, leans_on: Vec::new(), dependents: Vec::new() };
         let mut graph = vec![vertex(start)];
         let mut indices = HashMap::<K, usize>::from_iter([(start, 0)]);
         let mut next = 0;
         while let Some(key) = graph.get(next).map(|vertex| vertex.key) {
-            match self.known(key).ok_or_else(|| facts(key)) {
+            match self.known(rules, key).ok_or_else(|| facts(key)) {
                 Ok(verdict) => graph[next].verdict = verdict,
                 Err(Facts::Boxed(reason)) => graph[next].verdict = Some(Boxed { reason, distance: 0 }),
                 Err(Facts::LeansOn(edges)) => {

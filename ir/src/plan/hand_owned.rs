@@ -30,7 +30,7 @@ impl Planner<'_> {
             None => is_listed("func", declared.name.as_str()),
         };
         let is_overlap_test =
-            || self.rules.has(Rule::HandOverlaps) && is_listed("overlap", declared.name.as_str());
+            || is_listed("overlap", declared.name.as_str()) && self.rules.has(Rule::HandOverlaps);
         if is_listed("file", self.file_name(func)) {
             Ownership::HandOwnedFile
         } else if is_displaced() || is_overlap_test() || self.is_gate(func) || self.is_span_leaf(func) {
@@ -42,28 +42,27 @@ impl Planner<'_> {
 
     /// Whether `gate-fields` writes a method by hand.
     pub(super) fn is_gate(&self, func: FuncId) -> bool {
-        self.rules.has(Rule::GateFields) && self.is_listed_method("gate", func)
+        self.is_listed_method("gate", func) && self.rules.has(Rule::GateFields)
     }
 
     /// Whether a method that is written by hand has a `ref` form.
     pub(super) fn has_hand_written_primary(&self, func: FuncId) -> bool {
-        self.is_gate(func) || self.rules.has(Rule::BindPublished) && self.is_listed_method("primary", func)
+        self.is_gate(func) || self.is_listed_method("primary", func) && self.rules.has(Rule::BindPublished)
     }
 
     /// Whether `pack-overloads` writes a function by hand.
     pub(super) fn is_span_leaf(&self, func: FuncId) -> bool {
         let declared = self.program.func(func);
-        self.rules.has(Rule::PackOverloads)
-            && self.is_listed("span", declared.package, declared.name.as_str())
+        self.is_listed("span", declared.package, declared.name.as_str())
+            && self.rules.has(Rule::PackOverloads)
     }
 
     /// Whether `leaf-params` gives a function `ref` parameters.
     pub(super) fn is_storage_leaf(&self, func: FuncId) -> bool {
         let declared = self.program.func(func);
-
-        self.has_in(Rule::LeafParams, func)
-            && self.program.func_decl(func).body.is_none()
+        self.program.func_decl(func).body.is_none()
             && self.is_listed("leaves", declared.package, self.file_name(func))
+            && self.has_in(Rule::LeafParams, func)
     }
 
     fn file_name(&self, func: FuncId) -> &str {

@@ -68,13 +68,17 @@ impl<'p> Planner<'p> {
     }
 
     fn is_pre_boxed(&self, package: PackageId, literal: &'p str) -> bool {
-        let answers = &self.package(package).pre_boxed;
-        let known = answers.read().expect("no holder panics").get(literal).copied();
-        known.unwrap_or_else(|| {
+        let memo = self
+            .package(package)
+            .pre_boxed
+            .lock()
+            .expect("no holder panics")
+            .entry(literal)
+            .or_default()
+            .clone();
+        *memo.get_or_init(self, || {
             let only_any = |in_tests| self.is_only_used_as_any(package, literal, in_tests);
-            let answer = only_any(false).or_else(|| only_any(true)) == Some(true);
-            answers.write().expect("no holder panics").insert(literal, answer);
-            answer
+            only_any(false).or_else(|| only_any(true)) == Some(true)
         })
     }
 

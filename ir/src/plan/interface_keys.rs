@@ -4,6 +4,12 @@ use zhbox_frontend::{PackageId, Program};
 
 /// A miss costs no accuracy that a doubt does not own up to.
 pub fn has_interface_keys(program: &Program) -> bool {
+    #[derive(Clone)]
+    struct Answer(bool);
+    program.analysis(|program| Answer(search(program))).0
+}
+
+fn search(program: &Program) -> bool {
     let own = program.packages().iter().filter(|&&package| !program.package(package).is_std);
     own.copied().any(|package| {
         let mut texts = program.package_files(package).iter().map(|&file| &*program.file(file).text);

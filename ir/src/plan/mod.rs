@@ -22,7 +22,6 @@ mod escapes;
 mod explain;
 mod fixpoint;
 mod flow;
-mod forest;
 mod forms;
 mod globals;
 mod hand_owned;
@@ -33,6 +32,7 @@ mod inline_arrays;
 mod inlining;
 mod interface_keys;
 mod late_packages;
+mod memo;
 mod overrides;
 mod package;
 mod packs;
@@ -43,6 +43,7 @@ mod ref_params;
 mod reversion;
 mod scopes;
 mod stack;
+mod store;
 mod string_twins;
 mod summary;
 mod texts;
@@ -51,26 +52,27 @@ mod typing;
 mod verdict;
 mod views;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub use census::{Census, LocalOrigin, LocalRow, ParamRow, ReceiverRow};
 pub use contract::Record;
 pub use escapes::Escapes;
 pub use explain::{Step, Topic};
-pub use forest::Forest;
 pub use holders::Holders;
 pub use interface_keys::has_interface_keys;
 pub use late_packages::{late_packages, used_in_block, used_in_expr};
+pub use memo::Memo;
 pub use reason::{Cause, Reason, Subject};
 pub use stack::{
     AppendBuffer, Appends, Compiler, Fate, Remarks, SMALL_BUFFER, Shape, Slots, StackCensus, StackSite, Twin,
 };
 pub use verdict::*;
-use zhbox_frontend::{FileId, FuncId, ObjectId, PackageId, Program};
+use zhbox_frontend::{FileId, FuncId, ObjectId, Program};
 
 use self::fixpoint::FixedPoint;
-use self::package::{PackagePlan, UnitPlan};
+use self::package::UnitPlan;
 use self::ref_params::Reach;
+use self::store::Store;
 use self::summary::Summary;
 use crate::rules::{Members, Reader, RuleSet};
 
@@ -79,9 +81,8 @@ pub struct Planner<'p> {
     program: &'p Program,
     rules: Reader,
     goos: String,
-    forest: Option<Forest<'p>>,
     compiler: Option<Arc<dyn Compiler>>,
-    packages: Vec<OnceLock<PackagePlan<'p>>>,
+    store: Arc<Store<'p>>,
     /// By [`Reach`].
     params: [FixedPoint<Param>; 2],
     receivers: FixedPoint<FuncId>,
@@ -96,14 +97,16 @@ pub struct Planner<'p> {
 impl<'p> Planner<'p> {
     /// A planner for a program that was loaded for linux.
     pub fn new(program: &'p Program, rules: &RuleSet) -> Self {
-        let count = program.packages().iter().map(|package| package.index() + 1).max().unwrap_or(0);
+        Planner::with_store(program, rules, Store::new(program, false))
+    }
+
+    fn with_store(program: &'p Program, rules: &RuleSet, store: Arc<Store<'p>>) -> Self {
         Planner {
             program,
             rules: Reader::new(rules.clone()),
             goos: "linux".into(),
-            forest: None,
             compiler: None,
-            packages: (0..count).map(|_| OnceLock::new()).collect(),
+            store,
             params: Default::default(),
             receivers: FixedPoint::default(),
             primaries: FixedPoint::default(),
@@ -155,7 +158,7 @@ impl<'p> Planner<'p> {
 
     /// The verdicts on a function or initialiser, and on the literals inside it.
     pub fn body(&self, unit: Unit) -> &BodyPlan {
-        self.unit(unit).body.get_or_init(|| Box::new(body::plan(self, unit)))
+        self.unit(unit).body.get_or_init(self, || body::plan(self, unit))
     }
 
     /// Why something is boxed or copied, if it is.
@@ -169,10 +172,6 @@ impl<'p> Planner<'p> {
             Subject::Address(span) => self.address_at(span).map(|address| address.reason),
             Subject::Param(_) | Subject::Receiver(_) => self.slot_reason(subject),
         }
-    }
-
-    fn package(&self, package: PackageId) -> &PackagePlan<'p> {
-        self.packages[package.index()].get_or_init(|| PackagePlan::new(self.program, package))
     }
 
     fn unit(&self, unit: Unit) -> &UnitPlan {

@@ -4,7 +4,7 @@
 //! from the text, so that bodies which cannot matter are never parsed.
 
 use std::hash::BuildHasher;
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 use smallvec::SmallVec;
@@ -15,7 +15,7 @@ use super::addresses::Address;
 use super::flow::Use;
 use super::stack::{FramePlan, Remarks};
 use super::summary::Summary;
-use super::{BodyPlan, Subject, Unit};
+use super::{BodyPlan, Memo, Subject, Unit};
 
 pub(super) struct PackagePlan<'p> {
     program: &'p Program,
@@ -25,7 +25,7 @@ pub(super) struct PackagePlan<'p> {
     /// The functions of test files that their initialisers can reach.
     pub reached_by_test_initializers: OnceLock<HashSet<FuncId>>,
     /// For the literals asked about so far, whether their static fields are boxed as `any`.
-    pub pre_boxed: RwLock<HashMap<&'p str, bool>>,
+    pub pre_boxed: Mutex<HashMap<&'p str, Arc<Memo<bool>>>>,
     /// What Go's compiler says of its code, and of its tests.
     pub remarks: [OnceLock<Option<Arc<Remarks>>>; 2],
 }
@@ -46,12 +46,12 @@ pub(super) struct UnitPlan {
     pub unit: Unit,
     span: Span,
     pub summary: SharedSummary,
-    pub body: OnceLock<Box<BodyPlan>>,
-    pub defers_in_frame: OnceLock<HashSet<NodeId>>,
-    pub addresses: OnceLock<Vec<Address>>,
+    pub body: Memo<BodyPlan>,
+    pub defers_in_frame: Memo<HashSet<NodeId>>,
+    pub addresses: Memo<Vec<Address>>,
     pub frame: FramePlan,
     /// The uses of the receiver and of each parameter that is a pointer.
-    pub flows: OnceLock<HashMap<Subject, Vec<Use>>>,
+    pub flows: Memo<HashMap<Subject, Vec<Use>>>,
 }
 
 impl Unit {
@@ -84,18 +84,18 @@ impl<'p> PackagePlan<'p> {
             unit: *unit,
             span: *span,
             summary: summary.clone(),
-            body: OnceLock::new(),
-            defers_in_frame: OnceLock::new(),
-            addresses: OnceLock::new(),
+            body: Memo::default(),
+            defers_in_frame: Memo::default(),
+            addresses: Memo::default(),
             frame: FramePlan::default(),
-            flows: OnceLock::new(),
+            flows: Memo::default(),
         };
         PackagePlan {
             program,
             units: units.iter().map(plan).collect(),
             outline,
             reached_by_test_initializers: OnceLock::new(),
-            pre_boxed: RwLock::default(),
+            pre_boxed: Mutex::default(),
             remarks: Default::default(),
         }
     }

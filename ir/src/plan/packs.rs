@@ -142,7 +142,7 @@ impl Planner<'_> {
                 if self.is_span_leaf(param.func) { Some(Vec::new()) } else { self.onward_params(param) };
             Facts::leaning_on(onward, no)
         };
-        self.span_params.solve(param, facts).is_none()
+        self.span_params.solve(&self.rules, param, facts).is_none()
     }
 
     /// The parameters that a slice parameter is passed on to, if it is otherwise only read or narrowed.

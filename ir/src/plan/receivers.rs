@@ -27,7 +27,7 @@ pub(super) struct ReceiverUses {
 impl Planner<'_> {
     /// Why a pointer method needs its receiver's box, if it does.
     pub(super) fn receiver_reason(&self, func: FuncId) -> Option<Reason> {
-        self.receivers.solve(func, |func| {
+        self.receivers.solve(&self.rules, func, |func| {
             if let Some(facts) = self.forced_pointer(func, None) {
                 return facts;
             }

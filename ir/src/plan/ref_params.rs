@@ -40,7 +40,7 @@ pub(super) struct CallerVeto {
 impl Planner<'_> {
     /// Why a pointer parameter takes a box, if it does.
     pub(super) fn param_reason(&self, param: Param, reach: Reach) -> Option<Reason> {
-        self.params[reach as usize].solve(param, |param| self.param_facts(param, reach))
+        self.params[reach as usize].solve(&self.rules, param, |param| self.param_facts(param, reach))
     }
 
     /// The tests are in order of cost: the last reads the bodies of the callers.

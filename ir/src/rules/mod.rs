@@ -19,7 +19,7 @@ pub(crate) use declaration::Grant;
 pub use declaration::{Declaration, Family, Outlook};
 pub use members::Members;
 pub use preset::Preset;
-pub(crate) use reader::Reader;
+pub(crate) use reader::{Basis, Reader};
 pub use refinement::{ClassEdit, Forced, ForcedVerdict, FuncName, Limit, Refinement, covers};
 
 /// The rules in force.
@@ -106,6 +106,11 @@ impl RuleSet {
         }
         self.refinements.push(refinement);
         Ok(())
+    }
+
+    /// Whether two sets differ only in which rules are on.
+    pub fn has_terms_of(&self, other: &RuleSet) -> bool {
+        self.preset == other.preset && self.refinements == other.refinements
     }
 
     /// The refinements, in the order in which they were added.

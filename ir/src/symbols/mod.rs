@@ -36,7 +36,7 @@ pub struct Symbols<'p> {
     sites: PrimaryMap<Site, SiteData>,
     selectors: PrimaryMap<Selector, (Symbol, Option<PackageId>)>,
     by_name: HashMap<(Symbol, Option<PackageId>), Selector>,
-    links: link::Links,
+    links: Arc<link::Links>,
 }
 
 /// What a function is lowered from, when that is put off until it is needed.
@@ -106,7 +106,7 @@ impl<'p> Symbols<'p> {
             sites: PrimaryMap::new(),
             selectors: PrimaryMap::new(),
             by_name: HashMap::new(),
-            links: link::Links::new(program),
+            links: program.analysis(|program| Arc::new(link::Links::new(program))),
         }
     }
 

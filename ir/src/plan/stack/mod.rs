@@ -8,7 +8,7 @@ mod sharing;
 mod sites;
 mod twins;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 use zhbox_frontend::ast::visit::Node;
@@ -25,15 +25,15 @@ pub use self::sites::{Fate, SMALL_BUFFER, Shape, StackSite};
 use self::twins::Call;
 pub use self::twins::Twin;
 use super::tree::id_of;
-use super::{Planner, Unit};
+use super::{Memo, Planner, Unit};
 use crate::Rule;
 
 /// What the planner keeps of a unit's frame.
 #[derive(Default)]
 pub(super) struct FramePlan {
-    survey: OnceLock<Box<Survey>>,
-    slots: OnceLock<Box<Slots>>,
-    appends: OnceLock<Box<Appends>>,
+    survey: Memo<Survey>,
+    slots: Memo<Slots>,
+    appends: Memo<Appends>,
 }
 
 /// What Go says of a unit, whatever the rules make of that.
@@ -99,10 +99,10 @@ impl<'p> Planner<'p> {
     pub fn slots(&self, unit: Unit) -> Option<&Slots> {
         let span = unit.span(self.program);
         let package = self.program.package(unit.package(self.program));
-        let is_reckless = (package.is_root || !package.is_std) && self.has_at(Rule::SlotsEverywhere, span);
-        let plan = || Box::new(if is_reckless { self.reckless_slots(unit) } else { self.sound_slots(unit) });
-        (is_reckless || self.has_at(Rule::StackSlots, span))
-            .then(|| &**self.unit(unit).frame.slots.get_or_init(plan))
+        let is_reckless = || (package.is_root || !package.is_std) && self.has_at(Rule::SlotsEverywhere, span);
+        let plan = || if is_reckless() { self.reckless_slots(unit) } else { self.sound_slots(unit) };
+        (is_reckless() || self.has_at(Rule::StackSlots, span))
+            .then(|| self.unit(unit).frame.slots.get_or_init(self, plan))
     }
 
     fn sound_slots(&self, unit: Unit) -> Slots {
@@ -148,12 +148,12 @@ impl<'p> Planner<'p> {
             let remarks = all.as_ref().and_then(|all| self.on_unit(all, unit));
             let buffers = candidates.iter().filter_map(|it| appends::buffer(tree, remarks?, it)).collect();
             let calls = candidates.iter().filter(|_| all.is_none()).flat_map(|(_, _, calls)| calls);
-            Box::new(Appends { buffers, unanswered: calls.map(|call| call.span).collect() })
+            Appends { buffers, unanswered: calls.map(|call| call.span).collect() }
         };
         let has_buffers = self.compiler.as_ref().is_none_or(|compiler| compiler.buffers_appends())
             && self.has_at(Rule::StackAppend, span)
             && self.program.text(span).contains("append");
-        has_buffers.then(|| &**self.unit(unit).frame.appends.get_or_init(plan))
+        has_buffers.then(|| self.unit(unit).frame.appends.get_or_init(self, plan))
     }
 
     fn remarks(&self, file: FileId) -> Option<Arc<Remarks>> {
@@ -177,7 +177,7 @@ impl<'p> Planner<'p> {
     }
 
     fn survey(&self, unit: Unit) -> &Survey {
-        self.unit(unit).frame.survey.get_or_init(|| {
+        self.unit(unit).frame.survey.get_or_init(self, || {
             let (tree, plan) = (&self.tree(unit), self.body(unit));
             let all = self.remarks(unit.span(self.program).file);
             let finder = Finder {
@@ -210,14 +210,14 @@ impl<'p> Planner<'p> {
             };
             let calls = tree.exprs().filter(is_framed).filter_map(|call| Call::of(tree, call)).collect();
             let (sites, is_compiled) = (finder.sites(), finder.remarks.is_some());
-            Box::new(Survey {
+            Survey {
                 is_unanswered: all.is_none(),
                 remarks: all.filter(|_| is_compiled),
                 sites,
                 calls,
                 classes,
                 unbound,
-            })
+            }
         })
     }
 }
