@@ -49,10 +49,10 @@ pub trait Cpu: Alu + Sized {
     /// Exits unless a test holds. Native code has the interpreter run the instruction again, and do that.
     fn require(&mut self, holds: Self::Word, exit: impl FnOnce(Known<Self>) -> Exit) -> Flow;
 
-    /// What `check` makes of a guest's address. An earlier answer for that address may serve.
+    /// What `check` makes of some words, such as a guest's address. An earlier answer for the same words may serve.
     fn checked(
         &mut self,
-        address: Self::Word,
+        words: &[Self::Word],
         check: impl FnOnce(&mut Self) -> Flow<Self::Pointer>,
     ) -> Flow<Self::Pointer>;
 

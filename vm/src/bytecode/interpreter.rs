@@ -227,7 +227,7 @@ impl Cpu for Interpreter {
     }
 
     #[inline(always)]
-    fn checked(&mut self, _: u64, check: impl FnOnce(&mut Self) -> Flow<*mut u8>) -> Flow<*mut u8> {
+    fn checked(&mut self, _: &[u64], check: impl FnOnce(&mut Self) -> Flow<*mut u8>) -> Flow<*mut u8> {
         check(self)
     }
 

@@ -147,7 +147,7 @@ fn words(size: u32) -> std::ops::Range<usize> {
 #[inline(always)]
 pub(super) unsafe fn contain<C: Cpu>(cpu: &mut C, address: C::Word, past: u32) -> Flow<C::Pointer> {
     let host = cpu.checked(
-        address,
+        &[address],
         #[inline(always)]
         |cpu| {
             let machine = cpu.machine();
@@ -223,27 +223,44 @@ impl Place for Field {
 }
 
 impl<Of: Sequence, S: Spacing, I: Operand> Element<Of, S, I> {
+    /// The address and the length of the sequence, and the index.
     #[inline(always)]
-    unsafe fn resolve<C: Cpu>(&self, cpu: &mut C, size: u32) -> Flow<C::Word> {
-        let ([base, len], index) = (self.of.extent(cpu), self.index.get(cpu, 8));
-        let Strided { stride, offset } = self.spacing.of(size);
+    unsafe fn operands<C: Cpu>(&self, cpu: &mut C) -> [C::Word; 3] {
+        let [base, len] = self.of.extent(cpu);
+        [base, len, self.index.get(cpu, 8)]
+    }
+}
+
+impl Strided {
+    /// The guest's address of the bytes, after the check of the index.
+    #[inline(always)]
+    fn resolve<C: Cpu>(self, cpu: &mut C, [base, len, index]: [C::Word; 3]) -> Flow<C::Word> {
         check_index(cpu, index, len)?;
-        let skipped = cpu.times(index, stride.0);
+        let skipped = cpu.times(index, self.stride.0);
         let element = cpu.arith(Arith::Add, Num::U64, base, skipped);
-        Ok(cpu.plus(element, offset.0))
+        Ok(cpu.plus(element, self.offset.0))
     }
 }
 
 impl<Of: Sequence, S: Spacing, I: Operand> Place for Element<Of, S, I> {
     #[inline(always)]
     unsafe fn locate<C: Cpu>(&self, cpu: &mut C, size: u32) -> Flow<C::Pointer> {
-        let address = self.resolve(cpu, size)?;
-        contain(cpu, address, 0)
+        let (operands @ [base, len, index], spacing) = (self.operands(cpu), self.spacing.of(size));
+        let words = [base, len, index, cpu.constant(spacing.stride.0), cpu.constant(spacing.offset.0)];
+        cpu.checked(
+            &words,
+            #[inline(always)]
+            |cpu| {
+                let address = spacing.resolve(cpu, operands)?;
+                contain(cpu, address, 0)
+            },
+        )
     }
 
     #[inline(always)]
     unsafe fn address<C: Cpu>(&self, cpu: &mut C) -> Flow<C::Word> {
-        self.resolve(cpu, 0)
+        let operands = self.operands(cpu);
+        self.spacing.of(0).resolve(cpu, operands)
     }
 }
 

@@ -388,11 +388,11 @@ impl Cpu for Emitter<'_> {
         self.guard(holds)
     }
 
-    fn checked(&mut self, address: Word, check: impl FnOnce(&mut Self) -> Flow<Pointer>) -> Flow<Pointer> {
-        if let Some(host) = self.slots.checked(address) {
+    fn checked(&mut self, words: &[Word], check: impl FnOnce(&mut Self) -> Flow<Pointer>) -> Flow<Pointer> {
+        if let Some(host) = self.slots.checked(words) {
             return Ok(host);
         }
-        check(self).inspect(|&host| self.slots.check(address, host))
+        check(self).inspect(|&host| self.slots.check(words, host))
     }
 
     fn jump(&mut self, to: Label) -> Flow {

@@ -3,19 +3,20 @@
 //! Every write also goes to the frame, so any of this may be forgotten at any time.
 
 use cranelift_codegen::ir::Inst;
+use smallvec::SmallVec;
 
 use super::alu::Word;
 use super::emit::Pointer;
 
 /// More would only be spilled.
 const MAX_SLOTS: usize = 24;
-const MAX_CHECKED: usize = 6;
+const MAX_CHECKED: usize = 8;
 
 #[derive(Clone, Default)]
 pub struct Slots {
     held: Vec<Held>,
-    /// Addresses of the guest's that have passed their check, each with the host's.
-    checked: Vec<(Word, Pointer)>,
+    /// Words that have passed their check, with the host's address that they lead to.
+    checked: Vec<(SmallVec<[Word; 5]>, Pointer)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,12 +68,12 @@ impl Slots {
         self.held.iter_mut().for_each(|held| held.unseen = None);
     }
 
-    pub fn checked(&self, address: Word) -> Option<Pointer> {
-        self.checked.iter().find(|checked| checked.0 == address).map(|checked| checked.1)
+    pub fn checked(&self, words: &[Word]) -> Option<Pointer> {
+        self.checked.iter().find(|checked| checked.0[..] == *words).map(|checked| checked.1)
     }
 
-    pub fn check(&mut self, address: Word, host: Pointer) {
-        push_recent(&mut self.checked, MAX_CHECKED, (address, host));
+    pub fn check(&mut self, words: &[Word], host: Pointer) {
+        push_recent(&mut self.checked, MAX_CHECKED, (words.into(), host));
     }
 
     /// What holds where some ways meet, if they are all the ways there are unless it `is_open`. `join` stands

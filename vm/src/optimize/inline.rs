@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, EntitySet};
+use hashbrown::HashSet;
 use zhbox_ir::mir::Func;
 
 use super::Calls;
@@ -51,8 +52,8 @@ pub fn inline_calls(machine: &mut Machine, body: &mut Body, calls: Calls) {
         }
         body.blocks[current].end = end;
     }
-    body.needs.sort_unstable();
-    body.needs.dedup();
+    let mut needed = HashSet::new();
+    body.needs.retain(|&need| needed.insert(need));
     body.sort_blocks();
 }
 

@@ -97,8 +97,14 @@ pub fn translate(machine: &mut Machine, mut body: Body, routine: u64, is_final: 
         profile.describe(&words, listing, frame.bytes_of(&body, body.addressed().iter()));
     }
     let (params_size, Body { results_size, traits, needs, scopes, blocks, .. }) = (body.params_size(), body);
-    let paths = Paths::new(blocks, frame.block_ends, recover_block);
-    let liveness = Liveness { tenancies: frame.tenancies, paths, calls, window: frame.window };
+    // Only a frame that waits for a call is asked what it still needs.
+    let liveness = match calls.is_empty() {
+        true => Liveness::default(),
+        false => {
+            let paths = Paths::new(blocks, frame.block_ends, recover_block);
+            Liveness { tenancies: frame.tenancies, paths, calls, window: frame.window }
+        }
+    };
     Ok(Code {
         words,
         frame: size,

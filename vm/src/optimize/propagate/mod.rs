@@ -142,6 +142,9 @@ impl Propagation<'_> {
         if let Some(copy) = self.reuse(&op) {
             return self.inst(copy, origin);
         }
+        if let Some(copies) = self.reuse_product(&op) {
+            return copies.into_iter().for_each(|copy| self.inst(copy, origin));
+        }
         self.remembering(&mut op, Self::learn);
         self.out.push(Inst { op, origin });
     }

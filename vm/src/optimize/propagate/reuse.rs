@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Propagation;
-use crate::lir::{Access, Address, Arith, Loc, Num, Op, Unary, Value};
+use crate::lir::{Access, Address, Arith, Loc, Num, Op, Unary, Value, Wide};
 
 /// How many results are remembered. More would seldom be used, and would keep more variables alive.
 const REMEMBERED: usize = 12;
@@ -13,6 +13,8 @@ const REMEMBERED: usize = 12;
 enum Expression {
     Unary(Unary, Value),
     Binary(Arith, Num, Value, Value),
+    /// One of the two words of a full product.
+    Product(Value, Value, usize),
     Lea(Address),
     Load(Address, u32),
 }
@@ -42,6 +44,12 @@ impl Expression {
         })
     }
 
+    /// Both words of a full product, each with its place.
+    fn halves(op: &Op) -> Option<[(Expression, Loc); 2]> {
+        let Op::Wide { op: Wide::Mul, dsts, ref args } = *op else { return None };
+        Some([0, 1].map(|half| (Expression::Product(args[0], args[1], half), dsts[half])))
+    }
+
     /// An access that has succeeded once needs no index to blame.
     fn loading(address: &Address, size: u32) -> Expression {
         Expression::Load(Address { backed: None, ..*address }, size)
@@ -52,14 +60,31 @@ impl Propagation<'_> {
     /// A copy that does the work of an instruction, if its result is still at hand.
     pub(super) fn reuse(&self, op: &Op) -> Option<Op> {
         let (expression, dst, size) = Expression::of(op)?;
+        Some(Op::Move { dst, src: self.held(expression, size)?, size })
+    }
+
+    /// The same for an instruction with two results.
+    pub(super) fn reuse_product(&self, op: &Op) -> Option<[Op; 2]> {
+        let [(high, high_dst), (low, low_dst)] = Expression::halves(op)?;
+        let (high, low) = (self.held(high, 8)?, self.held(low, 8)?);
+        let moves = [(high_dst, high), (low_dst, low)].map(|(dst, src)| Op::Move { dst, src, size: 8 });
+        (low.var() != Some(high_dst.var)).then_some(moves)
+    }
+
+    fn held(&self, expression: Expression, size: u32) -> Option<Value> {
         let inputs = self.inputs(&expression);
         let (.., holder) = self.recent.0.iter().find(|each| each.0 == inputs && each.1 == expression)?;
         let is_held = self.writes_to(holder.value, size) == holder.version && self.reaches(holder.block);
-        is_held.then_some(Op::Move { dst, src: holder.value, size })
+        is_held.then_some(holder.value)
     }
 
     /// Lets `learn` note an instruction's writes, and remembers what it computes or stores.
     pub(super) fn remembering(&mut self, op: &mut Op, learn: impl FnOnce(&mut Self, &mut Op)) {
+        if let Some(halves) = Expression::halves(op) {
+            let inputs = self.inputs(&halves[0].0);
+            learn(self, op);
+            return halves.into_iter().for_each(|(half, dst)| self.remember(inputs, half, dst.into(), 8));
+        }
         let computed = Expression::of(op)
             .map(|(expression, dst, size)| (self.inputs(&expression), expression, dst, size));
         learn(self, op);
@@ -74,6 +99,10 @@ impl Propagation<'_> {
         } else {
             return;
         };
+        self.remember(inputs, expression, value, size);
+    }
+
+    fn remember(&mut self, inputs: u32, expression: Expression, value: Value, size: u32) {
         let holder = Holder { value, version: self.writes_to(value, size), block: self.block };
         self.recent.0.truncate(REMEMBERED - 1);
         self.recent.0.push_front((inputs, expression, holder));
@@ -94,7 +123,9 @@ impl Propagation<'_> {
     fn inputs(&self, expression: &Expression) -> u32 {
         let (mut address, mut total) = match *expression {
             Expression::Unary(_, a) => return self.writes_to(a, 8),
-            Expression::Binary(.., a, b) => return self.writes_to(a, 8).wrapping_add(self.writes_to(b, 8)),
+            Expression::Binary(.., a, b) | Expression::Product(a, b, _) => {
+                return self.writes_to(a, 8).wrapping_add(self.writes_to(b, 8));
+            }
             Expression::Lea(address) => (address, 0),
             Expression::Load(address, _) => (address, self.memory),
         };
