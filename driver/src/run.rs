@@ -171,7 +171,9 @@ pub(crate) fn execute_with(
     let limit = config.max_memory >> 20;
     planner.prepare();
     let mut module = zhbox_ir::Module::new(planner);
-    module.instrument(instruments);
+    if let Some(instruments) = instruments {
+        module.instrument(instruments);
+    }
     if config.count_operations {
         module.count_operations();
     }

@@ -110,6 +110,13 @@ pub(crate) enum Link {
 }
 
 impl Info {
+    /// Whether any expression is an `unsafe.Pointer`, or takes the address of a string's bytes.
+    pub fn has_unsafe_pointers(&self) -> bool {
+        self.nodes
+            .iter()
+            .any(|it| it.ty == TypeId::UNSAFE_POINTER || it.mode == Mode::Builtin(Builtin::StringData))
+    }
+
     #[inline]
     pub(crate) fn node(&self, id: NodeId) -> NodeInfo {
         self.nodes.get(id.index()).copied().unwrap_or_default()

@@ -28,17 +28,20 @@ impl<'p> Module<'p> {
         let library = Library::from(planner.rules());
         let layouts = Layouts::new(program, library.has_inline_arrays)
             .with_identities(emission.keeps_identities(program));
-        let symbols = Symbols::new(program, layouts, emission.hand_owned());
+        let mut symbols = Symbols::new(program, layouts, emission.hand_owned());
+        symbols.use_tables(planner.shared_by_modules());
         Module { semantics: emission.semantics(), library, symbols, emission }
     }
 
-    /// Has the code that is lowered from now on serve whoever looks for the cause of a divergence.
-    pub fn instrument(&mut self, instruments: Option<&'p dyn Instruments>) {
-        self.emission.instruments = instruments;
+    /// Has a new module's code serve whoever looks for the cause of a divergence. No other module shares that.
+    pub fn instrument(&mut self, instruments: &'p dyn Instruments) {
+        self.symbols.use_tables(Arc::default());
+        self.emission.instruments = Some(instruments);
     }
 
-    /// Has the code that is lowered from now on count how often each operation runs.
+    /// The same, for code that counts how often each operation runs.
     pub fn count_operations(&mut self) {
+        self.symbols.use_tables(Arc::default());
         self.emission.counts_operations = true;
     }
 

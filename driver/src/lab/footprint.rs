@@ -12,7 +12,8 @@ use zhbox_costmodel::{Price, Pricer};
 use zhbox_frontend::{FuncId, Program, Span};
 use zhbox_ir::Module;
 use zhbox_ir::mir::{Callee, Func, FuncKind, Function, Inst, Object, Op, Rvalue, Site};
-use zhbox_ir::plan::{Memo, Planner};
+use zhbox_ir::plan::Planner;
+use zhbox_ir::rules::Memo;
 
 use super::trial::Reading;
 
@@ -128,7 +129,7 @@ impl Footprint {
         let (mut sites, mut pricer) =
             (Sites::default(), Pricer::new(planner.program(), &planner.rules().into()));
         for (func, memo) in &self.funcs {
-            let Lowered { charged, dormant } = memo.get_or_init(planner, || self.lower(*func, planner));
+            let Lowered { charged, dormant } = planner.remember(memo, || self.lower(*func, planner));
             sites.dormant.extend(dormant);
             for Charged { span, object, converted } in charged {
                 let price = pricer.price(object, None).ok();

@@ -76,7 +76,7 @@ impl<T> Answer<T> {
 impl<'l> Runs<'l> {
     pub fn new(lab: &'l Lab<'l>, base: &RuleSet) -> Self {
         let programs = lab.programs.iter().map(|_| Mutex::default()).collect();
-        let planners = (0..lab.programs.len()).map(|it| lab.planner(it, base).keeping_trees()).collect();
+        let planners = (0..lab.programs.len()).map(|it| lab.planner(it, base).for_siblings()).collect();
         Runs { lab, programs, planners, surprises: Mutex::default() }
     }
 

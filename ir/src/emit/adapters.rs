@@ -26,16 +26,18 @@ pub(super) struct Pairs {
     found: HashMap<TypeId, HashSet<(PackageId, TypeId)>>,
     /// Where each package first converts anything to an interface.
     first: HashMap<(PackageId, TypeId), Span>,
+    /// Those of the function that is being lowered.
+    pub unrecorded: Vec<(Span, TypeId, TypeId)>,
 }
 
 impl Pairs {
-    pub fn record(&mut self, program: &Program, span: Span, ty: TypeId, interface: TypeId) {
-        if span == Span::NONE {
-            return;
+    /// Takes the places where a type is assigned to an interface.
+    pub fn record(&mut self, program: &Program, pairs: &[(Span, TypeId, TypeId)]) {
+        for &(span, ty, interface) in pairs.iter().filter(|pair| pair.0 != Span::NONE) {
+            let pair = (program.file_package(span.file), interface);
+            self.found.entry(ty).or_default().insert(pair);
+            self.meet(pair, span);
         }
-        let pair = (program.file_package(span.file), interface);
-        self.found.entry(ty).or_default().insert(pair);
-        self.meet(pair, span);
     }
 
     fn merge(&mut self, other: &Pairs) {

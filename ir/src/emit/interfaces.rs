@@ -24,8 +24,8 @@ declare! {
 /// Notes that the source assigns a `ty` to a `target`, since go2cs generates code for each such pair.
 pub fn record<'p>(cx: &mut impl Lowering<'p>, ty: TypeId, target: TypeId) {
     if !cx.is_go() && cx.has_methods(target) {
-        let (program, span) = (cx.program(), cx.code().span);
-        cx.emission_mut().pairs.record(program, span, ty, target);
+        let span = cx.code().span;
+        cx.emission_mut().pairs.unrecorded.push((span, ty, target));
     }
 }
 

@@ -51,16 +51,19 @@ pub(crate) mod unsafe_ops;
 mod verdicts;
 pub(crate) mod work;
 
-use zhbox_frontend::{PackageId, Program};
+use std::sync::Arc;
+
+use zhbox_frontend::Program;
 
 pub(crate) use self::context::{Frame, Lowering};
 pub use self::doubts::DISTRUST;
 pub use self::dynamic::usual_cases;
 pub use self::semantics::{Library, Semantics};
 use crate::instruments::Instruments;
-use crate::mir::{FuncInfo, Operation};
+use crate::mir::{FuncInfo, Function, Operation};
 use crate::plan::{Ownership, Planner, Unit, has_interface_keys};
-use crate::symbols::HandOwned;
+use crate::rules::Memo;
+use crate::symbols::{HandOwned, Lowered};
 
 /// Declares a family's operations, each as `CONSTANT "name": "Go" => "C#";`.
 macro_rules! declare {
@@ -112,24 +115,12 @@ pub(crate) struct Emission<'p> {
     /// Whether the rules are Go itself, which has no plan and no bill.
     is_go: bool,
     pairs: adapters::Pairs,
-    /// Found on first need.
-    late_packages: Option<Vec<PackageId>>,
-    /// How many sites have been given a slot, which numbers them.
-    slot_sites: u64,
 }
 
 impl<'p> Emission<'p> {
     pub fn new(planner: &'p Planner<'_>) -> Self {
         let (is_go, pairs) = (planner.rules().is_go(), adapters::Pairs::default());
-        Emission {
-            instruments: None,
-            counts_operations: false,
-            planner,
-            is_go,
-            pairs,
-            slot_sites: 0,
-            late_packages: None,
-        }
+        Emission { instruments: None, counts_operations: false, planner, is_go, pairs }
     }
 
     /// Whether a run must tell apart the objects that interfaces hold, as .NET does to find a key.
@@ -145,6 +136,22 @@ impl<'p> Emission<'p> {
     /// Whether a function follows go2cs's emission, as opposed to Go itself or hand-written C#.
     pub fn converts(&self, func: &FuncInfo) -> bool {
         !self.is_go && !func.hand_owned
+    }
+
+    /// What `lower` makes, unless one of its `versions` is what these rules would come to.
+    pub fn lower_once(
+        &mut self,
+        versions: &Memo<Lowered>,
+        lower: impl FnOnce(&mut Self) -> Function,
+    ) -> Arc<Function> {
+        let planner = self.planner;
+        let lowered = versions.get_or_init(planner.reader(), || {
+            self.consult_layouts();
+            let function = Arc::new(lower(self));
+            Lowered { function, pairs: std::mem::take(&mut self.pairs.unrecorded) }
+        });
+        self.pairs.record(planner.program(), &lowered.pairs);
+        lowered.function.clone()
     }
 
     /// The state in which to emit a function, from the source of `unit` if it has any.

@@ -25,10 +25,14 @@ pub struct Library {
 }
 
 impl Emission<'_> {
+    /// Notes the rule that every layout depends on, since layouts cannot ask for themselves.
+    pub(super) fn consult_layouts(&self) {
+        self.planner.has_at(Rule::InlineArrays, Span::NONE);
+    }
+
     pub fn semantics(&self) -> Semantics {
         let has = |rule| self.planner.has_at(rule, Span::NONE);
-        // Every layout depends on it.
-        has(Rule::InlineArrays);
+        self.consult_layouts();
         Semantics {
             is_converted: !self.is_go,
             refuses_uncomparable: has(Rule::FixUncomparable),

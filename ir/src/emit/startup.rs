@@ -36,16 +36,13 @@ pub fn initializers<'p>(cx: &mut impl Lowering<'p>, package: PackageId) -> Vec<I
 
 /// The packages that start only when they are used. A blank import is a use by the importer's own start.
 fn late_packages<'p>(cx: &mut impl Lowering<'p>) -> Vec<PackageId> {
-    if cx.emission().late_packages.is_none() {
-        let program = cx.program();
-        let mut late = if cx.is_go() { Vec::new() } else { plan::late_packages(program) };
-        late.retain(|&package| {
-            let first = program.func_decl(program.init_funcs(package)[0]).name.span;
-            cx.at(first, |cx| !cx.has(Rule::FixLazyInit))
-        });
-        cx.emission_mut().late_packages = Some(late);
-    }
-    cx.emission().late_packages.clone().unwrap_or_default()
+    let program = cx.program();
+    let mut late = if cx.is_go() { Vec::new() } else { plan::late_packages(program) };
+    late.retain(|&package| {
+        let first = program.func_decl(program.init_funcs(package)[0]).name.span;
+        cx.at(first, |cx| !cx.has(Rule::FixLazyInit))
+    });
+    late
 }
 
 /// Whether a package is left out of the program's start.

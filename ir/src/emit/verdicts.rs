@@ -1,11 +1,13 @@
 //! All that emission asks of the plan. As a trait object it also hides the planner's own lifetime.
 
-use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Span};
+use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Span};
 
 use crate::plan::{Appends, BodyPlan, Ownership, Planner, Receiver, Slots, Unit};
-use crate::rules::{Assumption, Rule};
+use crate::rules::{Assumption, Reader, Rule};
 
 pub(super) trait Verdicts {
+    fn program(&self) -> &Program;
+    fn reader(&self) -> &Reader;
     fn has_at(&self, rule: Rule, span: Span) -> bool;
     fn assumptions_at(&self, span: Span) -> Vec<&Assumption>;
     fn takes_ref(&self, func: FuncId, index: usize) -> bool;
@@ -24,6 +26,14 @@ pub(super) trait Verdicts {
 }
 
 impl Verdicts for Planner<'_> {
+    fn program(&self) -> &Program {
+        Planner::program(self)
+    }
+
+    fn reader(&self) -> &Reader {
+        Planner::reader(self)
+    }
+
     fn has_at(&self, rule: Rule, span: Span) -> bool {
         Planner::has_at(self, rule, span)
     }

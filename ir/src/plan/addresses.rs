@@ -36,7 +36,7 @@ impl Planner<'_> {
 
     /// In source order, each before those inside it.
     pub(super) fn addresses<'a>(&self, unit: &'a UnitPlan) -> &'a [Address] {
-        unit.addresses.get_or_init(self, || {
+        unit.addresses.get_or_init(&self.rules, || {
             let (tree, plan) = (&*self.tree(unit.unit), self.body(unit.unit));
             let mut reach = 0;
             let address = |expr| {

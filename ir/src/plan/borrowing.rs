@@ -144,7 +144,7 @@ impl<'p> Planner<'p> {
     /// The flow of a receiver or parameter, unless it has no name or its pointer type has one.
     pub(super) fn uses_of(&self, slot: Subject) -> Option<&[Use]> {
         let unit = Unit::Func(func_of(slot));
-        let flows = self.unit(unit).flows.get_or_init(self, || {
+        let flows = self.unit(unit).flows.get_or_init(&self.rules, || {
             let tree = &*self.tree(unit);
             let pointers = tree.variables.iter().filter(|var| tree.is_plain_pointer(var.ty));
             let slots = pointers.map(|var| (variable_topic(tree, var).subject, var));

@@ -17,7 +17,8 @@ const EXITS: [(&str, &str); 2] = [("runtime", "Goexit"), ("os", "Exit")];
 impl Planner<'_> {
     /// The unit's `defer` statements that are in the frame.
     pub(super) fn defers_in_frame(&self, tree: &Tree) -> &HashSet<NodeId> {
-        self.unit(tree.unit).defers_in_frame.get_or_init(self, || match tree.unit.span(self.program) {
+        self.unit(tree.unit).defers_in_frame.get_or_init(&self.rules, || match tree.unit.span(self.program) {
+            _ if defers(tree).next().is_none() => HashSet::new(),
             span if self.has_at(Rule::DeferFrame, span) => outside_loops(tree),
             span if self.has_at(Rule::DeferFinally, span) => in_finally(tree).unwrap_or_default(),
             _ => HashSet::new(),

@@ -47,10 +47,11 @@ struct Sites<'a, 'p> {
 
 pub(super) fn plan<'p>(planner: &Planner<'p>, tree: &Tree<'p>) -> Forms {
     let mut sites = Sites { planner, tree, forms: Forms::default(), variables: HashMap::new() };
-    if sites.has(Rule::BoxlessPins) {
+    let is_unsafe = tree.info.has_unsafe_pointers();
+    if is_unsafe && sites.has(Rule::BoxlessPins) {
         sites.forms.by_node.extend(pins::boxless(planner, tree).into_iter().map(|node| (node, Form::Fixed)));
     }
-    if sites.has(Rule::BitCasts) {
+    if is_unsafe && sites.has(Rule::BitCasts) {
         let names = tree.exprs().filter(|expr| expr.as_ident().is_some());
         let reads = names.filter_map(|name| bit_casts::read_of(planner, tree, name));
         sites.forms.by_node.extend(reads.map(|read| (read.id, Form::BitCast)));

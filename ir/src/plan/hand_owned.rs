@@ -22,8 +22,17 @@ static ENTRIES: LazyLock<HashMap<[&str; 3], &str>> = LazyLock::new(|| {
 impl Planner<'_> {
     /// Who writes a function's C#.
     pub fn ownership(&self, func: FuncId) -> Ownership {
-        let declared = self.program.func(func);
+        let known = self.ownerships.read().expect("no holder panics").get(&func).copied();
+        let (ownership, basis) = known.unwrap_or_else(|| {
+            let found = self.rules.track(|| self.listed_ownership(func));
+            *self.ownerships.write().expect("no holder panics").entry(func).or_insert(found)
+        });
+        self.rules.rely_on(basis);
+        ownership
+    }
 
+    fn listed_ownership(&self, func: FuncId) -> Ownership {
+        let declared = self.program.func(func);
         let is_listed = |kind, name: &str| self.is_listed(kind, declared.package, name);
         let is_displaced = || match receiver_type_name(self.program, func) {
             Some(ty) => is_listed("type", ty) || is_listed("func", &format!("{ty}.{}", declared.name)),

@@ -76,7 +76,7 @@ impl<'p> Planner<'p> {
             .entry(literal)
             .or_default()
             .clone();
-        *memo.get_or_init(self, || {
+        *memo.get_or_init(&self.rules, || {
             let only_any = |in_tests| self.is_only_used_as_any(package, literal, in_tests);
             only_any(false).or_else(|| only_any(true)) == Some(true)
         })

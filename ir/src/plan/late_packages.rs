@@ -12,6 +12,12 @@ const VISIBLE: [&str; 5] = ["expvar", "flag", "fmt", "log", "os"];
 /// The program's own packages, other than those it starts from, with an `init` that reaches outside them. The rest
 /// may as well start early.
 pub fn late_packages(program: &Program) -> Vec<PackageId> {
+    #[derive(Clone)]
+    struct Late(Vec<PackageId>);
+    program.analysis(|program| Late(search(program))).0
+}
+
+fn search(program: &Program) -> Vec<PackageId> {
     let reaches_out = |package, func| {
         let body = program.body(func);
         let mut prints = false;

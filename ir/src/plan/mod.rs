@@ -32,7 +32,6 @@ mod inline_arrays;
 mod inlining;
 mod interface_keys;
 mod late_packages;
-mod memo;
 mod overrides;
 mod package;
 mod packs;
@@ -52,16 +51,16 @@ mod typing;
 mod verdict;
 mod views;
 
-use std::sync::Arc;
+use std::sync::{Arc, RwLock};
 
 pub use census::{Census, LocalOrigin, LocalRow, ParamRow, ReceiverRow};
 pub use contract::Record;
 pub use escapes::Escapes;
 pub use explain::{Step, Topic};
+use hashbrown::HashMap;
 pub use holders::Holders;
 pub use interface_keys::has_interface_keys;
 pub use late_packages::{late_packages, used_in_block, used_in_expr};
-pub use memo::Memo;
 pub use reason::{Cause, Reason, Subject};
 pub use stack::{
     AppendBuffer, Appends, Compiler, Fate, Remarks, SMALL_BUFFER, Shape, Slots, StackCensus, StackSite, Twin,
@@ -74,7 +73,7 @@ use self::package::UnitPlan;
 use self::ref_params::Reach;
 use self::store::Store;
 use self::summary::Summary;
-use crate::rules::{Members, Reader, RuleSet};
+use crate::rules::{Basis, Members, Memo, Reader, RuleSet};
 
 /// Answers questions about a program under a rule set. Threads may share it.
 pub struct Planner<'p> {
@@ -83,6 +82,7 @@ pub struct Planner<'p> {
     goos: String,
     compiler: Option<Arc<dyn Compiler>>,
     store: Arc<Store<'p>>,
+    ownerships: RwLock<HashMap<FuncId, (Ownership, Basis)>>,
     /// By [`Reach`].
     params: [FixedPoint<Param>; 2],
     receivers: FixedPoint<FuncId>,
@@ -97,16 +97,17 @@ pub struct Planner<'p> {
 impl<'p> Planner<'p> {
     /// A planner for a program that was loaded for linux.
     pub fn new(program: &'p Program, rules: &RuleSet) -> Self {
-        Planner::with_store(program, rules, Store::new(program, false))
+        Planner::with_store(program, Reader::new(rules.clone()), Store::new(program, false))
     }
 
-    fn with_store(program: &'p Program, rules: &RuleSet, store: Arc<Store<'p>>) -> Self {
+    fn with_store(program: &'p Program, rules: Reader, store: Arc<Store<'p>>) -> Self {
         Planner {
             program,
-            rules: Reader::new(rules.clone()),
+            rules,
             goos: "linux".into(),
             compiler: None,
             store,
+            ownerships: RwLock::default(),
             params: Default::default(),
             receivers: FixedPoint::default(),
             primaries: FixedPoint::default(),
@@ -136,6 +137,16 @@ impl<'p> Planner<'p> {
         self.rules.consulted()
     }
 
+    /// What `work` comes to under this planner, which it must ask on this thread. A [sibling](Self::sibling) may have
+    /// done it already.
+    pub fn remember<'m, T>(&self, memo: &'m Memo<T>, work: impl FnOnce() -> T) -> &'m T {
+        memo.get_or_init(&self.rules, work)
+    }
+
+    pub(crate) fn reader(&self) -> &Reader {
+        &self.rules
+    }
+
     /// Whether `ref-params` makes a pointer parameter `ref T` and not `ж<T>`. The index does not count a receiver.
     /// For a function that has a replacement, ask about the real one.
     pub fn is_ref_param(&self, func: FuncId, index: usize) -> bool {
@@ -158,7 +169,7 @@ impl<'p> Planner<'p> {
 
     /// The verdicts on a function or initialiser, and on the literals inside it.
     pub fn body(&self, unit: Unit) -> &BodyPlan {
-        self.unit(unit).body.get_or_init(self, || body::plan(self, unit))
+        self.unit(unit).body.get_or_init(&self.rules, || body::plan(self, unit))
     }
 
     /// Why something is boxed or copied, if it is.

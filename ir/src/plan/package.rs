@@ -15,7 +15,8 @@ use super::addresses::Address;
 use super::flow::Use;
 use super::stack::{FramePlan, Remarks};
 use super::summary::Summary;
-use super::{BodyPlan, Memo, Subject, Unit};
+use super::{BodyPlan, Subject, Unit};
+use crate::rules::Memo;
 
 pub(super) struct PackagePlan<'p> {
     program: &'p Program,

@@ -1,7 +1,6 @@
 //! What is kept of a program's plan. Planners under other rules may share it.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::any::Any;
 use std::sync::{Arc, OnceLock, RwLock};
 
 use hashbrown::HashMap;
@@ -10,42 +9,58 @@ use zhbox_frontend::{PackageId, Program};
 use super::package::PackagePlan;
 use super::tree::Tree;
 use super::{Planner, Unit};
-use crate::RuleSet;
+use crate::rules::{Reader, RuleSet};
 
 pub(super) struct Store<'p> {
-    pub id: u64,
     packages: Vec<OnceLock<PackagePlan<'p>>>,
-    /// Only a program that is planned many times keeps its trees.
-    trees: Option<RwLock<HashMap<Unit, Arc<Tree<'p>>>>>,
+    /// Present if the program is to be planned many times.
+    extras: Option<Extras<'p>>,
+}
+
+/// What one planner would not use again.
+#[derive(Default)]
+struct Extras<'p> {
+    trees: RwLock<HashMap<Unit, Arc<Tree<'p>>>>,
+    of_modules: OnceLock<Arc<dyn Any + Send + Sync>>,
+}
+
+impl Drop for Extras<'_> {
+    /// Nobody need wait while many versions of a program's code are freed.
+    fn drop(&mut self) {
+        let of_modules = self.of_modules.take();
+        rayon::spawn(move || drop(of_modules));
+    }
 }
 
 impl<'p> Store<'p> {
-    pub fn new(program: &Program, keeps_trees: bool) -> Arc<Self> {
-        static STORES: AtomicU64 = AtomicU64::new(0);
+    pub fn new(program: &Program, has_extras: bool) -> Arc<Self> {
         let count = program.packages().iter().map(|package| package.index() + 1).max().unwrap_or(0);
         let packages = (0..count).map(|_| OnceLock::new()).collect();
-        Arc::new(Store {
-            id: STORES.fetch_add(1, Relaxed),
-            packages,
-            trees: keeps_trees.then(RwLock::default),
-        })
+        Arc::new(Store { packages, extras: has_extras.then(Extras::default) })
     }
 }
 
 impl<'p> Planner<'p> {
-    /// Makes a planner fit to have many [siblings](Self::sibling).
-    pub fn keeping_trees(self) -> Self {
+    /// Has a planner keep all that its [siblings](Self::sibling) could use, and their modules.
+    pub fn for_siblings(self) -> Self {
         Planner { store: Store::new(self.program, true), ..self }
     }
 
     /// A planner like this one, under other rules. They share each result that their differences had no part in.
     pub fn sibling(&self, rules: &RuleSet) -> Self {
-        let store = match rules.has_terms_of(self.rules()) {
-            true => self.store.clone(),
-            false => Store::new(self.program, false),
+        let (rules, store) = match self.rules.sibling(rules) {
+            Some(reader) => (reader, self.store.clone()),
+            None => (Reader::new(rules.clone()), Store::new(self.program, false)),
         };
         let (goos, compiler) = (self.goos.clone(), self.compiler.clone());
         Planner { goos, compiler, ..Planner::with_store(self.program, rules, store) }
+    }
+
+    /// The one value that the modules of all siblings share. Any other module gets its own.
+    pub(crate) fn shared_by_modules<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        let shared =
+            self.store.extras.as_ref().map(|it| it.of_modules.get_or_init(|| Arc::<T>::default()).clone());
+        shared.map_or_else(Arc::default, |shared| shared.downcast().expect("modules share one type"))
     }
 
     pub(super) fn package(&self, package: PackageId) -> &PackagePlan<'p> {
@@ -54,7 +69,7 @@ impl<'p> Planner<'p> {
 
     pub(super) fn tree(&self, unit: Unit) -> Arc<Tree<'p>> {
         let grow = || Arc::new(Tree::new(self.program, unit));
-        let Some(trees) = &self.store.trees else { return grow() };
+        let Some(Extras { trees, .. }) = &self.store.extras else { return grow() };
         let known = trees.read().expect("no holder panics").get(&unit).cloned();
         known.unwrap_or_else(|| {
             let tree = grow();

@@ -36,6 +36,11 @@ impl Members {
         Members(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 
+    /// The rules that are in both.
+    pub fn intersection(self, other: Members) -> Members {
+        Members(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+
     /// Those that are not in `other`.
     pub fn difference(self, other: Members) -> Members {
         Members(std::array::from_fn(|word| self.0[word] & !other.0[word]))
@@ -43,7 +48,7 @@ impl Members {
 
     /// Whether no rule is in both.
     pub fn is_disjoint(self, other: Members) -> bool {
-        self.difference(other) == self
+        self.intersection(other) == Members::NONE
     }
 
     /// How many they are.

@@ -1,41 +1,79 @@
 //! Reads a rule set, and remembers which rules were asked about.
 
 use std::cell::Cell;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::members::AtomicMembers;
 use super::{Grant, Members, Rule, RuleSet};
 
+const GRANTS: [Grant; 2] = [Grant::RefForms, Grant::Primaries];
+
 thread_local! {
-    /// The rules that this thread's innermost [tracked](Reader::track) work has asked about.
-    static ASKED: Cell<Members> = const { Cell::new(Members::NONE) };
+    /// What this thread's innermost [tracked](Reader::track) work has asked.
+    static ASKED: Cell<Facts> = const { Cell::new(Facts::NONE) };
 }
 
 /// The plan's only way to a rule. Threads may share it.
 pub(crate) struct Reader {
     rules: RuleSet,
+    /// The same for all [siblings](Self::sibling).
+    family: u64,
+    truths: Facts,
+    /// By [`Grant`], the rules that settle it.
+    grounds: [Members; GRANTS.len()],
     consulted: AtomicMembers,
-    /// By [`Grant`].
-    granted: [OnceLock<(bool, Basis)>; 2],
 }
 
-/// The rules that some work has asked about, and what it was told.
-#[derive(Clone, Copy, Debug)]
+/// Some things that a rule set may be asked: whether rules are on, and whether any makes a grant.
+#[derive(Clone, Copy, PartialEq)]
+struct Facts {
+    rules: Members,
+    /// A bit for each.
+    grants: u8,
+}
+
+/// What some work has asked, and which of that was true.
+#[derive(Clone, Copy)]
 pub(crate) struct Basis {
-    on: Members,
-    off: Members,
+    family: u64,
+    asked: Facts,
+    truths: Facts,
 }
 
-impl Basis {
-    /// Whether the same work would be told the same under `rules`, which [have the terms](RuleSet::has_terms_of) of its own.
-    pub fn holds_for(&self, rules: &RuleSet) -> bool {
-        self.off.is_disjoint(rules.members) && self.on.difference(rules.members) == Members::NONE
+impl Facts {
+    const NONE: Facts = Facts { rules: Members::NONE, grants: 0 };
+
+    fn union(self, other: Facts) -> Facts {
+        Facts { rules: self.rules.union(other.rules), grants: self.grants | other.grants }
+    }
+
+    fn intersection(self, other: Facts) -> Facts {
+        Facts { rules: self.rules.intersection(other.rules), grants: self.grants & other.grants }
+    }
+
+    fn has(self, grant: Grant) -> bool {
+        self.grants >> grant as u8 & 1 == 1
     }
 }
 
 impl Reader {
     pub fn new(rules: RuleSet) -> Reader {
-        Reader { rules, consulted: AtomicMembers::default(), granted: Default::default() }
+        static FAMILIES: AtomicU64 = AtomicU64::new(0);
+        let mut truths = Facts { rules: rules.members, grants: 0 };
+        let grounds = GRANTS.map(|grant| {
+            let granting =
+                || Rule::ALL.iter().copied().filter(move |it| it.declaration().grants.contains(&grant));
+            let first = granting().find(|&rule| rules.has(rule));
+            truths.grants |= u8::from(first.is_some()) << grant as u8;
+            first.map_or_else(|| granting().collect(), |rule| Members::from_iter([rule]))
+        });
+        let family = FAMILIES.fetch_add(1, Ordering::Relaxed);
+        Reader { rules, family, truths, grounds, consulted: AtomicMembers::default() }
+    }
+
+    /// A reader that may use this one's results, if the two sets differ only in which rules are on.
+    pub fn sibling(&self, rules: &RuleSet) -> Option<Reader> {
+        rules.has_terms_of(&self.rules).then(|| Reader { family: self.family, ..Reader::new(rules.clone()) })
     }
 
     pub fn set(&self) -> &RuleSet {
@@ -43,17 +81,14 @@ impl Reader {
     }
 
     pub fn has(&self, rule: Rule) -> bool {
-        self.consult(Members::from_iter([rule]));
+        self.ask(Facts { rules: Members::from_iter([rule]), grants: 0 });
         self.rules.has(rule)
     }
 
     /// Whether some rule that is on calls for an analysis.
     pub fn grants(&self, grant: Grant) -> bool {
-        let is_granted =
-            || Rule::ALL.iter().any(|&it| it.declaration().grants.contains(&grant) && self.has(it));
-        let &(is_granted, basis) = self.granted[grant as usize].get_or_init(|| self.track(is_granted));
-        self.rely_on(basis);
-        is_granted
+        self.ask(Facts { grants: 1 << grant as u8, ..Facts::NONE });
+        self.truths.has(grant)
     }
 
     pub fn consulted(&self) -> Members {
@@ -62,20 +97,27 @@ impl Reader {
 
     /// Does some work on this thread. Whatever keeps its result must [rely on](Self::rely_on) the basis at each use.
     pub fn track<T>(&self, work: impl FnOnce() -> T) -> (T, Basis) {
-        let outer = ASKED.replace(Members::NONE);
+        let outer = ASKED.replace(Facts::NONE);
         let (result, asked) = (work(), ASKED.get());
         ASKED.set(outer.union(asked));
-        let off = asked.difference(self.rules.members);
-        (result, Basis { on: asked.difference(off), off })
+        (result, Basis { family: self.family, asked, truths: asked.intersection(self.truths) })
+    }
+
+    /// Whether some work would be told the same again.
+    pub fn agrees_with(&self, basis: Basis) -> bool {
+        basis.family == self.family && basis.asked.intersection(self.truths) == basis.truths
     }
 
     /// Notes that an earlier result is used, as if its work were done again.
     pub fn rely_on(&self, basis: Basis) {
-        self.consult(basis.on.union(basis.off));
+        self.ask(basis.asked);
     }
 
-    fn consult(&self, rules: Members) {
-        ASKED.set(ASKED.get().union(rules));
-        self.consulted.add(rules);
+    #[inline]
+    fn ask(&self, facts: Facts) {
+        ASKED.set(ASKED.get().union(facts));
+        let grounds =
+            GRANTS.into_iter().filter(|&grant| facts.has(grant)).map(|it| self.grounds[it as usize]);
+        self.consulted.add(grounds.fold(facts.rules, Members::union));
     }
 }

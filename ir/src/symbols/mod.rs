@@ -3,17 +3,21 @@
 mod lazy;
 mod link;
 mod names;
+mod tables;
 
-use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
 
-use cranelift_entity::{PrimaryMap, SecondaryMap};
 use hashbrown::HashMap;
 use zhbox_frontend::types::{Member, MemberKind};
 use zhbox_frontend::{FuncId, InitId, ObjectId, PackageId, Program, Symbol, TypeId};
 
+use self::tables::{Code, FuncData};
+pub(crate) use self::tables::{Lowered, Tables};
 use crate::layout::{Layouts, WORD};
 use crate::mir::{Func, FuncInfo, Function, Global, GlobalData, Selector, Site, SiteData};
 use crate::plan::Twin;
+use crate::rules::Memo;
 
 /// The import path of the package that holds the VM's intrinsics and the model operations.
 pub const INTRINSICS: &str = "internal/zhbox";
@@ -26,16 +30,9 @@ pub struct Symbols<'p> {
     pub program: &'p Program,
     pub layouts: Layouts<'p>,
     is_hand_owned: HandOwned<'p>,
-    infos: PrimaryMap<Func, FuncInfo>,
-    origins: SecondaryMap<Func, Option<Origin>>,
-    functions: SecondaryMap<Func, Option<Arc<Function>>>,
-    by_origin: HashMap<Origin, Func>,
-    globals: PrimaryMap<Global, GlobalData>,
-    by_object: HashMap<ObjectId, Global>,
-    flags: HashMap<Flag, Global>,
-    sites: PrimaryMap<Site, SiteData>,
-    selectors: PrimaryMap<Selector, (Symbol, Option<PackageId>)>,
-    by_name: HashMap<(Symbol, Option<PackageId>), Selector>,
+    tables: Arc<Tables>,
+    /// The code of each function that is not nested, once it has been asked for.
+    functions: HashMap<Func, Arc<Function>>,
     links: Arc<link::Links>,
 }
 
@@ -91,23 +88,15 @@ impl Hidden {
 }
 
 impl<'p> Symbols<'p> {
+    /// Symbols with tables of their own.
     pub(crate) fn new(program: &'p Program, layouts: Layouts<'p>, is_hand_owned: HandOwned<'p>) -> Self {
-        Symbols {
-            program,
-            layouts,
-            is_hand_owned,
-            infos: PrimaryMap::new(),
-            origins: SecondaryMap::new(),
-            functions: SecondaryMap::new(),
-            by_origin: HashMap::new(),
-            globals: PrimaryMap::new(),
-            by_object: HashMap::new(),
-            flags: HashMap::new(),
-            sites: PrimaryMap::new(),
-            selectors: PrimaryMap::new(),
-            by_name: HashMap::new(),
-            links: program.analysis(|program| Arc::new(link::Links::new(program))),
-        }
+        let links = program.analysis(|program| Arc::new(link::Links::new(program)));
+        Symbols { program, layouts, is_hand_owned, tables: Arc::default(), functions: HashMap::new(), links }
+    }
+
+    /// Takes ids from these tables. None may have been given out yet.
+    pub(crate) fn use_tables(&mut self, tables: Arc<Tables>) {
+        self.tables = tables;
     }
 
     /// The function that runs a program: it initialises every package, then calls `main.main`.
@@ -115,10 +104,21 @@ impl<'p> Symbols<'p> {
         self.intern(Origin::Entry(main))
     }
 
-    /// A function's code, or else what it is to be lowered from.
-    pub(crate) fn lowered(&self, func: Func) -> Result<Arc<Function>, Origin> {
-        let origin = || self.origins[func].clone().expect("a nested function is lowered with its parent");
-        self.functions[func].clone().ok_or_else(origin)
+    /// A function's code, or else what it is to be lowered from, and the versions that it has.
+    pub(crate) fn lowered(&self, func: Func) -> Result<Arc<Function>, (Origin, Arc<Memo<Lowered>>)> {
+        match &self.tables.funcs[func].code {
+            Code::Nested(function) => Ok(function.get().expect("it is lowered with its parent").clone()),
+            Code::Lazy(origin, versions) => {
+                self.functions.get(&func).cloned().ok_or_else(|| (origin.clone(), versions.clone()))
+            }
+        }
+    }
+
+    fn origin(&self, func: Func) -> Option<&Origin> {
+        match &self.tables.funcs[func].code {
+            Code::Lazy(origin, _) => Some(origin),
+            Code::Nested(_) => None,
+        }
     }
 
     /// A declared function or method with these type arguments.
@@ -128,7 +128,7 @@ impl<'p> Symbols<'p> {
 
     /// The twin of a function, if that is the one that it was planned for.
     pub(crate) fn twin_of(&mut self, func: Func, twin: &Arc<Twin>) -> Option<Func> {
-        let Some(Origin::Declared(declared, type_args)) = self.origins[func].clone() else { return None };
+        let Some(Origin::Declared(declared, type_args)) = self.origin(func).cloned() else { return None };
         (declared == twin.func).then(|| self.intern(Origin::Twin(twin.clone(), type_args)))
     }
 
@@ -152,7 +152,12 @@ impl<'p> Symbols<'p> {
 
     /// The selector of a method. `package` is present only for an unexported name.
     pub fn selector(&mut self, name: Symbol, package: Option<PackageId>) -> Selector {
-        *self.by_name.entry((name, package)).or_insert_with(|| self.selectors.push((name, package)))
+        *self
+            .tables
+            .index()
+            .selectors
+            .entry((name, package))
+            .or_insert_with(|| self.tables.selectors.push((name, package)))
     }
 
     pub(crate) fn hidden_selector(&mut self, method: Hidden) -> Selector {
@@ -198,42 +203,42 @@ impl<'p> Symbols<'p> {
 
     /// What is known of a function without lowering it.
     pub fn info(&self, func: Func) -> &FuncInfo {
-        &self.infos[func]
+        &self.tables.funcs[func].info
     }
 
     /// Whether a function exists only because another mentions it: a literal, a wrapper or an instance.
     pub fn is_derived(&self, func: Func) -> bool {
-        !matches!(&self.origins[func], Some(Origin::Declared(_, type_args)) if type_args.is_empty())
+        !matches!(self.origin(func), Some(Origin::Declared(_, type_args)) if type_args.is_empty())
     }
 
     /// The generic function and the type arguments of an instance.
     pub fn instance(&self, func: Func) -> Option<(FuncId, &[TypeId])> {
-        let Some(Origin::Declared(generic, type_args)) = &self.origins[func] else { return None };
+        let Some(Origin::Declared(generic, type_args)) = self.origin(func) else { return None };
         (!type_args.is_empty()).then_some((*generic, type_args))
     }
 
     /// Whether a function is lowered with the one around it: a literal, a loop's body or a wrapper of a call.
     pub fn is_nested(&self, func: Func) -> bool {
-        self.origins[func].is_none()
+        self.origin(func).is_none()
     }
 
     /// What an id stands for.
     pub fn global(&self, global: Global) -> &GlobalData {
-        &self.globals[global]
+        &self.tables.globals[global]
     }
 
     /// What an id stands for.
     pub fn site(&self, site: Site) -> &SiteData {
-        &self.sites[site]
+        &self.tables.sites[site]
     }
 
     /// The name of a method, without its package.
     pub fn selector_name(&self, selector: Selector) -> Symbol {
-        self.selectors[selector].0
+        self.tables.selectors[selector].0
     }
 
     pub(crate) fn method(&self, ty: TypeId, selector: Selector) -> Option<&'p Member> {
-        let (name, package) = self.selectors[selector];
+        let (name, package) = self.tables.selectors[selector];
         self.program.method_named(ty, name, package)
     }
 
@@ -248,47 +253,54 @@ impl<'p> Symbols<'p> {
     }
 
     pub(crate) fn intern(&mut self, origin: Origin) -> Func {
-        if let Some(&func) = self.by_origin.get(&origin) {
-            return func;
-        }
-        let func = self.reserve(self.describe(&origin));
-        self.origins[func] = Some(origin.clone());
-        self.by_origin.insert(origin, func);
-        func
+        let (hand_owned, mut index) = (self.is_hand_owned(&origin), self.tables.index());
+        *index.funcs[usize::from(hand_owned)].entry(origin).or_insert_with_key(|origin| {
+            let (info, code) =
+                (self.describe(origin, hand_owned), Code::Lazy(origin.clone(), Arc::default()));
+            self.tables.funcs.push(FuncData { info, code })
+        })
     }
 
     /// Names a function that its parent is about to [define](Symbols::define).
     pub(crate) fn reserve(&mut self, info: FuncInfo) -> Func {
-        self.infos.push(info)
+        self.tables.funcs.push(FuncData { info, code: Code::Nested(OnceLock::new()) })
     }
 
-    pub(crate) fn define(&mut self, func: Func, function: Function) -> Arc<Function> {
-        self.functions[func].insert(Arc::new(function)).clone()
+    pub(crate) fn define(&mut self, func: Func, function: Arc<Function>) {
+        match &self.tables.funcs[func].code {
+            Code::Nested(code) => _ = code.set(function),
+            Code::Lazy(..) => _ = self.functions.insert(func, function),
+        }
     }
 
     pub(crate) fn add_site(&mut self, site: SiteData) -> Site {
-        self.sites.push(site)
+        self.tables.sites.push(site)
+    }
+
+    /// A number from 1 on, for a site that is given a slot.
+    pub(crate) fn add_slot_site(&mut self) -> u64 {
+        self.tables.slot_sites.fetch_add(1, Ordering::Relaxed) + 1
     }
 
     /// A global of no Go variable, which starts as `false`.
-    pub(crate) fn add_flag(&mut self) -> Global {
-        self.globals.push(GlobalData { name: "flag".into(), ty: TypeId::BOOL })
+    pub(crate) fn add_flag(&self) -> Global {
+        self.tables.globals.push(GlobalData { name: "flag".into(), ty: TypeId::BOOL })
     }
 
     /// One such flag that all functions share.
     pub(crate) fn shared_flag(&mut self, name: Flag) -> Global {
-        let flag = self.flags.get(&name).copied().unwrap_or_else(|| self.add_flag());
-        *self.flags.entry(name).or_insert(flag)
+        *self.tables.index().flags.entry(name).or_insert_with(|| self.add_flag())
     }
 
     /// The variable whose storage a package-level one uses, and that storage.
     pub(crate) fn global_of(&mut self, var: ObjectId) -> (ObjectId, Global) {
         let program = self.program;
         let var = self.links.variable(program, var);
-        let global = *self.by_object.entry(var).or_insert_with(|| {
+        let global = *self.tables.index().globals.entry(var).or_insert_with(|| {
             let object = program.object(var);
             let package = object.package.map_or("", |package| program.runtime_path(package));
-            self.globals
+            self.tables
+                .globals
                 .push(GlobalData { name: format!("{package}.{}", object.name), ty: program.object_type(var) })
         });
         (var, global)
@@ -301,7 +313,7 @@ impl<'p> Symbols<'p> {
 
     /// Whether a function is zhbox's own support for the lowering, and stands for no C# signature.
     pub(crate) fn is_support(&self, func: Func) -> bool {
-        matches!(self.origins[func], Some(Origin::Declared(id, _)) if self.program.is_replacement(id) && !self.links.joins(self.program.func(id).object))
+        matches!(self.origin(func), Some(&Origin::Declared(id, _)) if self.program.is_replacement(id) && !self.links.joins(self.program.func(id).object))
     }
 }
 

@@ -6,9 +6,24 @@ use super::{Origin, Symbols, declared_method};
 use crate::mir::{FuncInfo, FuncKind};
 
 impl Symbols<'_> {
-    pub(super) fn describe(&self, origin: &Origin) -> FuncInfo {
+    /// Whether a function stands for code that go2cs writes by hand.
+    pub(super) fn is_hand_owned(&self, origin: &Origin) -> bool {
         let program = self.program;
-        let glue = |name: String, span| FuncInfo { name, span, kind: FuncKind::Wrapper, hand_owned: true };
+        let is_declared_so = |func| {
+            program.is_replacement(program.replacement_of(func).unwrap_or(func)) || (self.is_hand_owned)(func)
+        };
+        match *origin {
+            Origin::Declared(func, _) => is_declared_so(func),
+            Origin::Twin(ref twin, _) => is_declared_so(twin.func),
+            Origin::Initializer(init) => program.file(program.initializer(init).file).is_replacement,
+            Origin::Preset(_) | Origin::Package(_) | Origin::Packages | Origin::Entry(_) => true,
+            Origin::Method { .. } => false,
+        }
+    }
+
+    pub(super) fn describe(&self, origin: &Origin, hand_owned: bool) -> FuncInfo {
+        let program = self.program;
+        let glue = |name: String, span| FuncInfo { name, span, kind: FuncKind::Wrapper, hand_owned };
         let init_name = |package| format!("{}.init", program.runtime_path(package));
         match *origin {
             Origin::Declared(func, ref type_args) => {
@@ -18,15 +33,14 @@ impl Symbols<'_> {
                     name: symbol_name(program, func, !type_args.is_empty()),
                     span: program.func_decl(body).span,
                     kind: if is_intrinsic { FuncKind::Intrinsic } else { FuncKind::Source },
-                    hand_owned: program.is_replacement(body) || (self.is_hand_owned)(func),
+                    hand_owned,
                 }
             }
             Origin::Twin(ref twin, ref type_args) => {
-                self.describe(&Origin::Declared(twin.func, type_args.clone()))
+                self.describe(&Origin::Declared(twin.func, type_args.clone()), hand_owned)
             }
             Origin::Initializer(init) => {
                 let data = program.initializer(init);
-                let hand_owned = program.file(data.file).is_replacement;
                 let span = program.init_expr(init).span;
                 FuncInfo { name: init_name(data.package), span, kind: FuncKind::Source, hand_owned }
             }
@@ -46,7 +60,7 @@ impl Symbols<'_> {
                 };
                 let declared = self.method(ty, selector).and_then(declared_method);
                 let span = declared.map_or(Span::NONE, |func| program.func_decl(func).name.span);
-                FuncInfo { hand_owned: false, ..glue(name, span) }
+                glue(name, span)
             }
         }
     }

@@ -47,7 +47,7 @@ fn codes(build: impl FnOnce(&Scene, &mut Function)) -> Vec<&'static str> {
     build(&Scene { set, keep, method, reference, number, pointer, interface }, &mut function);
     let info = module.info(set).clone();
     let func = module.reserve(info);
-    module.define(func, function);
+    module.define(func, function.into());
     verify(&mut module, func).iter().map(|refusal| refusal.code).collect()
 }
 

@@ -61,9 +61,8 @@ fn take<'p, L: Lowering<'p>, R>(
     let source = cx.program().text(site.0).lines().next().unwrap_or_default();
     let source = &source[..source.floor_char_boundary(QUOTED_BYTES)];
     let source = format!("`{source}`, at {}", cx.program().position(site.0));
-    cx.emission_mut().slot_sites += 1;
-    let slot =
-        cx.runtime("takeSlot", [index, int(cx.emission().slot_sites), text(source.as_bytes())]).remove(0);
+    let number = cx.symbols_mut().add_slot_site();
+    let slot = cx.runtime("takeSlot", [index, int(number), text(source.as_bytes())]).remove(0);
     let outer = cx.emitted_mut().stack.taken.replace(Taken { slot: slot.clone(), span, limit });
     let result = make(cx, &slot);
     cx.emitted_mut().stack.taken = outer;

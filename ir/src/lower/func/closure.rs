@@ -72,7 +72,7 @@ impl<'p> Lowerer<'_, 'p> {
         let result = build(self, operands);
         self.close();
         let inner = std::mem::replace(&mut self.frame, outer);
-        self.symbols.define(func, inner.code.finish());
+        self.symbols.define(func, inner.code.finish().into());
         let value = match taken.is_empty() {
             true => Operand::Const(Const::Func(func), ty),
             false => self.eval(Rvalue::Closure { func, captures: taken }, ty),

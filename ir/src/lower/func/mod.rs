@@ -27,8 +27,8 @@ pub(crate) fn function<'p>(
     emission: &mut Emission<'p>,
     func: Func,
 ) -> Arc<Function> {
-    symbols.lowered(func).unwrap_or_else(|origin| {
-        let function = match origin {
+    symbols.lowered(func).unwrap_or_else(|(origin, versions)| {
+        let function = emission.lower_once(&versions, |emission| match origin {
             Origin::Declared(declared, type_args) => {
                 lower_declared(symbols, emission, func, declared, type_args, None)
             }
@@ -45,8 +45,9 @@ pub(crate) fn function<'p>(
             Origin::Method { ty, selector, from_interface } => {
                 glue(symbols, emission, func, |this| this.method_wrapper(ty, selector, from_interface))
             }
-        };
-        symbols.define(func, function)
+        });
+        symbols.define(func, function.clone());
+        function
     })
 }
 

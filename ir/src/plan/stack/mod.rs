@@ -25,8 +25,8 @@ pub use self::sites::{Fate, SMALL_BUFFER, Shape, StackSite};
 use self::twins::Call;
 pub use self::twins::Twin;
 use super::tree::id_of;
-use super::{Memo, Planner, Unit};
-use crate::Rule;
+use super::{Planner, Unit};
+use crate::rules::{Memo, Rule};
 
 /// What the planner keeps of a unit's frame.
 #[derive(Default)]
@@ -102,7 +102,7 @@ impl<'p> Planner<'p> {
         let is_reckless = || (package.is_root || !package.is_std) && self.has_at(Rule::SlotsEverywhere, span);
         let plan = || if is_reckless() { self.reckless_slots(unit) } else { self.sound_slots(unit) };
         (is_reckless() || self.has_at(Rule::StackSlots, span))
-            .then(|| self.unit(unit).frame.slots.get_or_init(self, plan))
+            .then(|| self.unit(unit).frame.slots.get_or_init(&self.rules, plan))
     }
 
     fn sound_slots(&self, unit: Unit) -> Slots {
@@ -153,7 +153,7 @@ impl<'p> Planner<'p> {
         let has_buffers = self.compiler.as_ref().is_none_or(|compiler| compiler.buffers_appends())
             && self.has_at(Rule::StackAppend, span)
             && self.program.text(span).contains("append");
-        has_buffers.then(|| self.unit(unit).frame.appends.get_or_init(self, plan))
+        has_buffers.then(|| self.unit(unit).frame.appends.get_or_init(&self.rules, plan))
     }
 
     fn remarks(&self, file: FileId) -> Option<Arc<Remarks>> {
@@ -177,7 +177,7 @@ impl<'p> Planner<'p> {
     }
 
     fn survey(&self, unit: Unit) -> &Survey {
-        self.unit(unit).frame.survey.get_or_init(self, || {
+        self.unit(unit).frame.survey.get_or_init(&self.rules, || {
             let (tree, plan) = (&self.tree(unit), self.body(unit));
             let all = self.remarks(unit.span(self.program).file);
             let finder = Finder {
