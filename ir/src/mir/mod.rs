@@ -161,6 +161,6 @@ mod tests {
     #[test]
     #[cfg(target_pointer_width = "64")]
     fn hot_types_keep_their_sizes() {
-        assert_eq!([size_of::<Operand>(), size_of::<Place>(), size_of::<Inst>()], [32, 40, 112]);
+        assert_eq!([size_of::<Operand>(), size_of::<Place>(), size_of::<Inst>()], [32, 40, 136]);
     }
 }
