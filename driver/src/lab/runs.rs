@@ -22,12 +22,15 @@ use super::world::locked;
 use super::{Lab, Unpriced};
 use crate::{Error, Problem, in_parallel, lower};
 
+/// How many programs keep all the versions of their plans and code at once.
+const MOST_OPEN_PROGRAMS: usize = 8;
+
 /// What is known of the lab's programs so far.
 pub(super) struct Runs<'l> {
     lab: &'l Lab<'l>,
     programs: Vec<Mutex<Known>>,
     /// For each program, the planner whose siblings all the others are.
-    planners: Vec<Planner<'l>>,
+    planners: Vec<Mutex<Planner<'l>>>,
     /// The rules that have moved a bill against the forecast. They are the first suspects in another program.
     surprises: Mutex<HashSet<Rule>>,
 }
@@ -76,7 +79,8 @@ impl<T> Answer<T> {
 impl<'l> Runs<'l> {
     pub fn new(lab: &'l Lab<'l>, base: &RuleSet) -> Self {
         let programs = lab.programs.iter().map(|_| Mutex::default()).collect();
-        let planners = (0..lab.programs.len()).map(|it| lab.planner(it, base).for_siblings()).collect();
+        let planners =
+            (0..lab.programs.len()).map(|it| lab.planner(it, base).for_siblings().into()).collect();
         Runs { lab, programs, planners, surprises: Mutex::default() }
     }
 
@@ -96,6 +100,16 @@ impl<'l> Runs<'l> {
 
     /// The same under many sets, each of which is a few changes away from `near`.
     pub fn try_all(&self, programs: &[usize], near: &RuleSet, sets: &[RuleSet]) -> Result<(), Error> {
+        for batch in programs.chunks(MOST_OPEN_PROGRAMS) {
+            self.try_batch(batch, near, sets)?;
+            if self.programs.len() > MOST_OPEN_PROGRAMS && sets.len() > 1 {
+                batch.iter().for_each(|&program| locked(&self.planners[program]).forget());
+            }
+        }
+        Ok(())
+    }
+
+    fn try_batch(&self, programs: &[usize], near: &RuleSet, sets: &[RuleSet]) -> Result<(), Error> {
         self.try_each(programs, near)?;
         let distinct = sets.iter().enumerate().filter(|&(index, rules)| !sets[..index].contains(rules));
         let sets: Vec<&RuleSet> = distinct.map(|(_, rules)| rules).collect();
@@ -141,7 +155,7 @@ impl<'l> Runs<'l> {
     pub fn planner(&self, program: usize, rules: &RuleSet) -> Planner<'l> {
         match self.lab.is_exhaustive {
             true => self.lab.planner(program, rules),
-            false => self.planners[program].sibling(rules),
+            false => locked(&self.planners[program]).sibling(rules),
         }
     }
 

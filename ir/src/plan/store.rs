@@ -46,6 +46,11 @@ impl<'p> Planner<'p> {
         Planner { store: Store::new(self.program, true), ..self }
     }
 
+    /// Lets go of all that siblings have left. Later ones start afresh.
+    pub fn forget(&mut self) {
+        self.store = Store::new(self.program, self.store.extras.is_some());
+    }
+
     /// A planner like this one, under other rules. They share each result that their differences had no part in.
     pub fn sibling(&self, rules: &RuleSet) -> Self {
         let (rules, store) = match self.rules.sibling(rules) {
