@@ -15,6 +15,7 @@ pub mod diff;
 mod doubts;
 mod error;
 mod escapes;
+mod execute;
 mod explain;
 pub mod files;
 pub mod fuzz;

@@ -7,9 +7,10 @@ use zhbox_costmodel::bill::Doubt;
 use zhbox_frontend::PackageId;
 use zhbox_frontend::loader::Request;
 use zhbox_ir::plan::Planner;
-use zhbox_vm::{Config, Event, Host, Machine, Measurement, Outcome, Stream, World};
+use zhbox_vm::{Config, Event, Host, Measurement, Outcome, Stream, World};
 
-use crate::doubts::{Doubter, doubt_of};
+use crate::doubts::doubt_of;
+use crate::execute::{Company, execute};
 use crate::harness::RESULT_EVENT;
 use crate::{Checked, Error, Session, Source, godebug, lower};
 
@@ -61,7 +62,8 @@ impl Host for Collector<'_> {
 impl Session {
     /// Runs the one target, which must be a main package. `config.args` are its arguments after its name.
     pub fn run(&self, config: &Config, output: Output) -> Result<Outcome, Error> {
-        self.run_checked(&self.main_program()?, config, output)
+        let runnable = self.runnable_main(config)?;
+        runnable.start(&self.planner(&runnable.program), &mut Collector::new(output))
     }
 
     /// [`Self::run`] for a [`Self::main_program`], which can be run many times.
@@ -69,7 +71,7 @@ impl Session {
         let (main, config) = self.main_of(program, config)?;
         let planner = self.planner(program);
         verify_forced(&planner)?;
-        execute(&planner, main, config, &mut Collector::new(output))
+        execute(&planner, Company::None, main, config, &mut Collector::new(output))
     }
 
     /// The program whose main package is the one target.
@@ -140,7 +142,7 @@ impl Runnable {
     /// Runs the program, of which `planner` is the plan.
     pub fn start(&self, planner: &Planner, host: &mut dyn Host) -> Result<Outcome, Error> {
         verify_forced(planner)?;
-        execute(planner, self.main, self.config.clone(), host)
+        execute(planner, Company::Scout, self.main, self.config.clone(), host)
     }
 }
 
@@ -148,41 +150,6 @@ impl Runnable {
 fn verify_forced(planner: &Planner) -> Result<(), Error> {
     let problems = planner.rules().forced().next().map(|_| lower::refusals_before_running(planner));
     problems.filter(|problems| !problems.is_empty()).map_or(Ok(()), |problems| Err(Error::Refused(problems)))
-}
-
-/// Runs a program as it is planned.
-pub(crate) fn execute(
-    planner: &Planner,
-    main: PackageId,
-    config: Config,
-    host: &mut dyn Host,
-) -> Result<Outcome, Error> {
-    execute_with(planner, None, main, config, host)
-}
-
-/// The same, with any instruments.
-pub(crate) fn execute_with(
-    planner: &Planner,
-    instruments: Option<&dyn zhbox_ir::instruments::Instruments>,
-    main: PackageId,
-    config: Config,
-    host: &mut dyn Host,
-) -> Result<Outcome, Error> {
-    let limit = config.max_memory >> 20;
-    planner.prepare();
-    let mut module = zhbox_ir::Module::new(planner);
-    if let Some(instruments) = instruments {
-        module.instrument(instruments);
-    }
-    if config.count_operations {
-        module.count_operations();
-    }
-    let entry = module.entry(main);
-    let mut host = Doubter::new(planner.program(), host);
-    let outcome = Machine::new(module, config, &mut host).map(|machine| machine.run(entry));
-    outcome.map_err(|error| {
-        Error::Usage(format!("cannot reserve room for {limit} MiB ({error}); try a smaller --max-memory"))
-    })
 }
 
 pub(crate) fn set_variable(config: &mut Config, name: &str, value: String) {

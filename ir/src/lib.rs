@@ -15,6 +15,7 @@ pub mod mir;
 mod module;
 pub mod plan;
 pub mod rules;
+pub mod scout;
 mod symbols;
 pub mod text;
 pub mod verify;

@@ -36,6 +36,7 @@ mod types;
 pub use bytecode::census::take_pairs;
 pub use config::{Config, Engine, Event, Host, Measurement, Stream, World};
 pub use machine::Machine;
+pub use native::has_idle_core;
 pub use outcome::{Outcome, StackFrame, Stop};
 pub use regexp::Regexp;
 

@@ -12,10 +12,11 @@ use zhbox_vm::{Config, Event, Host, Measurement, Outcome, Stop, Stream};
 use super::behaviour::{self, Behaviour, Ending, top_level};
 use super::locate::{MAX_STEPS, Step};
 use crate::doubts::doubt_of;
+use crate::execute::{Company, execute};
 use crate::harness::{self, Callable, RESULT_EVENT};
 use crate::lab::Workload;
 use crate::lab::world::World;
-use crate::run::{Runnable, execute_with};
+use crate::run::Runnable;
 use crate::test::{Listener, UNMETERED_EVENT};
 use crate::{Error, Problem, Session, TestEvent, Verdict, lower};
 
@@ -181,7 +182,8 @@ impl<'s> Subject<'s> {
 
     fn start(&self, run: &Run, mut config: Config, host: &mut dyn Host) -> Result<Outcome, Error> {
         config.seed = config.seed.wrapping_add(run.reseed);
-        match execute_with(run.planner, run.instruments, self.runnable.main, config, host)? {
+        let company = run.instruments.map_or(Company::None, Company::Instruments);
+        match execute(run.planner, company, self.runnable.main, config, host)? {
             Outcome { stop: Stop::Interrupted, .. } => Err(Error::Interrupted),
             outcome => Ok(outcome),
         }

@@ -11,8 +11,9 @@ use zhbox_vm::{Config, Outcome, Stop, Stream};
 
 use super::Lab;
 use super::world::{Visit, World};
+use crate::execute::{Company, execute};
 use crate::lower::Inherited;
-use crate::run::{Collector, Runnable, execute};
+use crate::run::{Collector, Runnable};
 use crate::test::Listener;
 use crate::{Error, Measured, Origin, Problem, TestEvent, Verdict};
 
@@ -151,7 +152,7 @@ impl Prepared {
             }
         };
         let mut collector = Collector::new(&mut output);
-        let outcome = execute(planner, self.runnable.main, config, &mut collector)?;
+        let outcome = execute(planner, Company::None, self.runnable.main, config, &mut collector)?;
         let Collector { latest, calls, .. } = collector;
         let bill = |name: &str, result: String, mut bill: Bill, mut behaviour: DefaultHasher| {
             bill.items.take_if(|_| outcome.meter_readings > 0);
@@ -177,7 +178,7 @@ impl Prepared {
             _ => {}
         };
         let mut listener = Listener::new(&self.package, &mut report);
-        let outcome = execute(planner, self.runnable.main, config, &mut listener)?;
+        let outcome = execute(planner, Company::None, self.runnable.main, config, &mut listener)?;
         // A test that fails exits with 1, as one with Go's own limits on allocations usually does.
         if !matches!(outcome.stop, Stop::Exit(0 | 1)) {
             return Ok(Err(outcome));

@@ -11,7 +11,8 @@ use zhbox_ir::plan::Planner;
 use zhbox_vm::{Config, Outcome, Stop};
 
 use super::{Death, Excerpt, Listener, Recount, TestEvent, Testing, Verdict, list_flag, top_level};
-use crate::run::{Runnable, execute};
+use crate::execute::{Company, execute};
+use crate::run::Runnable;
 use crate::{Error, Origin, Session, is_benchmark};
 
 /// A package's test program.
@@ -110,7 +111,7 @@ impl Program<'_, '_> {
                 // The first start has verified the program.
                 let mut config = self.runnable.config.clone();
                 config.args.splice(1..1, flags);
-                execute(self.planner, self.runnable.main, config, &mut listener)?
+                execute(self.planner, Company::Scout, self.runnable.main, config, &mut listener)?
             };
             if listener.ended().len() > ended_before && listener.take_retry() {
                 continue;

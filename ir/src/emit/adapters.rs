@@ -77,7 +77,7 @@ impl<'p> Emission<'p> {
     }
 
     /// The interfaces that the package which declares `ty`, or its pointee, generates code for.
-    pub(super) fn recorded_at_home(
+    fn recorded_at_home(
         &mut self,
         program: &'p Program,
         ty: TypeId,
@@ -87,6 +87,19 @@ impl<'p> Emission<'p> {
         Records { program, emission: self, lower_whole }.complete(package);
         let pairs = self.pairs.found.get(&ty).into_iter().flatten();
         pairs.filter(|pair| pair.0 == package).map(|pair| pair.1).collect()
+    }
+
+    /// The same, whatever this module has lowered so far. Lowered code may depend on no more, as modules share it.
+    pub(super) fn written_at_home(
+        &mut self,
+        program: &'p Program,
+        ty: TypeId,
+        lower_whole: LowerWhole<'p>,
+    ) -> Vec<TypeId> {
+        let so_far = std::mem::take(&mut self.pairs);
+        let interfaces = self.recorded_at_home(program, ty, lower_whole);
+        self.pairs = so_far;
+        interfaces
     }
 
     /// The Go interfaces that the C# type for `ty` implements by name, or derives from.

@@ -27,7 +27,7 @@ pub fn takes_boxes<'p>(
     let has_method =
         |&interface: &TypeId| program.method_set(interface).iter().any(|it| it.name == member.name);
     is_followed_by_adapter(cx, ty, member)
-        && cx.emission_mut().recorded_at_home(program, ty, lower_whole).iter().any(has_method)
+        && cx.emission_mut().written_at_home(program, ty, lower_whole).iter().any(has_method)
 }
 
 /// The generator follows embedded values for as long as each struct has exactly one, and it can read their source.

@@ -94,6 +94,10 @@ impl<'p> Symbols<'p> {
         Symbols { program, layouts, is_hand_owned, tables: Arc::default(), functions: HashMap::new(), links }
     }
 
+    pub(crate) fn tables(&self) -> Arc<Tables> {
+        self.tables.clone()
+    }
+
     /// Takes ids from these tables. None may have been given out yet.
     pub(crate) fn use_tables(&mut self, tables: Arc<Tables>) {
         self.tables = tables;

@@ -21,6 +21,7 @@ use std::rc::Rc;
 
 pub use emit::Emitter;
 pub use profile::{Listed, ListedBlock, Listing, Profile};
+pub use queue::has_idle_core;
 
 use crate::bytecode::{Ip, Status};
 use crate::routine::Stage;

@@ -18,7 +18,14 @@ const HOT: u64 = 1 << 13;
 /// The most threads that compile for one machine.
 const MAX_WORKERS: usize = 4;
 
+/// How many machines there are in this process, and how many threads compile for them.
 static MACHINES: AtomicUsize = AtomicUsize::new(0);
+static COMPILERS: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether some core is neither running a program nor compiling one.
+pub fn has_idle_core() -> bool {
+    spare_cores() > COMPILERS.load(Relaxed)
+}
 
 fn spare_cores() -> usize {
     static CORES: LazyLock<usize> =
@@ -109,11 +116,13 @@ impl Shared {
     }
 
     fn work(&self) {
+        COMPILERS.fetch_add(1, Relaxed);
         let mut compiler = Compiler::new();
         while let Some(job) = self.take_hottest() {
             let compiled = job.run(&mut compiler);
             self.lock().finished.push(compiled);
         }
+        COMPILERS.fetch_sub(1, Relaxed);
     }
 
     /// A worker that gets nothing is done.
