@@ -142,8 +142,7 @@ impl Machine<'_> {
     /// Whether one call of a function with loops is likely to be much of a run. In the standard library it seldom is.
     fn may_loop_long(&self, func: Func) -> bool {
         let (program, span) = (self.module.program, self.module.info(func).span);
-        span != Span::NONE
-            && (program.file(span.file).is_test || !program.package(program.file_package(span.file)).is_std)
+        span != Span::NONE && !program.package(program.file_package(span.file)).is_std
     }
 
     fn has_long_argument(&self, args: u64, code: &Code) -> Fallible<bool> {
