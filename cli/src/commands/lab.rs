@@ -151,9 +151,10 @@ fn explain(label: &str, unpriced: &Unpriced, flags: &LabFlags) -> Outcome {
             )?;
             Status::Finding
         }
-        Unpriced::Stopped(outcome) => {
-            report::error(format_args!("no price for {label}: {}", guest::explanation(outcome)));
-            guest::status_of_stop(&outcome.stop)
+        Unpriced::Stopped(end) => {
+            let why = if end.message.is_some() { end.to_string() } else { guest::explanation(&end.outcome) };
+            report::error(format_args!("no price for {label}: {why}"));
+            guest::status_of_stop(&end.outcome.stop)
         }
     })
 }

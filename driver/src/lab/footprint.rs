@@ -1,7 +1,7 @@
 //! Foresees whether other rules would change a program's bills, from the code that ran in them.
 //!
-//! That code is a small part of a run, and lowering it costs far less than running. The forecast only decides
-//! which rule sets share a run, so a wrong one costs time and changes no figure.
+//! That code is a small part of a run, and lowering it costs far less than running. A forecast decides which
+//! rule sets share a run, and which the search passes over. No figure comes from one.
 
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};

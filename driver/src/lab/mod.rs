@@ -3,11 +3,13 @@
 //! - `compare` sets bills side by side, and `blockers` says why a change saved nothing.
 //! - `rank` prices every rule on the `scales`, and `search` finds the fewest that reach a target.
 //! - `runs` spares them most of their runs, with a forecast from each program's `footprint`.
+//!   Their planners are siblings, so they share plans and lowered code.
 //! - `world` gives every run the same input and files.
 
 mod blockers;
 mod choice;
 mod compare;
+mod early_end;
 mod footprint;
 mod rank;
 mod runs;
@@ -20,6 +22,7 @@ use std::num::NonZero;
 
 pub use blockers::{Blocked, Blocker};
 pub use compare::{Comparison, Difference, Move, Row, Variant, WhatIf};
+pub use early_end::EarlyEnd;
 pub use rank::{Ranked, Ranking};
 pub use scales::{Effect, Saving, Spread};
 pub use search::{Reach, Target};
@@ -142,11 +145,8 @@ impl<'s> Lab<'s> {
     /// The packages that did not load, and those whose run under the first rule set ended early.
     fn left_out<'t>(&self, baselines: impl Iterator<Item = &'t Trial>) -> Vec<LeftOut> {
         let stopped = self.programs.iter().zip(baselines).filter_map(|(program, trial)| {
-            let Err(Unpriced::Stopped(outcome)) = trial else { return None };
-            Some(LeftOut {
-                package: program.package.clone(),
-                reason: format!("its run ended early: {}", outcome.stop),
-            })
+            let Err(Unpriced::Stopped(end)) = trial else { return None };
+            Some(LeftOut { package: program.package.clone(), reason: format!("its run ended early: {end}") })
         });
         let mut all: Vec<LeftOut> = self.unloaded.iter().cloned().chain(stopped).collect();
         all.sort_by(|one, other| one.package.cmp(&other.package));

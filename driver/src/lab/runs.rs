@@ -130,7 +130,9 @@ impl<'l> Runs<'l> {
             // Emission rules overrule each other and the fixes, and a site that one of them adds is seldom idle.
             let is_fix = differences(near, rules).all(|rule| rule.family() == Family::Fix);
             let is_pooled = forecast == Forecast::Same || is_fix && forecast == Forecast::MoreSites;
-            let pool = pools.entry((anchor.program, is_fix, forecast)).or_default();
+            // What one set's rule saves, another's may save in its place.
+            let drops_rules = differences(near, rules).any(|rule| near.has(rule));
+            let pool = pools.entry((anchor.program, is_fix, drops_rules, forecast)).or_default();
             let has_room =
                 |&group: &usize| merged(near, &[&groups[group].1[..], &[rules]].concat()).is_some();
             match pool.iter().copied().find(has_room) {
@@ -311,6 +313,7 @@ fn are_alike(one: &Trial, other: &Trial) -> bool {
         let (first, second) = (&one.measured, &other.measured);
         (one.key(), one.behaviour, first.runs, &first.result)
             == (other.key(), other.behaviour, second.runs, &second.result)
+            && first.bill.jit_saved == second.bill.jit_saved
             && first.bill.by_site() == second.bill.by_site()
     };
     let (Ok(one), Ok(other)) = (one, other) else { return false };

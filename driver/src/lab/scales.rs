@@ -126,7 +126,7 @@ impl<'l> Scales<'l> {
             let pairs = self.pairs(program, trial.as_deref().unwrap_or_default());
             if let Some((missing, _)) = pairs.iter().find(|(_, after)| after.is_none()) {
                 let why = match &*trial {
-                    Err(Unpriced::Stopped(outcome)) => format!("the run ended early: {}", outcome.stop),
+                    Err(Unpriced::Stopped(end)) => format!("the run ended early: {end}"),
                     _ => format!("{} is not measured under it", missing.measured.title()),
                 };
                 let package = &missing.measured.package;

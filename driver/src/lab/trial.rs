@@ -7,9 +7,10 @@ use zhbox_costmodel::{Bill, Cost, Pricer};
 use zhbox_frontend::loader::Target;
 use zhbox_ir::RuleSet;
 use zhbox_ir::plan::Planner;
-use zhbox_vm::{Config, Outcome, Stop, Stream};
+use zhbox_vm::{Config, Host, Stop, Stream};
 
 use super::Lab;
+use super::early_end::{EarlyEnd, Witness};
 use super::world::{Visit, World};
 use crate::execute::{Company, execute};
 use crate::lower::Inherited;
@@ -60,7 +61,7 @@ pub enum Unpriced {
     /// The converted code would not compile. There is at least one problem.
     Refused(Vec<Problem>),
     /// The program ended before its work did.
-    Stopped(Outcome),
+    Stopped(EarlyEnd),
 }
 
 pub(super) type Trial = Result<Vec<Reading>, Unpriced>;
@@ -124,14 +125,14 @@ impl Lab<'_> {
         let reading = |(measured, behaviour)| Reading { measured, program, behaviour };
         match bills {
             Ok(bills) => Ok(Ok(bills.into_iter().map(reading).collect())),
-            Err(outcome) if outcome.stop == Stop::Interrupted => Err(Error::Interrupted),
-            Err(outcome) => Ok(Err(Unpriced::Stopped(outcome))),
+            Err(end) if end.outcome.stop == Stop::Interrupted => Err(Error::Interrupted),
+            Err(end) => Ok(Err(Unpriced::Stopped(end))),
         }
     }
 }
 
 /// Each bill with the hash of its behaviour, or how the program ended too soon.
-type Bills = Result<Vec<(Measured, u64)>, Outcome>;
+type Bills = Result<Vec<(Measured, u64)>, EarlyEnd>;
 
 impl Prepared {
     pub fn new(target: &Target, harness: Harness, runnable: Runnable) -> Self {
@@ -143,6 +144,13 @@ impl Prepared {
         matches!(self.harness, Harness::Tests)
     }
 
+    /// Runs the program. The caller judges whether its end was early.
+    fn execute(&self, planner: &Planner, config: Config, host: &mut dyn Host) -> Result<EarlyEnd, Error> {
+        let mut witness = Witness::new(host);
+        let outcome = execute(planner, Company::None, self.runnable.main, config, &mut witness)?;
+        Ok(witness.testify(outcome))
+    }
+
     fn call(&self, planner: &Planner, config: Config, visit: &Visit) -> Result<Bills, Error> {
         let mut printed = DefaultHasher::new();
         let mut output = |stream, bytes: &[u8]| {
@@ -152,7 +160,8 @@ impl Prepared {
             }
         };
         let mut collector = Collector::new(&mut output);
-        let outcome = execute(planner, Company::None, self.runnable.main, config, &mut collector)?;
+        let end = self.execute(planner, config, &mut collector)?;
+        let outcome = &end.outcome;
         let Collector { latest, calls, .. } = collector;
         let bill = |name: &str, result: String, mut bill: Bill, mut behaviour: DefaultHasher| {
             bill.items.take_if(|_| outcome.meter_readings > 0);
@@ -166,7 +175,7 @@ impl Prepared {
             (Harness::Calls(names), _) if names.len() == calls.len() => Ok((names.iter().zip(calls))
                 .map(|(name, (result, it))| bill(name, result, it, DefaultHasher::new()))
                 .collect()),
-            _ => Err(outcome),
+            _ => Err(end),
         })
     }
 
@@ -178,10 +187,11 @@ impl Prepared {
             _ => {}
         };
         let mut listener = Listener::new(&self.package, &mut report);
-        let outcome = execute(planner, Company::None, self.runnable.main, config, &mut listener)?;
+        let end = self.execute(planner, config, &mut listener)?;
+        let outcome = &end.outcome;
         // A test that fails exits with 1, as one with Go's own limits on allocations usually does.
         if !matches!(outcome.stop, Stop::Exit(0 | 1)) {
-            return Ok(Err(outcome));
+            return Ok(Err(end));
         }
         // `-count` repeats a measurement.
         let mut seen = HashSet::new();

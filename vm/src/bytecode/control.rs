@@ -156,10 +156,10 @@ fn is_not_negative<C: Cpu>(cpu: &mut C, word: C::Word) -> C::Word {
 #[inline(always)]
 unsafe fn count_down<C: Cpu>(cpu: &mut C, register: usize, exit: Exit) -> Flow {
     let counter = cpu.register(register);
-    let left = cpu.load(counter, 8);
-    let left = cpu.plus(left, 1u64.wrapping_neg());
-    let is_enough = is_not_negative(cpu, left);
+    let (left, zero) = (cpu.load(counter, 8), cpu.constant(0));
+    let is_enough = cpu.test(Cond::Gt, Num::I64, left, zero);
     cpu.require(is_enough, |_| exit)?;
+    let left = cpu.plus(left, 1u64.wrapping_neg());
     cpu.store(counter, 8, left);
     Ok(())
 }

@@ -112,7 +112,7 @@ pub fn why_unpriced(unpriced: &Unpriced) -> String {
             let errors = counted(problems.len(), "error");
             format!("C# would refuse it, with {errors} ({})", Vec::from_iter(codes).join(", "))
         }
-        Unpriced::Stopped(outcome) => format!("the run ended early: {}", outcome.stop),
+        Unpriced::Stopped(end) => format!("the run ended early: {end}"),
     }
 }
 

@@ -96,14 +96,20 @@ impl<'s, 'l> Judge<'s, 'l> {
         Ok(self.distance(rules) > self.goal)
     }
 
+    /// Whether the evidence alone refutes a set. It then knows why, and can tell which rules would help.
+    fn explains(&mut self, rules: &RuleSet) -> bool {
+        has_sound_edits(rules) && self.foreseen_distance(rules) > self.goal
+    }
+
     /// Runs a set that the evidence has not refuted, and says what it [lacks](Self::lacks).
     pub fn try_out(&mut self, rules: &RuleSet, candidates: &[Rule]) -> Result<Vec<Members>, Error> {
-        if !self.refutes(rules, Means::Runs)? {
+        self.scales.weigh(&[self.program], rules, &[])?;
+        if self.distance(rules) <= self.goal {
             return Ok(Vec::new());
         }
         self.study(rules);
-        let is_explained = has_sound_edits(rules) && self.foreseen_distance(rules) > self.goal;
-        self.lacks(rules, candidates, if is_explained { Means::Evidence } else { Means::Runs })
+        let means = if self.explains(rules) { Means::Evidence } else { Means::Runs };
+        self.lacks(rules, candidates, means)
     }
 
     /// What `rules` lack to keep to the goal, as sets of `candidates` that have no rule in common. One from each
@@ -115,7 +121,7 @@ impl<'s, 'l> Judge<'s, 'l> {
         means: Means,
     ) -> Result<Vec<Members>, Error> {
         let (mut rules, mut lacks) = (rules.clone(), Vec::new());
-        while self.refutes(&rules, means)? {
+        while (means == Means::Runs || self.explains(&rules)) && self.refutes(&rules, means)? {
             let most = self.most_refuted(rules.clone(), candidates, means)?;
             let lack: Members = candidates.iter().copied().filter(|&rule| !most.has(rule)).collect();
             rules = lack.iter().fold(rules, RuleSet::with);
