@@ -169,7 +169,7 @@ impl Prepared {
             (Measured::of_call(&self.package, name, Some(result), bill), behaviour.finish())
         };
         Ok(match (&self.harness, &outcome.stop) {
-            (Harness::Main, Stop::Exit(_)) => {
+            (Harness::Main, Stop::Exit(_)) if latest.is_some() || end.message.is_none() => {
                 Ok(vec![bill("main", outcome.stop.to_string(), latest.unwrap_or_default(), printed)])
             }
             (Harness::Calls(names), _) if names.len() == calls.len() => Ok((names.iter().zip(calls))
