@@ -49,6 +49,12 @@ pub trait Cpu: Alu + Sized {
     /// Exits unless a test holds. Native code has the interpreter run the instruction again, and do that.
     fn require(&mut self, holds: Self::Word, exit: impl FnOnce(Known<Self>) -> Exit) -> Flow;
 
+    /// Whether a word is known to be this constant before the code runs.
+    #[inline(always)]
+    fn is_constant(&self, _word: Self::Word, _bits: u64) -> bool {
+        false
+    }
+
     /// What `check` makes of some words, such as a guest's address. An earlier answer for the same words may serve.
     fn checked(
         &mut self,

@@ -13,6 +13,9 @@ pub const MAX_WORDS: usize = 4;
 /// The greatest offset of a [`Field`].
 pub const MAX_OFFSET: u64 = SLACK - 8 * MAX_WORDS as u64;
 
+/// The length of a sequence whose index is known to be in range.
+pub const UNBOUNDED: u64 = u64::MAX;
+
 /// A value as words, or as one shorter number.
 pub type Unit<C> = [<C as crate::lir::arith::Alu>::Word; MAX_WORDS];
 
@@ -167,6 +170,9 @@ pub(super) unsafe fn contain<C: Cpu>(cpu: &mut C, address: C::Word, past: u32) -
 
 #[inline(always)]
 fn check_index<C: Cpu>(cpu: &mut C, index: C::Word, len: C::Word) -> Flow {
+    if cpu.is_constant(len, UNBOUNDED) {
+        return Ok(());
+    }
     let is_in_range = cpu.test(Cond::Lt, Num::U64, index, len);
     cpu.require(is_in_range, |known| {
         Exit::Fault(Fault::Index { index: (known.word)(index), len: (known.word)(len) })

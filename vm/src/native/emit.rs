@@ -388,6 +388,10 @@ impl Cpu for Emitter<'_> {
         self.guard(holds)
     }
 
+    fn is_constant(&self, word: Word, bits: u64) -> bool {
+        word == Word::Constant(bits)
+    }
+
     fn checked(&mut self, words: &[Word], check: impl FnOnce(&mut Self) -> Flow<Pointer>) -> Flow<Pointer> {
         if let Some(host) = self.slots.checked(words) {
             return Ok(host);

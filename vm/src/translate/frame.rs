@@ -160,7 +160,7 @@ impl Lives {
                     Op::Unary { dst, .. }
                     | Op::Binary { dst, .. }
                     | Op::Compare { dst, .. }
-                    | Op::Load { dst, size: ..=8, .. } => this.computed(dst.var, now),
+                    | Op::Load { dst, size: 1 | 2 | 4 | 8, .. } => this.computed(dst.var, now),
                     Op::Wide { dsts, .. } => dsts.into_iter().for_each(|dst| this.computed(dst.var, now)),
                     Op::Call(ref call) => {
                         for (offset, (value, size)) in placed(&call.args) {

@@ -4,7 +4,7 @@ use super::select::{self, UNITS};
 use super::{Arg, Translator, either};
 use crate::bytecode::data::{Binary, Lea, NilCheck, Transfer};
 use crate::bytecode::operands::{
-    Apart, Element, Field, Header, Input, MAX_OFFSET, Out, Place, Row, Static, Strided, Whole,
+    Apart, Element, Field, Header, Input, MAX_OFFSET, Out, Place, Row, Static, Strided, UNBOUNDED, Whole,
 };
 use crate::bytecode::services::{ClearBlock, CopyBlock};
 use crate::bytecode::{Imm, Slot};
@@ -205,7 +205,7 @@ impl Translator<'_, '_> {
 
     fn element(&mut self, base: Slot, index: Index, offset: Imm, is_whole: bool) -> Form {
         let spacing = Strided { stride: Imm(index.stride), offset };
-        let len = self.arg(index.bound.unwrap_or(Value::Imm(u64::MAX)));
+        let len = self.arg(index.bound.unwrap_or(Value::Imm(UNBOUNDED)));
         let header = matches!(len, Arg::Slot(len) if len.0 == base.0 + 8).then_some(Header(base));
         if let (Some(of), Value::Imm(index)) = (header, index.value) {
             return Form::SliceAt(Element { of, index: Imm(index), spacing });

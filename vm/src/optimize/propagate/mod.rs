@@ -2,6 +2,7 @@
 //! an address in the frame. An access through such an address becomes a plain move, and so does an
 //! expression whose value is still at hand.
 
+mod bounds;
 mod dominators;
 mod reuse;
 
@@ -15,6 +16,7 @@ use crate::lir::{
     Access, Address, Arith, Base, Body, Cond, End, Inst, Loc, Num, Op, Origin, Piece, Test, Value, Var,
 };
 use crate::memory::NIL_PAGE;
+use bounds::Bounds;
 use dominators::dominators;
 use reuse::Recent;
 
@@ -58,6 +60,7 @@ struct Propagation<'a> {
     /// The writes so far to all that is in no cell.
     memory: u32,
     recent: Recent,
+    bounds: Bounds,
     out: Vec<Inst>,
 }
 
@@ -65,7 +68,10 @@ pub fn propagate(body: &mut Body, cells: &Cells) {
     let (loop_ends, entries) = (body.loop_ends(), body.entries());
     let unknown = Cell { known: Known::Nothing, block: 0, lasting: false, not_nil: None, version: 0 };
     let (state, dominators) = (vec![unknown; cells.count()], dominators(body));
+    let bounds =
+        if loop_ends.iter().any(Option::is_some) { Bounds::of(body, cells) } else { Bounds::default() };
     let mut pass = Propagation {
+        bounds,
         cells,
         vars: &body.vars,
         state,
@@ -86,6 +92,7 @@ pub fn propagate(body: &mut Body, cells: &Cells) {
         }
         if let (Some((test, holds)), 1) = (guards[index], entries[index]) {
             pass.assume(test, holds);
+            pass.assume_order(test, holds);
         }
         pass.out.reserve(block.insts.len());
         std::mem::take(&mut block.insts).into_iter().for_each(|inst| pass.inst(inst.op, inst.origin));
@@ -292,6 +299,7 @@ impl Propagation<'_> {
     /// Simplifies an address, and returns the place in the frame that it names, if that is known.
     fn resolve(&self, address: &mut Address, size: u32) -> Option<Loc> {
         *address = address.folded();
+        self.drop_check(address);
         if let Base::Pointer(pointer) = address.base {
             if let Some(target) = self.frame_address(pointer) {
                 let offset = address.offset.wrapping_add(target.offset.into());

@@ -109,7 +109,7 @@ impl Propagation<'_> {
     }
 
     /// A number that grows with each write to some bytes.
-    fn writes_to(&self, value: Value, size: u32) -> u32 {
+    pub(super) fn writes_to(&self, value: Value, size: u32) -> u32 {
         match value {
             Value::Imm(_) => 0,
             Value::At(loc) if !self.cells.is_tracked(loc) => self.memory,
