@@ -28,8 +28,7 @@ impl<'p> Module<'p> {
         let library = Library::from(planner.rules());
         let layouts = Layouts::new(program, library.has_inline_arrays)
             .with_identities(emission.keeps_identities(program));
-        let mut symbols = Symbols::new(program, layouts, emission.hand_owned());
-        symbols.use_tables(planner.shared_by_modules());
+        let symbols = Symbols::new(program, layouts, emission.hand_owned(), planner.shared_by_modules());
         Module { semantics: emission.semantics(), library, symbols, emission }
     }
 

@@ -193,7 +193,7 @@ impl Records<'_, '_> {
     fn lower_apart(&mut self, package: PackageId) -> Pairs {
         let layouts =
             Layouts::new(self.program, self.emission.planner.has_at(Rule::InlineArrays, Span::NONE));
-        let mut symbols = Symbols::new(self.program, layouts, Box::new(|_| true));
+        let mut symbols = Symbols::new(self.program, layouts, Box::new(|_| true), Default::default());
         let so_far = std::mem::take(&mut self.emission.pairs);
         (self.lower_whole)(&mut symbols, self.emission, package);
         std::mem::replace(&mut self.emission.pairs, so_far)

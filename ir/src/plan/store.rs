@@ -24,14 +24,6 @@ struct Extras<'p> {
     of_modules: OnceLock<Arc<dyn Any + Send + Sync>>,
 }
 
-impl Drop for Extras<'_> {
-    /// Nobody need wait while many versions of a program's code are freed.
-    fn drop(&mut self) {
-        let of_modules = self.of_modules.take();
-        rayon::spawn(move || drop(of_modules));
-    }
-}
-
 impl<'p> Store<'p> {
     pub fn new(program: &Program, has_extras: bool) -> Arc<Self> {
         let count = program.packages().iter().map(|package| package.index() + 1).max().unwrap_or(0);

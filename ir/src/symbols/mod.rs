@@ -30,9 +30,10 @@ pub struct Symbols<'p> {
     pub program: &'p Program,
     pub layouts: Layouts<'p>,
     is_hand_owned: HandOwned<'p>,
-    tables: Arc<Tables>,
     /// The code of each function that is not nested, once it has been asked for.
     functions: HashMap<Func, Arc<Function>>,
+    /// They come after `functions`, so as to be the last to let go of any.
+    tables: Arc<Tables>,
     links: Arc<link::Links>,
 }
 
@@ -88,10 +89,14 @@ impl Hidden {
 }
 
 impl<'p> Symbols<'p> {
-    /// Symbols with tables of their own.
-    pub(crate) fn new(program: &'p Program, layouts: Layouts<'p>, is_hand_owned: HandOwned<'p>) -> Self {
+    pub(crate) fn new(
+        program: &'p Program,
+        layouts: Layouts<'p>,
+        is_hand_owned: HandOwned<'p>,
+        tables: Arc<Tables>,
+    ) -> Self {
         let links = program.analysis(|program| Arc::new(link::Links::new(program)));
-        Symbols { program, layouts, is_hand_owned, tables: Arc::default(), functions: HashMap::new(), links }
+        Symbols { program, layouts, is_hand_owned, tables, functions: HashMap::new(), links }
     }
 
     pub(crate) fn tables(&self) -> Arc<Tables> {

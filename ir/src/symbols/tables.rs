@@ -62,6 +62,14 @@ impl Tables {
     }
 }
 
+impl Drop for Tables {
+    /// Nobody need wait while a program's code is freed.
+    fn drop(&mut self) {
+        let code = (std::mem::take(&mut self.funcs), std::mem::take(&mut self.sites));
+        rayon::spawn(move || drop(code));
+    }
+}
+
 impl<K, V> Default for Table<K, V> {
     fn default() -> Self {
         Table(boxcar::Vec::new(), Default::default())
