@@ -9,6 +9,9 @@ use crate::Module;
 use crate::plan::Planner;
 use crate::symbols::Tables;
 
+/// The most bytes of source that a scout lowers. A large program may never run most of what it mentions.
+const MOST_SOURCE: u32 = 1 << 20;
+
 /// Works ahead of a module, which then finds that code ready. What the module comes to is the same either way.
 pub struct Scout<'p> {
     planner: Planner<'p>,
@@ -28,10 +31,12 @@ impl<'p> Scout<'p> {
         module.use_tables(self.tables);
         let (program, mut seen) = (module.program, HashSet::new());
         let wanted = own_packages(program);
-        let mut pending = module.members(main);
+        let (mut pending, mut budget) = (module.members(main), MOST_SOURCE);
         while let Some(func) = pending.pop().filter(|_| may_go_on()) {
             let span = module.info(func).span;
             if span != Span::NONE && wanted[program.file_package(span.file).index()] && seen.insert(func) {
+                let Some(left) = budget.checked_sub(span.end - span.start) else { return };
+                budget = left;
                 let callees: Vec<_> = module.function(func).mentions().collect();
                 pending.extend(callees.into_iter().rev());
             }
