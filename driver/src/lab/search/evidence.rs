@@ -3,9 +3,9 @@
 //! A site that is emitted just as it was in some runs is taken to allocate as much as in the cheapest of those. A
 //! site that no run has had may be free. The rest, which is mostly hand-written code, is taken at its lowest.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use hashbrown::{HashMap, HashSet};
 use zhbox_costmodel::Cost;
 use zhbox_costmodel::bill::Tally;
 use zhbox_ir::RuleSet;
@@ -21,6 +21,8 @@ pub(super) struct Evidence<'r, 'l> {
     footprint: Footprint,
     /// For each of the base's readings, the same in each run that made it.
     observations: Vec<Vec<Observation>>,
+    /// For each of them, the spots that any of those was charged at. All others are free.
+    charged: Vec<HashSet<Spot>>,
 }
 
 /// One bill, shared out among the sites of its rules.
@@ -37,7 +39,7 @@ impl<'r, 'l> Evidence<'r, 'l> {
         let readings: Vec<&[Reading]> = trials.iter().map(|it| it.as_deref().unwrap_or_default()).collect();
         let footprint = Footprint::of(runs.source(program), readings.iter().copied().flatten());
         let observations = readings[0].iter().map(|_| Vec::new()).collect();
-        let mut evidence = Evidence { runs, program, footprint, observations };
+        let mut evidence = Evidence { runs, program, footprint, observations, charged: Vec::new() };
         for (rules, &own) in sets.iter().zip(&readings).filter(|(_, own)| !own.is_empty()) {
             let sites = Arc::new(evidence.sites(rules));
             let by_key: HashMap<_, _> = own.iter().map(|it| ((it.key(), it.measured.runs), it)).collect();
@@ -46,14 +48,16 @@ impl<'r, 'l> Evidence<'r, 'l> {
                 observations.extend(reading.map(|it| Observation::new(it, sites.clone())));
             }
         }
-        evidence
+        let spots = |all: &Vec<Observation>| all.iter().flat_map(|it| it.tallies.keys()).copied().collect();
+        Evidence { charged: evidence.observations.iter().map(spots).collect(), ..evidence }
     }
 
     /// The least that each of the base's readings costs under `rules`.
     pub fn least_costs(&self, rules: &RuleSet) -> Vec<Cost> {
         let sites = self.sites(rules);
-        let least_cost = |observations: &Vec<Observation>| {
-            let at_sites = sites.converted.iter().map(|(spot, emitted)| {
+        let least_cost = |(observations, charged): (&Vec<Observation>, &HashSet<Spot>)| {
+            let present = charged.iter().filter_map(|spot| sites.converted.get_key_value(spot));
+            let at_sites = present.map(|(spot, emitted)| {
                 least(observations.iter().filter_map(|observation| {
                     let observed = observation.sites.converted.get(spot)?;
                     let tally = observation.tallies.get(spot).copied().unwrap_or_default();
@@ -66,7 +70,7 @@ impl<'r, 'l> Evidence<'r, 'l> {
             });
             at_sites.sum::<Cost>() + least(observations.iter().map(|it| it.rest))
         };
-        self.observations.iter().map(least_cost).collect()
+        self.observations.iter().zip(&self.charged).map(least_cost).collect()
     }
 
     fn sites(&self, rules: &RuleSet) -> Sites {

@@ -101,15 +101,33 @@ impl<'s, 'l> Judge<'s, 'l> {
         has_sound_edits(rules) && self.foreseen_distance(rules) > self.goal
     }
 
-    /// Runs a set that the evidence has not refuted, and says what it [lacks](Self::lacks).
-    pub fn try_out(&mut self, rules: &RuleSet, candidates: &[Rule]) -> Result<Vec<Members>, Error> {
+    /// Runs a set that the evidence has not refuted, and says what it [lacks](Self::lacks). `omissions` has each
+    /// candidate with `largest` less that.
+    pub fn try_out(
+        &mut self,
+        rules: &RuleSet,
+        largest: &RuleSet,
+        omissions: &[(Rule, RuleSet)],
+    ) -> Result<Vec<Members>, Error> {
         self.scales.weigh(&[self.program], rules, &[])?;
         if self.distance(rules) <= self.goal {
             return Ok(Vec::new());
         }
         self.study(rules);
-        let means = if self.explains(rules) { Means::Evidence } else { Means::Runs };
-        self.lacks(rules, candidates, means)
+        let candidates: Vec<Rule> = omissions.iter().map(|omission| omission.0).collect();
+        if self.explains(rules) {
+            return self.lacks(rules, &candidates, Means::Evidence);
+        }
+        // These runs can be shared and made at once, which those of halving cannot.
+        let lacking = || omissions.iter().filter(|&&(rule, _)| !rules.has(rule));
+        let open = lacking().map(|(_, set)| set.clone()).filter(|set| self.least_distance(set) <= self.goal);
+        let open: Vec<RuleSet> = open.collect();
+        self.scales.weigh(&[self.program], largest, &open)?;
+        let essential = lacking().filter(|(_, set)| self.least_distance(set) > self.goal);
+        match Vec::from_iter(essential.map(|&(rule, _)| Members::from_iter([rule]))) {
+            none if none.is_empty() => self.lacks(rules, &candidates, Means::Runs),
+            lacks => Ok(lacks),
+        }
     }
 
     /// What `rules` lack to keep to the goal, as sets of `candidates` that have no rule in common. One from each

@@ -63,14 +63,14 @@ impl Scales<'_> {
             if (saves || may_help) && !effect.changes_behaviour && effect.unmeasured.is_empty() {
                 pool.push(rule);
                 active.extend((saves || adds).then_some(rule));
-                harmful.extend(adds.then_some(rule));
             }
+            harmful.extend(adds.then_some(rule));
         }
         let singles: Vec<_> = active.iter().map(|&rule| self.base.clone().with(rule)).collect();
         let judges =
             self.programs.iter().map(|&it| Mutex::new(Judge::new(self, it, target, &singles))).collect();
         let search = Search { scales: self, pool, active, judges };
-        let (rules, is_smallest) = search.fewest(&search.best_of_largest(&harmful)?)?;
+        let (rules, is_smallest) = search.settled(search.best_of_largest(&harmful)?)?;
 
         let is_reached = search.distance(&rules) == Cost::ZERO;
         let unmet = self.programs.iter().filter(|_| !is_reached);
@@ -131,15 +131,16 @@ impl<'s, 'l> Search<'s, 'l> {
         Ok(all.min_by_key(|rules| self.distance(rules)).expect("there is a set"))
     }
 
-    /// Takes the other side of an exclusion, or drops a harmful rule, where that helps.
+    /// Adds a rule, in place of any that it excludes, or drops a harmful one, where that helps.
     fn improved(&self, all: RuleSet, harmful: &[Rule]) -> Result<RuleSet, Error> {
         let moved = |rules: &RuleSet, rule: Rule| match all.has(rule) {
             true => self.less(rules, &[rule]),
             false => self.base_with(self.additions(rules).iter().chain([rule])),
         };
         let mut distance = self.distance(&all);
-        let mut moves = self.pool.clone();
-        moves.retain(|&rule| !all.has(rule) || harmful.contains(&rule));
+        let dropped = harmful.iter().filter(|&&rule| all.has(rule));
+        let mut moves: Vec<Rule> =
+            self.pool.iter().filter(|&&rule| !all.has(rule)).chain(dropped).copied().collect();
         self.ask(|judge| judge.study(&all));
         moves.retain(|&rule| {
             let rules = moved(&all, rule);
@@ -163,6 +164,22 @@ impl<'s, 'l> Search<'s, 'l> {
         Ok(best)
     }
 
+    /// The [fewest](Self::fewest) rules that do as well as any. If fewer do better than `largest`, its other rules did
+    /// harm together, and some of them may still help.
+    fn settled(&self, mut largest: RuleSet) -> Result<(RuleSet, bool), Error> {
+        loop {
+            let (rules, is_smallest) = self.fewest(&largest)?;
+            let distance = self.distance(&rules);
+            if distance == Cost::ZERO || distance == self.distance(&largest) {
+                return Ok((rules, is_smallest));
+            }
+            largest = self.improved(rules.clone(), &[])?;
+            if largest == rules {
+                return Ok((rules, is_smallest));
+            }
+        }
+    }
+
     /// The fewest of the rules of `largest` that do as well as it, and whether no fewer would.
     fn fewest(&self, largest: &RuleSet) -> Result<(RuleSet, bool), Error> {
         self.ask(|judge| {
@@ -174,12 +191,14 @@ impl<'s, 'l> Search<'s, 'l> {
         let choices: Vec<_> =
             candidates.iter().map(|&rule| (rule, self.additions(&self.base_with([rule])))).collect();
 
+        let omissions: Vec<_> = candidates.iter().map(|&rule| (rule, self.less(largest, &[rule]))).collect();
+
         let mut lacks = Vec::new();
         for _ in 0..MOST_CANDIDATES {
             let rules = self.base_with(hitting::smallest(&choices, &lacks).iter());
             let mut found = gathered(self.ask(|judge| judge.lacks(&rules, &candidates, Means::Evidence)))?;
             if found.is_empty() {
-                found = gathered(self.ask(|judge| judge.try_out(&rules, &candidates)))?;
+                found = gathered(self.ask(|judge| judge.try_out(&rules, largest, &omissions)))?;
             }
             if found.is_empty() {
                 return Ok((rules, true));
