@@ -35,8 +35,6 @@ struct Life {
     last_block: usize,
     /// The variable that it starts as a copy of.
     copy_of: Option<Var>,
-    /// Whether it may take the slot of an operand whose life ends where its own starts. Native code then stores less.
-    follows_operands: bool,
     /// Its offset among the arguments of a call.
     argument: Option<u32>,
 }
@@ -74,9 +72,7 @@ impl Frame {
             if life.argument.is_some() {
                 continue;
             }
-            while let Some(&Reverse((end, ended))) =
-                active.peek().filter(|top| top.0.0 < life.start + u32::from(life.follows_operands))
-            {
+            while let Some(&Reverse((end, ended))) = active.peek().filter(|top| top.0.0 < life.start) {
                 active.pop();
                 if lives[ended].end == end {
                     free.entry(padded(body.vars[ended])).or_default().push(offsets[ended]);
@@ -157,11 +153,6 @@ impl Lives {
                     {
                         this.lives[dst.var].copy_of = Some(src.var);
                     }
-                    Op::Unary { dst, .. }
-                    | Op::Binary { dst, .. }
-                    | Op::Compare { dst, .. }
-                    | Op::Load { dst, size: 1 | 2 | 4 | 8, .. } => this.computed(dst.var, now),
-                    Op::Wide { dsts, .. } => dsts.into_iter().for_each(|dst| this.computed(dst.var, now)),
                     Op::Call(ref call) => {
                         for (offset, (value, size)) in placed(&call.args) {
                             this.args_size = this.args_size.max(offset + padded(size));
@@ -194,14 +185,6 @@ impl Lives {
             self.order.push(var);
         }
         (life.end, life.last_block, life.argument) = (now, block, None);
-    }
-
-    /// Notes the result of an instruction that reads all its operands first. It must outlive any other result.
-    fn computed(&mut self, var: Var, now: u32) {
-        let life = &mut self.lives[var];
-        if life.start == now {
-            (life.follows_operands, life.end) = (true, now + 1);
-        }
     }
 
     fn stretch(&mut self, body: &Body) {
